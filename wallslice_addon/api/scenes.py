@@ -1,0 +1,64 @@
+"""The verbs that add to the open file."""
+
+import bpy
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..blender import sources
+from ..blender.blueprint import Blueprint
+from ..blender.kit import Kit, choose_kit, chosen_kit
+from ..blender.level import Level
+from ..blender.scratch import all_or_nothing
+from ..maps.reader import SAMPLE, Reading
+from ..styles.style import Style
+from ..tiling.plan import Rules
+from .blueprints import blueprint_notes, new_kit, source_key
+from .options import MapSource, Styling, checked, main_style, read
+
+
+class Imported(NamedTuple):
+    level: Level
+    notes: tuple[str, ...]
+
+
+def build_kit(**options: Any) -> Kit:
+    """Adds a kit to the file. Levels that are imported into this scene afterwards use it."""
+    options = checked("build_kit", options)
+    with all_or_nothing():
+        kit = new_kit(options.get("style", ""), options)
+    kit.collection.use_fake_user = True
+    choose_kit(bpy.context.scene, kit)
+    return kit
+
+
+def import_map(map: MapSource, scene: Any = None, **options: Any) -> Imported:
+    """Builds the map in a scene. A level that came from the same file is replaced in place."""
+    options = checked("import_map", options)
+    scene, found, reading = scene or bpy.context.scene, read(map, options), Reading.pick(options)
+    file = Path(map) if isinstance(map, str | Path) and not str(map).startswith(SAMPLE) else None
+    level = sources.level_from(file, reading, scene) if file else None
+    style = main_style(found.map, options)
+    with all_or_nothing():
+        kits = {name: new_kit(name, options, False) for name in found.map.styles[1:] if Style.own(options)}
+        if Style.own(options) or Styling.own(options).keys() - {"style"}:
+            kits[""] = new_kit(style, options)
+        elif options.get("style") or not level:
+            kits[""] = (None if style else chosen_kit(scene)) or Kit.of_style(source_key(style))
+        if level and file:
+            rules = Rules(**vars(level.rules) | Rules.own(options))
+            notes = sources.replace_map(
+                level, replace(level.blueprint(found.map, kits), rules=rules), file, reading
+            )
+        else:
+            kits = {name: kits.get(name) or Kit.of_style(name) for name in found.map.styles}
+            for kit in kits.values():
+                kit.repair()
+            level, notes = (
+                Level.create(Blueprint(found.name, found.map, kits, Rules.pick(options)), scene),
+                [],
+            )
+            if file:
+                sources.follow(level, file, reading)
+    return Imported(level, (*found.notes, *notes, *blueprint_notes(level.blueprint())))

@@ -1,0 +1,58 @@
+"""A plan together with the kits that build it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from ..geometry.merge import OwnKit
+from ..geometry.stamps import SLOTS
+from ..geometry.surface import ROLES, TOP
+from ..maps.tilemap import TileMap
+from ..tiling.plan import Plan, Rules, make_plan
+from .finishes import Finisher
+from .kit import Kit
+from .own_kits import KitShapes, shapes_of
+
+
+@dataclass(frozen=True, eq=False)
+class Blueprint:
+    """It holds references to Blender's data, so it lives for one action."""
+
+    name: str
+    map: TileMap
+    kits: Mapping[str, Kit]  # by the style that a tile names; "" is the level's own
+    rules: Rules
+    origin: tuple[int, int] = (0, 0)
+
+    @cached_property
+    def plan(self) -> Plan:
+        return make_plan(
+            self.map, {style: kit.style for style, kit in self.kits.items()}, self.rules, self.origin
+        )
+
+    @property
+    def wall_styles(self) -> list[str]:
+        return list(dict.fromkeys(["", *(tile.style for tile in self.map.tiles if tile.kind == "wall")]))
+
+    @cached_property
+    def own_styles(self) -> list[str]:
+        return [style for style, kit in self.kits.items() if kit.is_own()]
+
+    @cached_property
+    def _shapes(self) -> dict[str, KitShapes]:
+        return {style: shapes_of(self.kits[style]) for style in self.own_styles}
+
+    @property
+    def own_kits(self) -> dict[str, OwnKit]:
+        return {style: shapes.pieces for style, shapes in self._shapes.items()}
+
+    def material(self, number: int, finisher: Finisher) -> Any:
+        """The material for a slot of the merged level."""
+        (style, finish), slot = self.plan.looks[number // SLOTS], number % SLOTS
+        base = (
+            self.kits[style].material(ROLES[slot])
+            if slot < len(ROLES)
+            else self._shapes[style].materials[slot]
+        )
+        return finisher.material(base, finish, slot == TOP)

@@ -1,0 +1,35 @@
+"""Every difference between versions of Blender."""
+
+import bpy
+
+from collections.abc import Callable
+from typing import Any
+
+_IS_4 = bpy.app.version < (5, 0)
+
+ENGINES = {
+    "cycles": "CYCLES",
+    "eevee": "BLENDER_EEVEE_NEXT" if _IS_4 else "BLENDER_EEVEE",
+    "workbench": "BLENDER_WORKBENCH",
+}
+PATH_OPTIONS = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
+
+
+def node_tree(owner: Any) -> Any:
+    """The shader nodes of a new material or world."""
+    if _IS_4:
+        owner.use_nodes = True
+    return owner.node_tree
+
+
+def can_denoise() -> bool:
+    """Some Linux distributions build Blender without the denoiser."""
+    import _cycles
+
+    return bool(_cycles.with_openimagedenoise)
+
+
+def call(operator: Callable[..., Any], **options: Any) -> None:
+    """Calls an exporter with those of `options` that this version of it has."""
+    known = operator.get_rna_type().properties.keys()  # type: ignore[attr-defined]
+    operator(**{name: value for name, value in options.items() if name in known})

@@ -1,0 +1,124 @@
+"""Puts a blueprint into a scene, as children of one root, changing only what has changed.
+
+Walls are face instances: one carrier mesh for each piece, with a small square for each wall. That is
+hundreds of times as fast as an object for each wall and, unlike Geometry Nodes instances, all of
+Blender's exporters keep it. Some exporters also write the carrier and the instanced object, so both are
+tiny and lie inside the walls. The floor is a plain mesh.
+"""
+
+import bpy
+
+from typing import Any
+
+import numpy as np
+
+from ..geometry.door import LINTEL
+from ..geometry.stamps import floor_surface
+from ..geometry.surface import TURNS, Surface
+from ..tiling.placements import DOOR, Batch, batches, centres
+from . import meshes
+from .blueprint import Blueprint
+from .finishes import Finisher, purge_unused
+from .markers import place_markers
+from .own_kits import weight_of
+from .parts import PART, Parts
+from .scratch import free_name, new_object
+
+# Powers of two, so that the instances' scale comes out as exactly 1.
+_SQUARE = 1 / 16
+_SHRINK = 1 / 256
+_SQUARES = (np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]) * _SQUARE / 2 @ TURNS).astype(
+    np.float32
+)
+_LAID = "wallslice_laid"
+
+
+def build(blueprint: Blueprint, root: Any) -> None:
+    plan, parts, finisher = blueprint.plan, Parts(root), Finisher()
+    pieces = {style: kit.pieces() for style, kit in blueprint.kits.items()}
+    for batch in batches(plan, lambda style, piece: [weight_of(each) for each in pieces[style][piece]]):
+        model = None if batch.piece == DOOR else pieces[batch.look.style][batch.piece][batch.variant]
+        _instance(blueprint, batch, model, parts, finisher)
+    if plan.rules.floor:
+        _lay_floor(blueprint, parts, finisher)
+    place_markers(plan, parts)
+    parts.remove_rest()
+    purge_unused()
+
+
+def _instance(blueprint: Blueprint, batch: Batch, model: Any, parts: Parts, finisher: Finisher) -> None:
+    plan, kit = blueprint.plan, blueprint.kits[batch.look.style]
+    key = repr((*batch.look, batch.piece, batch.variant))
+    carrier = parts.take(key)
+    if not carrier:
+        tile = plan.map.tiles[plan.map.cells.flat[batch.places[0]]]
+        carrier = parts.add_mesh(
+            key, batch.piece if tile.label in ("wall", DOOR) else f"{tile.label[:16]} {batch.piece}"
+        )
+        carrier.instance_type, carrier.use_instance_faces_scale = "FACES", True
+        carrier.instance_faces_scale = 1 / _SQUARE / _SHRINK
+        carrier.show_instancer_for_render = carrier.show_instancer_for_viewport = False
+
+    # An instance stands where the instanced object does, moved by its square's place in the carrier.
+    # With the carrier twice as high as the hideout, both lie in the hideout and the wall on the floor.
+    hideout = kit.style.rise * (sum(LINTEL) / 2 if batch.piece == DOOR else 0.5)
+    places = centres(plan, batch.places)
+    first = places[0].copy()
+    squares = (places - first - (0, 0, hideout)).astype(np.float32)[:, None] + _SQUARES[batch.turns]
+    meshes.fill(carrier.data, Surface.loose(squares, np.zeros((0, 2)), np.zeros(len(squares), np.int32)))
+    carrier.location = (first + (plan.origin[0], -plan.origin[1], 2 * hideout)) * plan.size
+    carrier.scale = (plan.size,) * 3
+
+    finish = batch.look.finish
+    mesh = (
+        finisher.mesh(model.data, finish, kit.material("top"))
+        if model
+        else finisher.door(kit.material(DOOR), finish, kit.style.rise)
+    )
+    source = parts.source_of(carrier)
+    if source and (source.modifiers or (model and model.modifiers)):
+        bpy.data.objects.remove(source)
+        source = None
+    source = source or _new_source(carrier, model, mesh, parts)
+    if source.data != mesh:
+        source.data = mesh
+    source.location = (0, 0, -hideout)
+    source.scale = (_SHRINK / (kit.style.size if model else 1),) * 3
+
+
+def _new_source(carrier: Any, model: Any, mesh: Any, parts: Parts) -> Any:
+    name = f"{carrier.name} piece"
+    if model and model.modifiers:
+        source = model.copy()
+        source.name, source.parent, source.rotation_euler = (
+            free_name(bpy.data.objects, name),
+            carrier,
+            (0, 0, 0),
+        )
+        source.id_properties_clear()
+        parts.collection.objects.link(source)
+    else:
+        source = new_object(name, mesh, parts.collection, carrier)
+    source[PART] = "source"
+    return source
+
+
+def _lay_floor(blueprint: Blueprint, parts: Parts, finisher: Finisher) -> None:
+    plan = blueprint.plan
+    surface, slots = meshes.compact_slots(floor_surface(plan, blueprint.own_styles))
+    if not slots:
+        return
+    floor = parts.take("floor")
+    if floor and meshes.is_edited(floor.data):
+        parts.set_aside(floor)
+        floor = None
+    floor = floor or parts.add_mesh("floor", "floor")
+    ours = [blueprint.material(slot, finisher) for slot in slots]
+    # A material that the artist has put in place of one of ours stays there.
+    laid = floor.data.get(_LAID, {})
+    swapped = {laid[str(i)]: now for i, now in enumerate(floor.data.materials) if now and laid.get(str(i))}
+    meshes.set_materials(floor.data, [swapped.get(material, material) for material in ours])
+    floor.data[_LAID] = {str(index): material for index, material in enumerate(ours)}
+    meshes.fill(floor.data, surface.scaled(plan.size))
+    meshes.mark_as_ours(floor.data)
+    floor.location = (plan.origin[0] * plan.size, -plan.origin[1] * plan.size, 0)

@@ -1,0 +1,102 @@
+"""Kits of an artist's own meshes: making, reading and checking them."""
+
+import bpy
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from mathutils import Matrix
+
+from ..core.errors import WallSliceError
+from ..geometry import fit
+from ..geometry.merge import OwnKit, Variant
+from ..geometry.surface import ROLES
+from ..styles.style import Style
+from . import meshes
+from .kit import PIECE, WEIGHT, Kit
+from .scratch import free_name, inside, new_object, scratch
+
+
+class KitShapes(NamedTuple):
+    pieces: OwnKit
+    materials: list[Any]  # by slot: the kit's roles, then the artist's own
+
+
+def weight_of(piece: Any) -> float:
+    return max(float(piece.get(WEIGHT, 1)), 1e-6)
+
+
+def evaluated_mesh(piece: Any) -> Any:
+    """A new mesh with the piece's modifiers applied and the materials that it shows."""
+    if piece.mode == "EDIT":
+        piece.update_from_editmode()
+    if not piece.modifiers:
+        mesh = piece.data.copy()
+    else:
+        scene = bpy.data.scenes.new("WallSlice")
+        scene.collection.objects.link(piece)
+        with inside(scene):
+            graph = bpy.context.evaluated_depsgraph_get()
+            mesh = bpy.data.meshes.new_from_object(piece.evaluated_get(graph))
+        bpy.data.scenes.remove(scene)
+    for index, slot in enumerate(piece.material_slots):
+        if slot.link == "OBJECT":
+            mesh.materials[index] = slot.material
+    return mesh
+
+
+def shapes_of(kit: Kit) -> KitShapes:
+    materials = [kit.material(role) for role in ROLES]
+
+    def variant(piece: Any) -> Variant:
+        mesh = evaluated_mesh(piece)
+        surface, own = meshes.triangles_of(mesh), list(mesh.materials) or [None]
+        bpy.data.meshes.remove(mesh)
+        materials.extend(material for material in dict.fromkeys(own) if material not in materials)
+        slots = np.array([materials.index(material) for material in own]).take(surface.slots, mode="clip")
+        return Variant(replace(surface.scaled(1 / kit.style.size), slots=slots), weight_of(piece))
+
+    return KitShapes(
+        {name: list(map(variant, variants)) for name, variants in kit.pieces().items()}, materials
+    )
+
+
+def check_fit(kit: Kit) -> list[str]:
+    """What is wrong with each piece, by name."""
+    shapes, problems = shapes_of(kit).pieces, []
+    for name, variants in kit.pieces().items():
+        problems += [] if variants else [f"{name}: missing"]
+        for piece, variant in zip(variants, shapes[name]):
+            title = f"{name} ({piece.name})"
+            if not np.allclose(piece.matrix_basis.to_3x3(), np.eye(3), atol=1e-4):
+                problems.append(f"{title}: unapplied transform: apply its rotation and scale")
+            elif not kit.style.tapered:
+                problems += [f"{title}: {fault}" for fault in fit.misfits(variant.surface, name, kit.style)]
+    return problems
+
+
+def slice_block(block: Any, style: Style) -> Kit:
+    """A new kit from one modelled block, scaled to the tile. The block itself is not changed."""
+    with scratch():
+        mesh = evaluated_mesh(block)
+        turned = meshes.points_of(mesh) @ np.array(block.matrix_world.to_3x3()).T
+        has_faces = bool(mesh.polygons)
+    low, high = (turned.min(0), turned.max(0)) if has_faces else np.zeros((2, 3))
+    width, depth, height = high - low
+    if min(width, depth, height) < 1e-6 or not 0.8 < width / depth < 1.25:
+        raise WallSliceError(
+            f"{block.name} is {width:.3g} x {depth:.3g} x {height:.3g} m; a wall block has height and a square footprint"
+        )
+    style = replace(style, height=round(float(height * style.size / width), 5), inset=0.0, taper=0.0)
+    mesh = evaluated_mesh(block)
+    mesh.name = free_name(bpy.data.meshes, f"{block.name} solid")
+    to_origin = Matrix.Translation((*(-(low + high)[:2] / 2), -low[2])) @ block.matrix_world.to_3x3().to_4x4()
+    mesh.transform(
+        Matrix.Diagonal((style.size / width, style.size / depth, style.height / height, 1)) @ to_origin
+    )
+    if block.matrix_world.is_negative:
+        mesh.flip_normals()
+    collection = bpy.data.collections.new(free_name(bpy.data.collections, f"{block.name} kit"))
+    new_object(mesh.name, mesh, collection)[PIECE] = "solid"
+    return Kit.adopt(collection, style, carved=True)

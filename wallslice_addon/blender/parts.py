@@ -1,0 +1,73 @@
+"""The objects that we keep under a level's root, as distinct from those that an artist puts there."""
+
+import bpy
+
+from collections import defaultdict
+from typing import Any
+
+from . import meshes
+from .scratch import free_name, new_object
+
+PART = "wallslice_part"
+
+
+class Parts:
+    """During one rebuild: take the parts that are still wanted, add new ones, and remove the rest."""
+
+    def __init__(self, root: Any) -> None:
+        self.root = root
+        self.collection = (root.users_collection or [bpy.context.scene.collection])[0]
+        self._children = defaultdict(list)
+        for each in bpy.data.objects:  # `children` would scan them all for every part
+            self._children[each.parent].append(each)
+        self._unclaimed: dict[str, Any] = {}
+        for child in self._children[root]:
+            # A second with the same key is the artist's duplicate, and from now on theirs alone.
+            if PART in child and self._unclaimed.setdefault(child[PART], child) != child:
+                del child[PART]
+
+    def take(self, key: str) -> Any:
+        part = self._unclaimed.pop(key, None)
+        if part and part.type == "MESH" and part.data.get(PART) and part.data.users > 1:  # a linked duplicate
+            part.data = part.data.copy()
+        return part
+
+    def claim(self, key: str, part: Any) -> Any:
+        part[PART], part.parent = key, self.root
+        return part
+
+    def add_mesh(self, key: str, title: str) -> Any:
+        mesh = meshes.new_mesh(f"{self.root.name[:24]} {title}")
+        mesh[PART] = True
+        part = self.claim(key, new_object(mesh.name, mesh, self.collection))
+        part.lock_location = part.lock_rotation = part.lock_scale = (
+            True,
+            True,
+            True,
+        )  # move the root instead
+        return part
+
+    def source_of(self, carrier: Any) -> Any:
+        return next((child for child in self._children[carrier] if PART in child), None)
+
+    def set_aside(self, part: Any) -> None:
+        """Keeps a part that the artist has edited, out of the way of its replacement."""
+        del part[PART]
+        part.name = part.data.name = free_name(bpy.data.objects, f"{part.name} (edited)")
+        part.hide_render = True
+        part.hide_viewport = part.mode != "EDIT"
+
+    def remove_rest(self) -> None:
+        doomed = []
+        for part in self._unclaimed.values():
+            if part.type == "MESH" and part.data.get(PART):
+                if meshes.was_ours(part.data) and meshes.is_edited(part.data):
+                    self.set_aside(part)
+                    continue
+                doomed += [part.data] * (part.data.users == 1)
+            doomed += [part, *(child for child in self._children[part] if PART in child)]
+            for child in (child for child in self._children[part] if PART not in child):
+                inverse = part.matrix_basis @ child.matrix_parent_inverse
+                child.parent, child.matrix_parent_inverse = self.root, inverse
+        if doomed:
+            bpy.data.batch_remove(doomed)

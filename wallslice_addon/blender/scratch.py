@@ -1,0 +1,93 @@
+"""Private work inside the user's file."""
+
+import bpy
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+_KINDS = (
+    *("scenes", "collections", "objects", "meshes", "materials", "images", "textures", "node_groups"),
+    *("cameras", "lights", "worlds", "curves", "actions", "linestyles", "libraries"),
+)
+
+
+def _everything() -> list[Any]:
+    return [block for kind in _KINDS for block in getattr(bpy.data, kind)]
+
+
+class Scratch:
+    def __init__(self, cleanup: ExitStack) -> None:
+        self._cleanup = cleanup
+        self._before = {block.session_uid for block in _everything()}
+
+    def made(self) -> list[Any]:
+        return [block for block in _everything() if block.session_uid not in self._before]
+
+    def rename(self, blocks: Any, block: Any, name: str) -> None:
+        """Gives `block` exactly this name. One of the user's that has it steps aside until the end."""
+        holder = blocks.get((name, None)) if block.name != name else None
+        if holder:
+            if holder.session_uid in self._before:
+                self._cleanup.callback(setattr, holder, "name", holder.name)
+            holder.name = f"~{holder.session_uid}"
+        block.name = name
+
+
+@contextmanager
+def scratch() -> Iterator[Scratch]:
+    """Removes all that was made inside it, however the block ends."""
+    with ExitStack() as cleanup:
+        work = Scratch(cleanup)
+        try:
+            yield work
+        finally:
+            bpy.data.batch_remove(work.made())
+
+
+@contextmanager
+def all_or_nothing() -> Iterator[None]:
+    """Keeps what was made inside it only if the block succeeds."""
+    work = Scratch(ExitStack())
+    try:
+        yield
+    except BaseException:
+        bpy.data.batch_remove(work.made())
+        raise
+
+
+@contextmanager
+def inside(scene: Any, active: Any = None) -> Iterator[None]:
+    """Lets operators see a private scene, and none of the user's selection or mode."""
+    window = bpy.context.window
+    shown = (window.scene, window.view_layer) if window else None
+    selection = [active] if active else []
+    try:
+        with bpy.context.temp_override(
+            scene=scene,
+            view_layer=scene.view_layers[0],
+            active_object=active,
+            object=active,
+            selected_objects=selection,
+        ):
+            yield
+    finally:
+        if window and shown and window.scene != shown[0]:  # the glTF exporter switches it
+            window.scene, window.view_layer = shown
+
+
+def free_name(blocks: Any, wanted: str) -> str:
+    """`wanted`, or `wanted 2` and so on: a name that Blender will neither shorten nor give a `.001`."""
+    name = stem = wanted.encode()[:56].decode(errors="ignore")
+    number = 1
+    while name in blocks:
+        number += 1
+        name = f"{stem} {number}"
+    return name
+
+
+def new_object(name: str, data: Any, collection: Any, parent: Any = None) -> Any:
+    created = bpy.data.objects.new(free_name(bpy.data.objects, name), data)
+    collection.objects.link(created)
+    created.parent = parent
+    return created

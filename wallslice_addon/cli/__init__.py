@@ -1,0 +1,56 @@
+"""The command line: arguments in, one call of the API, text out."""
+
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NoReturn
+
+from ..core.errors import WallSliceError
+from .arguments import parse
+
+WORKER = "--worker"
+
+
+def main(
+    argv: Sequence[str] | None = None, *, launcher: Sequence[str] = (), owns_blender: bool = False
+) -> int:
+    """Returns the exit status: 0 done, 1 bad input or a failed job, 2 wrong usage.
+
+    `launcher` is the command that starts this program, for a batch's workers. With `owns_blender`
+    the open file is ours to replace.
+    """
+    try:
+        command = parse(sys.argv[1:] if argv is None else argv)
+    except SystemExit as end:
+        return 2 if end.code else 0
+    from .commands import execute
+
+    try:
+        return execute(command, launcher or [sys.executable, "-m", "wallslice_addon"], owns_blender)
+    except WallSliceError as error:
+        print(f"wallslice: {error}", file=sys.stderr)
+    except KeyboardInterrupt:
+        print("wallslice: interrupted; --resume skips what is finished", file=sys.stderr)
+    return 1
+
+
+def run(argv: Sequence[str] | None = None, launcher: Sequence[str] = ()) -> NoReturn:
+    """`main` as a whole process."""
+    argv = sys.argv[1:] if argv is None else argv
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    status = 0
+    with suppress(BrokenPipeError):  # as in `wallslice check map.txt | head`
+        if list(argv) == [WORKER]:
+            from .jobs import serve
+
+            serve()
+        else:
+            status = main(argv, launcher=launcher, owns_blender=True)
+        sys.stdout.flush()
+    if bpy := sys.modules.get("bpy"):
+        import shutil
+
+        shutil.rmtree(bpy.app.tempdir, ignore_errors=True)
+    os._exit(status)  # some versions of Blender crash or hang when Python shuts down

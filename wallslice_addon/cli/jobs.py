@@ -1,0 +1,148 @@
+"""A command as a list of jobs, and doing one of them."""
+
+import json
+import os
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple, TextIO
+
+from .. import api
+from ..core.errors import WallSliceError
+from ..core.files import staged_file
+from ..maps.reader import SUFFIXES, SAMPLE, Reading, read_map
+from .arguments import ALL_LEVELS, Command
+
+NAME = "{name}"
+REPLY = "\x1ewallslice "  # opens a worker's answer, among whatever Blender prints as it starts
+
+
+class Job(NamedTuple):
+    verb: str
+    source: str  # a map or a sheet; empty for a bake
+    output: str
+    options: dict[str, Any]
+
+    @property
+    def title(self) -> str:
+        level = f" level {self.options['level']}" if "level" in self.options else ""
+        return self.source + level or " ".join(self.options.get("style", [self.verb]))
+
+
+def list_jobs(command: Command) -> tuple[list[Job], bool]:
+    """The jobs, and whether they are a batch. A ValueError is a fault of usage."""
+    verb, flags, options = command
+    options = options | ({"engine": flags.engine} if verb == "export" else {})
+    if verb == "expand":
+        return [Job(verb, flags.sheet, flags.output, {})], False
+    if verb == "bake":
+        styles = options.get("style", []) if NAME in flags.output else []
+        named = [(name, "", options | {"style": [style]}) for name, style in zip(_names(styles), styles)]
+        named = named or [(options.get("layout", "edge16"), "", options)]
+    else:
+        sources = list(dict.fromkeys(source for given in flags.maps for source in _maps_in(given)))
+        named = [
+            job for name, source in zip(_names(sources), sources) for job in _levels(name, source, options)
+        ]
+    if len(named) > 1 and NAME not in flags.output:
+        raise ValueError(
+            f"{len(named)} maps would share one output; put {NAME} in it, as in 'out/{NAME}.png'"
+        )
+    jobs = [Job(verb, source, flags.output.replace(NAME, name), own) for name, source, own in named]
+    paths = Counter(os.path.realpath(job.output).casefold() for job in jobs)
+    inputs = {os.path.realpath(job.source).casefold() for job in jobs if len(jobs) > 1}
+    for job in jobs:
+        if paths[path := os.path.realpath(job.output).casefold()] > 1 or path in inputs:
+            raise WallSliceError(
+                f"{job.output}: would be overwritten by the output of {job.title}; rename one of them"
+            )
+    return jobs, len(jobs) > 1
+
+
+def _maps_in(given: str) -> list[str]:
+    if not Path(given).is_dir():
+        return [given]
+    suffixes = set(SUFFIXES) - {".md"}  # a folder's README is not a map
+    maps = [
+        str(path)
+        for path in sorted(Path(given).iterdir())
+        if path.suffix.lower() in suffixes and path.name[0] != "."
+    ]
+    if not maps:
+        raise WallSliceError(f"{given}: holds no map ({' '.join(sorted(suffixes))})")
+    return maps
+
+
+def _names(sources: list[str]) -> list[str]:
+    """Each file's stem, with its suffix and then its folder added where two would be the same."""
+    paths = [Path(source.removeprefix(SAMPLE)).absolute() for source in sources]
+    names = [path.stem for path in paths]
+    for longer in (
+        lambda path: path.stem + path.suffix.replace(".", "_"),
+        lambda path: f"{path.parent.name}_{path.stem}",
+    ):
+        counts = Counter(name.casefold() for name in names)
+        names = [longer(path) if counts[name.casefold()] > 1 else name for name, path in zip(names, paths)]
+    return names
+
+
+def _levels(name: str, source: str, options: dict[str, Any]) -> list[tuple[str, str, dict[str, Any]]]:
+    if options.get("level") != ALL_LEVELS:
+        return [(name, source, options)]
+    count = 1
+    with suppress(WallSliceError):  # the job will report it
+        count = read_map(source, Reading.pick(options | {"level": 1})).levels
+    names = [f"{name}_{level:0{len(str(count))}}" for level in range(1, count + 1)] if count > 1 else [name]
+    return [(each, source, options | {"level": level, "name": each}) for level, each in enumerate(names, 1)]
+
+
+def do(job: Job, owns_blender: bool) -> tuple[str, ...]:
+    """Does a job in this process, and returns its notes."""
+    with _silenced():
+        verb, inputs = getattr(api, job.verb), [job.source] if job.source else []
+        if not (owns_blender and job.verb == "build" and job.output.lower().endswith(".blend")):
+            return verb(*inputs, job.output, **job.options).notes
+        from ..blender.exporters import resave_blend
+
+        with staged_file(Path(job.output)) as stage:
+            notes = verb(*inputs, stage, **job.options).notes
+            resave_blend(stage)
+        return notes
+
+
+@cache
+def _null() -> TextIO:
+    """Never closed, because the exporters' loggers keep the stream that they first saw."""
+    return Path(os.devnull).open("w", encoding="utf-8")
+
+
+@contextmanager
+def _silenced() -> Iterator[None]:
+    """Hides Blender's chatter, most of which does not pass through Python."""
+    with ExitStack() as stack:
+        null = _null()
+        for stream, number in ((sys.stdout, 1), (sys.stderr, 2)):
+            stream.flush()
+            saved = os.dup(number)
+            stack.callback(os.close, saved)
+            stack.callback(os.dup2, saved, number)
+            stack.callback(stream.flush)
+            os.dup2(null.fileno(), number)
+        stack.enter_context(redirect_stdout(null))
+        stack.enter_context(redirect_stderr(null))
+        yield
+
+
+def serve() -> None:
+    """A batch's worker: a job in and its outcome out, a line each, until the input ends."""
+    for line in sys.stdin:
+        try:
+            outcome: dict[str, Any] = {"notes": do(Job(*json.loads(line)), owns_blender=True)}
+        except WallSliceError as error:
+            outcome = {"error": str(error)}
+        except Exception as error:
+            outcome = {"error": f"unexpected {type(error).__name__}: {error}"}
+        print(f"\n{REPLY}{json.dumps(outcome)}", flush=True)

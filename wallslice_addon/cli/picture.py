@@ -1,0 +1,49 @@
+"""A planned map as text for the terminal."""
+
+import numpy as np
+
+from ..api.maps import Report
+from ..tiling.shapes import Corner, kit_kind
+
+MAX_SIDE = 100  # cells; more would wrap and scroll out of sight
+# Each wall is two characters, west and east, by whether its north and south corners are cut.
+_WEST, _EAST = "█▟▜▐", "█▙▛▌"
+
+
+def describe(report: Report) -> str:
+    file, plan = report.file, report.plan
+    tile_map = file.map
+    kinds = ", ".join(
+        f"{count:,} {kind}" for kind in ("floor", "door", "marker", "void") if (count := tile_map.count(kind))
+    )
+    tapered = plan.per_wall(lambda profile: profile.tapered)
+    counts = np.bincount(plan.pieces[~tapered], minlength=4)
+    pieces = [
+        f"{count:,} {piece.name}" for piece, count in zip(kit_kind(False).pieces, counts) if not tapered.all()
+    ]
+    pieces += [f"{tapered.sum():,} tapered"] if tapered.any() else []
+    lines = [
+        *_picture(report),
+        "",
+        f"{file.name}: {tile_map.width} x {tile_map.height}, read as {file.family}",
+        f"wall glyphs: {' '.join(file.walls) or 'none'}; levels in the file: {file.levels}",
+        f"{len(plan.walls):,} walls" + (f": {', '.join(pieces)}" if pieces else ""),
+        f"other cells: {kinds or 'none'}",
+        *(f"note: {note}" for note in file.notes),
+    ]
+    if max(tile_map.cells.shape) > MAX_SIDE:
+        lines.append(f"note: the picture shows only the first {MAX_SIDE} columns and rows")
+    return "\n".join(lines)
+
+
+def _picture(report: Report) -> list[str]:
+    plan, tile_map = report.plan, report.plan.map
+    pairs = [{"floor": "· ", "void": "  "}.get(tile.kind, tile.glyph + " ") for tile in tile_map.tiles]
+    halves = np.array([list(pair) for pair in pairs])[tile_map.cells[:MAX_SIDE, :MAX_SIDE]]
+    rows, cols = np.divmod(plan.walls, tile_map.width)
+    shown = (rows < MAX_SIDE) & (cols < MAX_SIDE)
+    a, b, c, d = (plan.corners[shown] == Corner.CUT).T
+    halves[rows[shown], cols[shown]] = np.stack(
+        [np.array(list(_WEST))[b + 2 * c], np.array(list(_EAST))[a + 2 * d]], 1
+    )
+    return ["".join(row).rstrip() for row in halves.reshape(len(halves), -1).tolist()]

@@ -1,0 +1,119 @@
+"""Reading text, and writing so that an output is whole or absent."""
+
+import json
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from .errors import InputError, WallSliceError
+
+FORMAT = 1  # stamped on everything that we store
+MAX_BYTES = 128 * 2**20
+STAGING = ".wallslice-part-"
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(path, f"the file is larger than the limit of {MAX_BYTES >> 20} MB")
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(path, f"cannot be read: {error.strerror}") from None
+
+
+def read_text(path: Path) -> str:
+    data = read_bytes(path)
+    return data.decode(json.detect_encoding(data), errors="replace")
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        table = tomllib.loads("\n".join(read_text(path).splitlines()))
+    except (ValueError, RecursionError) as error:
+        raise InputError(path, f"not valid TOML: {error}") from None
+    check_format(table.pop("format", FORMAT), path)
+    return table
+
+
+def check_format(version: Any, source: str | Path) -> None:
+    if version != FORMAT:
+        raise InputError(
+            source, f"has format {version!r:.20}, and this WallSlice reads {FORMAT}; update WallSlice"
+        )
+
+
+def toml_pairs(values: Mapping[str, Any]) -> list[str]:
+    """`key = value` lines. JSON's strings, numbers, booleans and lists are valid TOML."""
+    return [f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in values.items()]
+
+
+def write_text(path: Path, text: str) -> None:
+    path.write_bytes(text.encode())
+
+
+def write_json(path: Path, data: Mapping[str, Any]) -> None:
+    write_text(path, json_text(data))
+
+
+def json_text(data: Mapping[str, Any]) -> str:
+    """One member a line, and one item a line in lists of lists or objects: short, and easy to diff."""
+
+    def member(value: Any) -> str:
+        if isinstance(value, list) and value and isinstance(value[0], dict | list | str):
+            return "[\n    " + ",\n    ".join(json.dumps(v, ensure_ascii=False) for v in value) + "\n  ]"
+        return json.dumps(value, ensure_ascii=False)
+
+    return "{\n" + ",\n".join(f'  "{k}": {member(v)}' for k, v in data.items()) + "\n}\n"
+
+
+def file_name(text: str) -> str:
+    """`text` as one plain name that is safe on every system, and as a node's name in every engine."""
+    name = re.sub(r"[^\w\- ]", "_", text).strip(" ").encode()[:48].decode(errors="ignore").strip() or "level"
+    return name + "_" if re.fullmatch(r"(?i)con|prn|aux|nul|(com|lpt)\d", name) else name
+
+
+@contextmanager
+def staged(folder: Path, tag: str = "") -> Iterator[Path]:
+    """A private folder whose files move into `folder` only if the block succeeds.
+
+    Entering proves that `folder` can be written, so a bad path fails before the work.
+    """
+    import shutil  # these two would add a tenth to the time of `check`
+    import tempfile
+
+    created = [each for each in (folder, *folder.parents) if not each.exists()]
+    stage = None
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        stage = Path(tempfile.mkdtemp(prefix=f"{STAGING}{file_name(tag)}.", dir=folder.absolute()))
+        yield stage
+        moves = [(each, folder / each.relative_to(stage)) for each in sorted(stage.rglob("*"))]
+        for source, target in moves:
+            if target.exists() and target.is_dir() != source.is_dir():
+                raise WallSliceError(f"{target}: is in the way of the output; move it or write elsewhere")
+        # Deepest first, so that a scene never appears before the textures it names.
+        for source, target in sorted(moves, key=lambda move: (-len(move[0].parts), move[0].name == tag)):
+            if source.is_file():
+                target.parent.mkdir(parents=True, exist_ok=True)
+                source.replace(target)
+    except OSError as error:
+        cause = "it is a file, not a folder" if isinstance(error, FileExistsError) else error.strerror
+        raise WallSliceError(f"{folder}: cannot write here: {cause}") from None
+    finally:
+        if stage:
+            shutil.rmtree(stage, ignore_errors=True)
+        for each in created:
+            with suppress(OSError):
+                each.rmdir()
+
+
+@contextmanager
+def staged_file(path: Path) -> Iterator[Path]:
+    """Like `staged`, for one file and whatever is written beside it."""
+    if path.is_dir():
+        raise WallSliceError(f"{path}: is a folder; name a file")
+    with staged(path.parent, path.name) as stage:
+        yield stage / path.name

@@ -1,0 +1,113 @@
+"""Settings are declared once, as dataclass fields. Panels, options and files derive from them."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, fields
+from os import PathLike, fspath
+from typing import Any, Literal, NamedTuple, Self, TypeVar
+
+from .errors import WallSliceError
+
+Value = TypeVar("Value")
+Kind = Literal["", "length", "factor", "rgb", "hsbc", "path"]
+
+HSBC_RANGES = {"h": (0, 360), "s": (0, 100), "b": (-100, 100), "c": (-100, 100)}
+
+
+class Spec(NamedTuple):
+    default: Any
+    help: str
+    limits: tuple[float, float] | None
+    choices: Collection[str]
+    kind: Kind
+    label: str
+
+    def clean(self, value: Any) -> Any:
+        """The value in its one stored form. A ValueError says what it must be instead."""
+        if self.kind == "hsbc":
+            return _hsbc(value)
+        if isinstance(value, PathLike):
+            value = fspath(value)
+        if type(self.default) is float and type(value) is int:
+            value = float(value)
+        if not isinstance(value, type(self.default)) or (type(value) is bool) != (type(self.default) is bool):
+            names = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
+            raise ValueError(names[type(self.default)])
+        if value == self.default:
+            return value
+        if self.limits and not self.limits[0] <= value <= self.limits[1]:
+            raise ValueError("from {:g} to {:g}".format(*self.limits))
+        if self.choices and value not in self.choices:
+            raise ValueError("one of " + ", ".join(self.choices))
+        if self.kind == "rgb":
+            if not re.fullmatch(r"#?[0-9A-Fa-f]{6}", value):
+                raise ValueError("a colour such as #3A3A5C")
+            return "#" + value[-6:].upper()
+        return value
+
+
+def setting(
+    default: Value,
+    help: str,
+    limits: tuple[float, float] | None = None,
+    *,
+    choices: Collection[str] = (),
+    kind: Kind = "",
+    label: str = "",
+) -> Value:
+    return field(default=default, metadata={"spec": Spec(default, help, limits, choices, kind, label)})
+
+
+@dataclass(frozen=True)
+class Settings:
+    """A group of `setting` fields, checked on construction."""
+
+    def __post_init__(self) -> None:
+        for name, spec in self.specs().items():
+            value = getattr(self, name)
+            try:
+                object.__setattr__(self, name, spec.clean(value))
+            except (ValueError, OverflowError) as wanted:
+                raise WallSliceError(f"{name} must be {wanted}, not {value!r:.60}") from None
+
+    @classmethod
+    def specs(cls) -> dict[str, Spec]:
+        return {each.name: each.metadata["spec"] for each in fields(cls)}
+
+    @classmethod
+    def pick(cls, values: Mapping[str, Any]) -> Self:
+        """Made from those of `values` that belong to this group."""
+        return cls(**cls.own(values))
+
+    @classmethod
+    def own(cls, values: Mapping[str, Any]) -> dict[str, Any]:
+        return {name: values[name] for name in cls.specs() if name in values}
+
+    def changes(self) -> dict[str, Any]:
+        """The values that differ from their defaults."""
+        specs = self.specs()
+        return {name: getattr(self, name) for name in specs if getattr(self, name) != specs[name].default}
+
+
+def refuse_unknown(values: Mapping[str, Any], *groups: type[Settings]) -> None:
+    known = [name for group in groups for name in group.specs()]
+    for name in values:
+        if name not in known:
+            raise WallSliceError(f"there is no setting {name!r} here; there are {', '.join(known)}")
+
+
+def _hsbc(value: Any) -> tuple[float, ...]:
+    """Four numbers from "H,S,B,C", a list or a table; empty for no colour."""
+    if value is None or value in ("", (), []):
+        return ()
+    if isinstance(value, Mapping):
+        value = [value.get(name, 0) for name in HSBC_RANGES]
+    try:
+        numbers = tuple(map(float, value.split(",") if isinstance(value, str) else value))
+    except (TypeError, ValueError):
+        numbers = ()
+    if len(numbers) != 4 or not all(
+        low <= n <= high for n, (low, high) in zip(numbers, HSBC_RANGES.values())
+    ):
+        raise ValueError("H,S,B,C: hue 0 to 360, saturation 0 to 100, brightness and contrast -100 to 100")
+    return numbers

@@ -1,0 +1,91 @@
+"""Godot's text format for scenes and resources."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..core.errors import WallSliceError
+from ..core.files import write_text
+from ..geometry.surface import Surface
+from ..maps.tilemap import TileMap
+from .model import Marker
+
+_MAX_CELLS_A_SIDE = 16383  # cells are 16-bit numbers, and the ground's grid is twice as fine
+
+
+class Code(str):
+    """Written as it stands. Any other string is quoted, so users' text stays text."""
+
+
+def call(constructor: str, *numbers: Any) -> Code:
+    values = np.concatenate([np.ravel(each) for each in numbers])
+    values = values.round(5) if values.dtype.kind == "f" else values
+    return Code(f"{constructor}({', '.join(map(str, values.tolist()))})")
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, Code):
+        return value
+    if isinstance(value, list):
+        return f"[{', '.join(map(_text, value))}]"
+    return json.dumps(value, ensure_ascii=False)
+
+
+def y_up(points: Any) -> np.ndarray:
+    return np.asarray(points, float)[..., [0, 2, 1]] * (1, 1, -1) + 0.0
+
+
+class Document:
+    def __init__(self, resource_type: str = "") -> None:
+        """A scene, or a resource of this type."""
+        self._head = (
+            f'[gd_resource type="{resource_type}" format=3]' if resource_type else "[gd_scene format=3]"
+        )
+        self._sections: dict[str, list[str]] = {
+            "ext_resource": [],
+            "sub_resource": [],
+            "resource": [],
+            "node": [],
+        }
+
+    def add(self, kind: str, header: Mapping[str, Any], properties: Mapping[str, Any] = {}) -> None:
+        opening = " ".join([kind, *(f"{name}={_text(value)}" for name, value in header.items())])
+        lines = [f"[{opening}]", *(f"{name} = {_text(value)}" for name, value in properties.items())]
+        self._sections[kind].append("\n".join(lines))
+
+    def external(self, type: str, path: str) -> Code:
+        """`path` is relative, so that the folder can be moved."""
+        number = str(len(self._sections["ext_resource"]) + 1)
+        self.add("ext_resource", {"type": type, "path": path, "id": number})
+        return Code(f'ExtResource("{number}")')
+
+    def internal(self, type: str, properties: Mapping[str, Any]) -> Code:
+        name = f"{type}_{len(self._sections['sub_resource']) + 1}"
+        self.add("sub_resource", {"type": type, "id": name}, properties)
+        return Code(f'SubResource("{name}")')
+
+    def node(self, name: str, type: str, parent: str = ".", **properties: Any) -> None:
+        """The root has an empty `parent`."""
+        self.add("node", {"name": name, "type": type} | ({"parent": parent} if parent else {}), properties)
+
+    def marker(self, marker: Marker, type: str, position: Code) -> None:
+        header = {"name": marker.name, "type": type, "parent": "Markers", "groups": [marker.tile.label]}
+        self.add(
+            "node", header, {"position": position, "metadata/cell": call("Vector2i", marker.col, marker.row)}
+        )
+
+    def triangle_shape(self, surface: Surface) -> Code:
+        clockwise = surface.points[surface.corners[surface.triangle_corners()[:, ::-1]]]
+        return self.internal("ConcavePolygonShape3D", {"data": call("PackedVector3Array", y_up(clockwise))})
+
+    def save(self, path: Path) -> None:
+        sections = [section for sections in self._sections.values() for section in sections]
+        write_text(path, "\n\n".join([self._head, *sections]) + "\n")
+
+
+def refuse_long(tile_map: TileMap) -> None:
+    if max(tile_map.cells.shape) > _MAX_CELLS_A_SIDE:
+        raise WallSliceError(f"Godot's grids hold at most {_MAX_CELLS_A_SIDE:,} cells a side; split the map")

@@ -1,0 +1,1 @@
+"""Profile -> pieces; plan -> floors, merged level and colliders. Lengths are in tiles."""

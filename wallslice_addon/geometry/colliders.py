@@ -1,0 +1,76 @@
+"""Collision shapes. They keep the slices and the inset, but stand upright so that no slope can be climbed."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from ..core.grids import STEPS, groups, rectangles
+from ..maps.tilemap import Tile
+from ..styles.style import Profile
+from ..tiling.plan import NONE, Plan
+from ..tiling.shapes import HALVES, Corner
+from . import nine_slice
+from .merge import merged
+from .surface import Polygon, Surface
+
+FLOOR_THICKNESS = 0.25
+
+
+def collision_mesh(plan: Plan) -> Surface:
+    """Walls and floor as one welded skin, with no inner edge for a body to catch on."""
+    # Without colours and floor types, more of the faces join.
+    tiles = tuple(Tile(t.glyph, t.kind, style=t.style if t.kind == "wall" else "") for t in plan.map.tiles)
+    upright = {style: replace(profile, taper=0.0) for style, profile in plan.profiles.items()}
+    bare = replace(
+        plan, map=replace(plan.map, tiles=tiles), profiles=upright, rules=replace(plan.rules, floor=True)
+    )
+    surface = merged(bare, {}, doors=False)
+    return replace(surface, slots=np.zeros_like(surface.slots), smooth=np.zeros_like(surface.smooth))
+
+
+def hulls(plan: Plan) -> Iterator[Surface]:
+    """Closed convex prisms that together make the walls and the floor."""
+    for style, which in plan.walls_by_style():
+        for _, members in groups(plan.group.ravel()[plan.walls[which]]):
+            yield from _wall_hulls(plan, which[members], plan.profiles[style])
+    solid = plan.floors != NONE
+    solid.ravel()[plan.walls] = True
+    for _, col, row, width, height in zip(*(each.tolist() for each in rectangles(solid.view(np.uint8)))):
+        outline = [(col + width * x, -(row + height * y)) for x, y in HALVES]
+        yield _prism(outline, -FLOOR_THICKNESS, 0)
+
+
+def _wall_hulls(plan: Plan, which: np.ndarray, profile: Profile) -> Iterator[Surface]:
+    """Covers the walls with rectangles. A cut has no wall beside it, so it is always a rectangle's corner."""
+    lines = [0.0, profile.inset, 1 - profile.inset] if profile.inset else [0.0]
+    parts, middle = len(lines), len(lines) // 2
+    rows, cols = np.divmod(plan.walls[which], plan.map.width)
+    filled = np.zeros((plan.map.height * parts, plan.map.width * parts), np.uint8)
+    cuts = np.zeros((*filled.shape, 4), bool)
+    rows, cols, masks = rows * parts + middle, cols * parts + middle, plan.masks[rows, cols]
+    filled[rows, cols], cuts[rows, cols] = 1, plan.corners[which] == Corner.CUT
+    for bit, (dx, dy) in enumerate(STEPS if profile.inset else ()):
+        filled[rows + dy, cols + dx] = masks >> bit & 1
+
+    foot = 0.5 - profile.inset
+    for _, col, row, width, height in zip(*(each.tolist() for each in rectangles(filled))):
+        outline = []
+        for corner, (east, south) in enumerate(HALVES):
+            x, y = (n // parts + lines[n % parts] for n in (col + width * east, row + height * south))
+            if cuts[row + (height - 1) * south, col + (width - 1) * east, corner]:
+                x, y = x + foot * (1 - 2 * east), y + foot * (1 - 2 * south)
+                outline += [
+                    (x + dx, dy - y) for dx, dy in nine_slice.corner_foot(Corner.CUT, profile, corner)
+                ]
+            else:
+                outline.append((x, -y))
+        yield _prism(outline, 0, profile.rise)
+
+
+def _prism(outline: list[tuple[float, float]], low: float, high: float) -> Surface:
+    outline = list(dict.fromkeys((round(x, 5), round(y, 5)) for x, y in outline))
+    faces = [[(x, y, high) for x, y in outline], [(x, y, low) for x, y in reversed(outline)]]
+    faces += [[(*a, low), (*b, low), (*b, high), (*a, high)] for a, b in pairwise([*outline, outline[0]])]
+    return Surface.of([Polygon(face, [(0, 0)] * len(face), 0) for face in faces])

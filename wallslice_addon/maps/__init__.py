@@ -1,0 +1,1 @@
+"""File -> tile map, and back."""

@@ -1,0 +1,151 @@
+"""Maps that state their own structure: JSON, Pixel Agents layouts and Moving AI files."""
+
+import json
+import re
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from ..core.errors import InputError, WallSliceError
+from .text import Line
+from .tilemap import Tile, TileMap, refuse_too_many
+
+_JSON_START = re.compile(r'\s*(\{\s*("|\}|$)|\[\s*(["\[{\]\d]|$)|"tiles"\s*:)')
+_STRING_OR_TRAILING_COMMA = re.compile(r'("(?:[^"\\\n]++|\\.)*+"?)|,(?=\s*+(?:[\]}]|\Z))')
+_HEADER = re.compile(r"\s*(type|height|width)\s+(\S+)\s*", re.IGNORECASE)
+PIXEL_AGENTS_VOID = 255
+
+
+def find_json(lines: list[Line], is_json_file: bool) -> str | None:
+    """The JSON in these lines with every character still on its line and column, if they hold any."""
+    start = next((i for i, line in enumerate(lines[:50]) if line.text.lstrip()[:1] in ("{", "[", '"')), None)
+    if start is None:
+        return "\n".join(line.text for line in lines) if is_json_file else None
+    kept = ["" if line.text.lstrip().startswith("//") else line.text for line in lines[start:]]
+    text = "\n" * (lines[start].number - 1) + "\n".join(kept)
+    return text if is_json_file or _JSON_START.match(text) else None
+
+
+def parse_json(text: str, source: str) -> dict[str, Any]:
+    """The document as an object, whether it is one, a bare list of rows or a pasted `"tiles"` member."""
+    if re.search(r",\s*+(?:[\]}]|\Z)", text):
+        text = _STRING_OR_TRAILING_COMMA.sub(lambda found: found[1] or " ", text)
+    is_member = text.lstrip().startswith('"') and '":' in text.replace(" ", "")
+    try:
+        document = json.loads("{" + text + "}" if is_member else text)
+    except json.JSONDecodeError as error:
+        is_cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
+        cause = "the JSON is cut short" if is_cut else f"not valid JSON: {error.msg.removesuffix(' at')}"
+        raise InputError(
+            source, cause, error.lineno, error.colno - (is_member and error.lineno == 1)
+        ) from None
+    except RecursionError:
+        raise InputError(source, "the JSON is nested too deeply to be a map") from None
+    except ValueError as error:
+        raise InputError(source, f"not valid JSON: {error}") from None
+    document = {"tiles": document} if isinstance(document, list) else document
+    if not isinstance(document, dict) or not isinstance(document.get("tiles"), list):
+        raise InputError(source, 'expected a list of rows, or an object with one as "tiles"', 1)
+    return document
+
+
+def json_rows(document: dict[str, Any], text: str, source: str) -> list[Line]:
+    lines = []
+    for row, (line, column) in zip(document["tiles"], _row_places(text)):
+        if isinstance(row, list) and set(map(type, row)) <= {int, str}:
+            glyphs = list(map(str, row))
+            row = "".join(glyphs) if set(map(len, glyphs)) <= {1} else row
+        if not isinstance(row, str):
+            cause = f"a row is text, or a list of single characters or digits, not {json.dumps(row):.30}"
+            raise InputError(source, cause, line, column)
+        lines.append(Line(line, row, indent=column))
+    for name, count in (
+        ("height", len(lines)),
+        ("width", max((len(line.text) for line in lines), default=0)),
+    ):
+        if document.get(name, count) != count:
+            raise InputError(source, f'"{name}" says {document[name]!r:.20}, but the rows make it {count}')
+    return lines
+
+
+def _row_places(text: str) -> Any:
+    """The line and column of each item of the list of rows, without end."""
+    opening = re.match(r"\s*\[", text) or re.search(r'"tiles"\s*:\s*\[', text)
+    skip, decoder = re.compile(r"[\s,]*"), json.JSONDecoder()
+    end, counted, line, line_start = opening.end() if opening else 0, 0, 1, 0
+    while True:
+        start = skip.match(text, end).end()  # type: ignore[union-attr]
+        if newlines := text.count("\n", counted, start):
+            line, line_start = line + newlines, text.rfind("\n", counted, start) + 1
+        counted = start
+        yield line, start - line_start + 1
+        with suppress(ValueError):  # a row with a trailing comma: later places are approximate
+            end = decoder.raw_decode(text, start)[1]
+
+
+def with_cell_colors(tile_map: TileMap, entries: Any) -> TileMap:
+    """Applies `"colors"`: a list of `{"color": [h, s, b, c], "cells": [[col, row], ...]}`."""
+    places, colors = [], []
+    try:
+        for entry in entries:
+            cols, rows = np.array(entry["cells"]).T
+            places += np.ravel_multi_index((rows, cols), tile_map.cells.shape).tolist()
+            colors += [entry["color"]] * len(cols)
+    except (TypeError, KeyError, ValueError, IndexError):
+        raise WallSliceError(
+            'each of "colors" needs a "color", and "cells" as [col, row] inside the map'
+        ) from None
+    return tile_map.with_colors(np.array(places, int), colors)
+
+
+def is_pixel_agents(document: dict[str, Any]) -> bool:
+    return "cols" in document and all(type(value) is int for value in document["tiles"][:1])
+
+
+def pixel_agents_map(document: dict[str, Any]) -> TileMap:
+    width, height, values = document["cols"], document.get("rows"), document["tiles"]
+    if type(width) is not int or type(height) is not int or min(width, height) < 1:
+        raise WallSliceError('"cols" and "rows" must be whole numbers above 0')
+    refuse_too_many(width, height)
+    colors = document.get("tileColors") or [None] * len(values)
+    for name, items in (("tiles", values), ("tileColors", colors)):
+        if not isinstance(items, list) or len(items) != width * height:
+            raise WallSliceError(f'"{name}" must hold {width} x {height} = {width * height} values')
+    if set(map(type, values)) != {int} or not set(values) <= {*range(10), PIXEL_AGENTS_VOID}:
+        raise WallSliceError('"tiles" may hold only 0 (wall), 1 to 9 (floor) and 255 (void)')
+    grid = np.array(values, np.uint16).reshape(height, width)
+    if not document.get("layoutRevision") and PIXEL_AGENTS_VOID not in grid:
+        grid[grid == 8] = PIXEL_AGENTS_VOID  # as the game wrote void before it had revisions
+    used = np.unique(grid)
+    named = {0: Tile("#", "wall"), PIXEL_AGENTS_VOID: Tile(" ", "void")}
+    tiles = tuple(named.get(value) or Tile(str(value), "floor") for value in used.tolist())
+    tile_map = TileMap(np.searchsorted(used, grid).astype(np.uint16), tiles).completed()
+    colored = np.flatnonzero(np.array(list(map(bool, colors))) & (grid.ravel() != PIXEL_AGENTS_VOID))
+    return tile_map.with_colors(colored, [colors[place] for place in colored])
+
+
+def moving_ai_rows(lines: list[Line], source: str) -> list[Line] | None:
+    """The rows under a Moving AI header, if the lines have one."""
+    header = {
+        found[1].lower(): (found[2], line) for line in lines[:50] if (found := _HEADER.fullmatch(line.text))
+    }
+    if "type" not in header or len(header) < 2:
+        return None
+    for name in ("height", "width"):
+        value, line = header.get(name, ("", header["type"][1]))
+        if not re.fullmatch(r"0*[1-9][0-9]{0,17}", value):
+            raise InputError(source, f"the header needs a {name} above 0", line.number)
+    width, height = int(header["width"][0]), int(header["height"][0])
+    refuse_too_many(width, height)
+    last = max(line.number for _, line in header.values())
+    rows = [line._replace(text=line.text.strip()) for line in lines if line.number > last]
+    rows = [row for row in rows if row.text.lower() not in ("", "map")]
+    for row in rows:
+        if len(row.text) != width:
+            cause = f"the header says width {width}, but this row has {len(row.text)} cells"
+            raise InputError(source, cause, row.number, min(width, len(row.text)) + 1)
+    if len(rows) != height:
+        cause = f"the header says height {height}, but there are {len(rows)} rows"
+        raise InputError(source, cause, header["height"][1].number)
+    return rows

@@ -1,0 +1,79 @@
+"""The families of text maps, as data: how to recognise each, and what its glyphs mean."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Literal, NamedTuple
+
+Spaces = Literal["floor", "outside", "guess"]
+
+BOX_DRAWING = "".join(map(chr, range(0x2500, 0x2580)))
+PLAIN_WALLS = "#█%*X"
+MAZE_POSTS = re.compile(r"([+o])(?:(?:-+| +)\1)+")
+
+
+class Family(NamedTuple):
+    name: str
+    matches: Callable[[list[str], set[str]], bool]  # given the rows and their glyphs
+    walls: str = ""  # empty: whichever of PLAIN_WALLS makes the outline
+    floors: str = "."  # a space that is floor becomes the first
+    markers: Mapping[str, str] = {}
+    spaces: Spaces = "guess"
+    drawn: bool = False  # the wall glyphs are strokes of one wall type
+    reshape: Callable[[list[str]], list[str]] | None = None
+
+
+def _is_sokoban(rows: list[str], glyphs: set[str]) -> bool:
+    if not {"#"} < glyphs <= set("#@+$*. -_") or not glyphs & set("$*"):
+        return False
+    text = "".join(rows)
+    players = text.count("@") + text.count("+")
+    return players == 1 and text.count("$") == text.count(".") + text.count("+")
+
+
+def _is_line_maze(rows: list[str], glyphs: set[str]) -> bool:
+    return (
+        len(rows) > 2 and len(rows) % 2 == 1 and "-" in glyphs and all(map(MAZE_POSTS.fullmatch, rows[::2]))
+    )
+
+
+def _maze_tiles(rows: list[str]) -> list[str]:
+    """One tile for each post, and one for all that lies between two posts."""
+    pitch = rows[0].index(rows[0][0], 1)
+    between = re.compile(f"(.)(.{{0,{pitch - 1}}})")
+    return [between.sub(lambda found: found[1] + (found[2].strip()[:1] or " "), row).rstrip() for row in rows]
+
+
+SOKOBAN_MARKERS = {"@": "player", "+": "player on goal", "$": "box", "*": "box on goal", ".": "goal"}
+
+# The first that matches is taken.
+FAMILIES = (
+    Family("line maze", _is_line_maze, "+o-|", spaces="floor", drawn=True, reshape=_maze_tiles),
+    Family(
+        "box drawing",
+        lambda rows, glyphs: "#" not in glyphs and not glyphs.isdisjoint(BOX_DRAWING),
+        BOX_DRAWING + "█",
+        drawn=True,
+    ),
+    Family("Sokoban", _is_sokoban, "#", "-_", SOKOBAN_MARKERS, "outside"),
+    Family(
+        "Pac-Man",
+        lambda rows, glyphs: {"%", "P"} <= glyphs <= set("%. oPG1234"),
+        "%",
+        markers={"P": "player", "G": "ghost", "o": "capsule"},
+        spaces="floor",
+    ),
+    Family("0/1 grid", lambda rows, glyphs: bool(glyphs & set("01")) and _mostly(rows, "01"), "1", "0"),
+    Family("plain", lambda rows, glyphs: True),
+)
+PLAIN = FAMILIES[-1]
+MOVING_AI = Family("Moving AI", PLAIN.matches, "@OT", ".GSW")
+
+
+def _mostly(rows: list[str], glyphs: str) -> bool:
+    text = "".join(rows)
+    return 2 * sum(map(text.count, glyphs)) > len(text)
+
+
+def recognise(rows: list[str]) -> Family:
+    glyphs = set().union(*rows)
+    return next(family for family in FAMILIES if family.matches(rows, glyphs))

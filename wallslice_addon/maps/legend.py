@@ -1,0 +1,98 @@
+"""Legends: what the glyphs of a map mean, inline in JSON or in a TOML file beside a text map."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..core.errors import InputError, WallSliceError
+from ..core.files import FORMAT, read_toml, toml_pairs
+from ..core.settings import refuse_unknown
+from ..styles.style import PRESETS, relative_path
+from .tilemap import Tile, TileMap
+
+SUFFIX = ".legend.toml"
+
+
+class Legend(NamedTuple):
+    tiles: tuple[Tile, ...] = ()
+    style: str = ""
+    literal: bool = False  # every line of the map is a row, exactly as it stands
+
+
+def legend_beside(path: Path) -> Path:
+    return path.with_name(path.stem + SUFFIX)
+
+
+def read_legend(path: Path) -> Legend:
+    table = read_toml(path)
+    try:
+        if unknown := table.keys() - {"legend", "style", "literal"}:
+            raise WallSliceError(
+                f"{min(unknown)!r} is not legend, style or literal; put glyphs under [legend]"
+            )
+        return parse_legend(table, path.parent)
+    except WallSliceError as error:
+        raise InputError(path, str(error)) from None
+
+
+def parse_legend(document: Mapping[str, Any], folder: Path) -> Legend:
+    entries, style = document.get("legend", {}), document.get("style", "")
+    if not isinstance(entries, dict):
+        raise WallSliceError('"legend" must give each glyph its meaning, such as {"#": "wall"}')
+    tiles = tuple(_parse_entry(glyph, entry, folder) for glyph, entry in entries.items())
+    floors = {tile.glyph for tile in tiles if tile.kind == "floor"} | ({"."} - entries.keys())
+    for tile in tiles:
+        if tile.floor and tile.floor not in floors:
+            raise WallSliceError(
+                f"legend entry {tile.glyph!r} stands on {tile.floor!r}, which is not a floor"
+            )
+    return Legend(tiles, _locate(Tile(style=style).style, folder), bool(document.get("literal")))
+
+
+def _parse_entry(glyph: str, entry: Any, folder: Path) -> Tile:
+    try:
+        values = {"kind": entry} if isinstance(entry, str) else entry
+        if not isinstance(values, dict) or "kind" not in values:
+            raise WallSliceError("it needs a kind: wall, floor, door, marker or void")
+        refuse_unknown(values, Tile)
+        tile = Tile(**values | {"glyph": glyph})
+    except WallSliceError as error:
+        raise WallSliceError(f"legend entry {glyph!r:.20}: {error}") from None
+    return replace(tile, style=_locate(tile.style, folder), sprite=_locate(tile.sprite, folder))
+
+
+def _is_file(name: str) -> bool:
+    return name not in PRESETS and bool(Path(name).suffix)
+
+
+def _locate(name: str, folder: Path) -> str:
+    return str((folder / name).resolve()) if _is_file(name) else name
+
+
+def legend_document(tile_map: TileMap, path: Path) -> dict[str, Any]:
+    """The legend and style as they are written to `path`; the reverse of `parse_legend`."""
+
+    def portable(name: str) -> str:
+        return relative_path(name, path) if _is_file(name) else name
+
+    entries = {}
+    for glyph, index in tile_map.legend.items():
+        tile = tile_map.tiles[index]
+        entry = {"kind": tile.kind} | replace(
+            tile, style=portable(tile.style), sprite=portable(tile.sprite)
+        ).changes()
+        entry.pop("glyph", None)
+        entries[glyph] = entry
+    style = {"style": portable(tile_map.style)} if tile_map.style else {}
+    return {"format": FORMAT, **style, "legend": entries}
+
+
+def legend_text(tile_map: TileMap, path: Path, literal: bool) -> str:
+    document = legend_document(tile_map, path) | ({"literal": True} if literal else {})
+    entries = [
+        f"{json.dumps(glyph, ensure_ascii=False)} = {{ {', '.join(toml_pairs(entry))} }}"
+        for glyph, entry in document.pop("legend").items()
+    ]
+    return "\n".join([*toml_pairs(document), "", "[legend]", *entries, ""])

@@ -1,0 +1,41 @@
+"""Which spaces of a map are floor, and which are nothing."""
+
+import numpy as np
+
+from ..core.grids import around, border, regions
+from .families import Spaces
+
+
+def floor_spaces(space: np.ndarray, dots: np.ndarray, rule: Spaces) -> np.ndarray:
+    """The spaces that are floor, given the cells that hold a floor glyph."""
+    if rule == "floor" or not space.any():
+        return space
+    region = regions(space)
+    enclosed = space & ~np.isin(region, border(region))
+    if rule == "outside":
+        return enclosed
+    if dots.any():
+        # Floor has its own glyph, so spaces are nothing, unless that glyph only marks a few spots or a path.
+        beside_dots = np.logical_or.reduce(around(dots, False)[::2])
+        walked = enclosed & np.isin(region, region[beside_dots])
+        if walked.sum() < max(8, dots.sum()):
+            return np.zeros_like(space)
+    return enclosed | _open_interior(space, region, space & ~enclosed, enclosed.any())
+
+
+def _open_interior(space: np.ndarray, region: np.ndarray, is_open: np.ndarray, has_rooms: bool) -> np.ndarray:
+    """Of the spaces that reach the map's edge, those behind an entrance.
+
+    Most of a maze is out of sight of the edge. A notch in the outline of a closed level is not.
+    """
+    across, along = _between(~space, 1), _between(~space, 0)
+    between = is_open & (across | along)
+    regions_count = region.max() + 1
+    hidden = np.bincount(region[is_open & across & along], minlength=regions_count)
+    interior = between & (4 * hidden >= np.bincount(region[between], minlength=regions_count))[region]
+    return interior if has_rooms or interior.any() else is_open
+
+
+def _between(solid: np.ndarray, axis: int) -> np.ndarray:
+    before = np.logical_or.accumulate(solid, axis)
+    return before & np.flip(np.logical_or.accumulate(np.flip(solid, axis), axis), axis)

@@ -1,0 +1,1 @@
+"""Sheet layouts, and all that is done to sprites once they are rendered."""

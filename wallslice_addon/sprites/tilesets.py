@@ -1,0 +1,189 @@
+"""A level in 2D: tilesets, and layers that say which tile each cell shows.
+
+`draw` paints this and the 2D exporters write it, so an engine shows what `draw` does.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.color import multiply, paint_over, paste, recolor, resized
+from ..core.grids import groups, pack_bits
+from ..maps.tilemap import Finish, Tile, TileMap
+from ..styles.style import Profile, style_name
+from ..tiling.plan import NONE, Plan
+from ..tiling.shapes import HALVES, Corner, kit_kind
+from .layout import Frame
+from .sheet import COLOR, NORMAL, Key, Recolor, Sheet, WallSet
+from .sheet_reader import ImageReader
+
+WHOLE_FLOOR = 0  # a floor's tile n lacks the quarters whose bits are in n
+FLOOR_TILES = 15
+
+
+class Tileset(NamedTuple):
+    tile: Tile
+    length: int
+    # Given a layer and the numbers of tiles. Made on demand: a level may have thousands of colours.
+    sprites: Callable[[str, np.ndarray], np.ndarray]
+    keys: tuple[Key, ...] = ()  # of a wall's tiles
+
+
+class Layer(NamedTuple):
+    name: str
+    tileset: np.ndarray  # for each cell; NONE where it is empty
+    number: np.ndarray
+
+
+@dataclass(frozen=True)
+class Picture:
+    sheet: Sheet
+    tilesets: dict[int, Tileset]  # by the index of a tile in the map
+    floors: list[Layer]
+    standing: Layer  # walls, doors and markers: they sort by row
+    dual: list[Layer]  # the walls of a dual layout, one layer for each group that joins
+    notes: list[str]
+
+
+def set_for(sheet: Sheet, style: str) -> WallSet:
+    return sheet.set_named(style_name(style)) if style else sheet.sets[0]
+
+
+def sheet_profiles(sheet: Sheet, tile_map: TileMap) -> dict[str, Profile]:
+    return {style: set_for(sheet, style).profile for style in tile_map.styles}
+
+
+def compose(plan: Plan, sheet: Sheet, walls: Recolor, read_image: ImageReader) -> Picture:
+    sheet = sheet.with_whole_tiles()
+    tiles, cells = plan.map.tiles, plan.map.cells
+    made = (_tileset(tile, sheet, walls, read_image) for tile in tiles)
+    tilesets = {index: tileset for index, tileset in enumerate(made) if tileset}
+
+    kinds = ("door", "marker") if sheet.layout.dual else ("wall", "door", "marker")
+    stands = [index if index in tilesets and tile.kind in kinds else NONE for index, tile in enumerate(tiles)]
+    standing = Layer("Walls", plan.map.per_cell(stands, np.int16), np.zeros(cells.shape, np.uint8))
+    standing.number.ravel()[plan.doors[0]] = plan.doors[1]
+    kept = np.zeros(cells.shape, np.uint8)
+    would_cut = kit_kind(False).corners[plan.neighbourhoods & 255] == Corner.CUT
+    kept.ravel()[plan.walls] = plan.neighbourhoods >> 8 & would_cut @ (1, 2, 4, 8)
+    if not sheet.layout.dual:
+        masks = sheet.layout.to_own_bits(plan.masks)
+        _choose_walls(standing, plan.walls, masks, kept, tilesets)
+    dual = list(_dual_layers(plan, kept, tilesets)) if sheet.layout.dual else []
+    floors = _floor_layers(plan) if plan.rules.floor else []
+    return Picture(sheet, tilesets, floors, standing, dual, _missing(plan.map, sheet))
+
+
+def _missing(tile_map: TileMap, sheet: Sheet) -> list[str]:
+    notes = []
+    for tile in (tile for tile, count in zip(tile_map.tiles, tile_map.counts) if count):
+        wall_set = set_for(sheet, tile.style)
+        if tile.style and wall_set.name != style_name(tile.style):
+            notes.append(f"the sheet has no {style_name(tile.style)}, so {wall_set.name} stands in for it")
+        if tile.look.finish.overlay not in ("", *wall_set.layers):
+            notes.append(f"the sheet has no {tile.overlay} layer; bake it with --overlay {tile.overlay}")
+        if tile.kind == "door" and not wall_set.has_doors:
+            notes.append("the sheet has no doors, so doorways are left open")
+    return list(dict.fromkeys(notes))
+
+
+def _tileset(tile: Tile, sheet: Sheet, walls: Recolor, read_image: ImageReader) -> Tileset | None:
+    wall_set, finish = set_for(sheet, tile.style), tile.look.finish
+    if tile.kind == "wall":
+        finish = finish._replace(color=finish.color or walls.color, tint=finish.tint or walls.tint)
+        return Tileset(tile, len(wall_set.keys), _finished(wall_set, finish, 0), wall_set.keys)
+    if tile.kind == "door" and wall_set.has_doors:
+        return Tileset(tile, 2, _finished(wall_set, finish, len(wall_set.keys)))
+    if tile.kind == "floor":
+        return Tileset(
+            tile, FLOOR_TILES, lambda layer, numbers: _floor_sprites(wall_set, finish, layer, numbers)
+        )
+    if tile.kind == "marker" and tile.sprite:
+        sprite = recolor(_fitted(read_image(Path(tile.sprite)), sheet.frame), finish.color, finish.tint)
+        return Tileset(tile, 1, lambda layer, numbers: sprite[None][numbers])
+    return None
+
+
+def _finished(wall_set: WallSet, finish: Finish, first: int) -> Callable[[str, np.ndarray], np.ndarray]:
+    def sprites(layer: str, numbers: np.ndarray) -> np.ndarray:
+        stack = wall_set.layers[layer][first + numbers]
+        if layer == NORMAL:
+            return stack
+        stack = recolor(stack, finish.color, finish.tint)
+        if finish.overlay in wall_set.layers:
+            paint_over(
+                stack, multiply(wall_set.layers[finish.overlay][first + numbers], finish.overlay_color)
+            )
+        return stack
+
+    return sprites
+
+
+def _floor_sprites(wall_set: WallSet, finish: Finish, layer: str, numbers: np.ndarray) -> np.ndarray:
+    floor = (
+        wall_set.floors[layer]
+        if layer == NORMAL
+        else recolor(wall_set.floors[layer], finish.color, finish.tint)
+    )
+    far = np.arange(len(floor)) >= len(floor) // 2
+    corner = np.array([[HALVES.index((east, south)) for east in (0, 1)] for south in (0, 1)])
+    shown = numbers[:, None, None] >> corner[far.astype(int)[:, None], far.astype(int)] & 1 == 0
+    return floor * shown[..., None]
+
+
+def _fitted(image: np.ndarray, frame: Frame) -> np.ndarray:
+    """A marker's image standing in the middle of its tile, shrunk if it is too large."""
+    scale = min(1, frame.tile / image.shape[1], frame.height / len(image))
+    image = resized(image, max(int(image.shape[1] * scale), 1), max(int(len(image) * scale), 1))
+    canvas = np.zeros((frame.height, frame.tile, 4), np.uint8)
+    paste(canvas, image, (frame.tile - image.shape[1]) // 2, frame.height - len(image))
+    return canvas
+
+
+def _choose_walls(
+    layer: Layer, places: np.ndarray, masks: np.ndarray, kept: np.ndarray, tilesets: dict[int, Tileset]
+) -> None:
+    for index, which in groups(layer.tileset.ravel()[places]):
+        table = np.zeros((256, 16), np.uint8)
+        for number, key in enumerate(tilesets[index].keys):
+            table[key.mask, key.kept or slice(None)] = number  # without a room corner, follow the mask
+        cells = places[which]
+        layer.number.ravel()[cells] = table[masks.ravel()[cells], kept.ravel()[cells]]
+
+
+def _dual_layers(plan: Plan, kept: np.ndarray, tilesets: dict[int, Tileset]) -> Iterator[Layer]:
+    def at_points(grid: np.ndarray, outside: int) -> list[np.ndarray]:
+        """The cells to the NW, NE, SW and SE of each grid point."""
+        padded = np.pad(grid, 1, constant_values=outside)
+        return [padded[:-1, :-1], padded[:-1, 1:], padded[1:, :-1], padded[1:, 1:]]
+
+    for group in np.unique(plan.group.ravel()[plan.walls]).tolist():
+        member = plan.group == group
+        looks = at_points(np.where(member, plan.map.cells.astype(np.int16), NONE), NONE)[::-1]
+        chosen = np.select(
+            [look != NONE for look in looks], looks, NONE
+        )  # the southern cell gives the colour
+        layer = Layer(f"Walls {group}", chosen, np.zeros(chosen.shape, np.uint8))
+        masks = pack_bits(at_points(member, plan.rules.outside_is_wall))
+        facing = [corners & bit for corners, bit in zip(at_points(kept * member, 0), (8, 4, 1, 2))]
+        _choose_walls(layer, np.flatnonzero(chosen != NONE), masks, np.bitwise_or.reduce(facing), tilesets)
+        yield layer
+
+
+def _floor_layers(plan: Plan) -> list[Layer]:
+    """One layer, and more only where a single wall stands on several floors."""
+    ground = plan.ground.copy()
+    layers = [Layer("Floor", plan.floors.copy(), np.full(plan.floors.shape, WHOLE_FLOOR, np.uint8))]
+    while len(bare := np.flatnonzero((ground != NONE).any(1))):
+        if layers[-1].tileset.ravel()[plan.walls[bare[0]]] != NONE:
+            empty = np.full_like(layers[0].tileset, NONE)
+            layers.append(Layer(f"Floor {len(layers) + 1}", empty, np.zeros_like(layers[0].number)))
+        floor = ground[bare].max(1)
+        others = ground[bare] != floor[:, None]
+        layers[-1].tileset.ravel()[plan.walls[bare]] = floor
+        layers[-1].number.ravel()[plan.walls[bare]] = others @ (1, 2, 4, 8)
+        ground[bare] = np.where(others, ground[bare], NONE)
+    return layers

@@ -1,0 +1,1 @@
+"""What a wall looks like: its profile, its patterns and its colours."""

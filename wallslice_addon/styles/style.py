@@ -1,0 +1,137 @@
+"""A style, and the TOML file that holds one."""
+
+import math
+import os
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+from ..core.errors import InputError, WallSliceError
+from ..core.files import FORMAT, read_toml, staged_file, toml_pairs, write_text
+from ..core.settings import Settings, refuse_unknown, setting
+from .patterns import FLOOR_PATTERNS, WALL_PATTERNS
+
+PRESETS = {path.stem: path for path in sorted((Path(__file__).parent / "presets").glob("*.toml"))}
+DEFAULT_STYLE = "blocks"
+MAX_SETBACK = 0.45  # inset plus taper; at 0.5 a wall would have no top
+
+
+@dataclass(frozen=True)
+class Profile(Settings):
+    """The shape of a wall."""
+
+    size: float = setting(1.0, "Width of a tile, in metres", (0.01, 100), kind="length")
+    height: float = setting(1.0, "Height of a wall, in metres", (0.01, 100), kind="length")
+    slice: float = setting(
+        0.4,
+        "Distance of the edge loops from the tile's edges, as a share of the tile",
+        (0, 0.5),
+        kind="factor",
+    )
+    round: bool = setting(False, "Cut corners along an arc instead of a straight line", label="Round Cut")
+    inset: float = setting(
+        0.0, "How far the foot of a wall stands back, as a share of the tile", (0, MAX_SETBACK), kind="factor"
+    )
+    taper: float = setting(
+        0.0, "How much further its top stands back, as a share of the tile", (0, MAX_SETBACK), kind="factor"
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.inset + self.taper > MAX_SETBACK + 1e-6:
+            raise WallSliceError(f"inset and taper together must be at most {MAX_SETBACK}")
+
+    @property
+    def tapered(self) -> bool:
+        """Whether this makes a tapered kit (15 shapes) rather than a sliced one (4 pieces)."""
+        return self.inset + self.taper > 0
+
+    @property
+    def rise(self) -> float:
+        """The height in tiles."""
+        return self.height / self.size
+
+    @property
+    def cut(self) -> float:
+        """The slice that fits on the foot of the wall."""
+        return min(self.slice, 0.5 - self.inset)
+
+    @property
+    def cross_section(self) -> tuple[float, float, float]:
+        """What must be equal for two wall types to join."""
+        return round(self.rise, 6), self.inset, self.taper
+
+    @property
+    def gap(self) -> float:
+        """The distance in metres between two walls that touch diagonally."""
+        return self.size * (self.cut * self._gap_per_slice + self.inset * math.sqrt(8))
+
+    def with_gap(self, gap: float) -> Self:
+        narrowest, widest = replace(self, slice=0.0).gap, replace(self, slice=0.5).gap
+        if not narrowest - 1e-6 <= gap <= widest + 1e-3:
+            raise WallSliceError(
+                f"gap must be from {narrowest:.3g} to {widest:.3g} for this wall, not {gap:g}"
+            )
+        return replace(self, slice=min(max((gap - narrowest) / self.size / self._gap_per_slice, 0.0), 0.5))
+
+    @property
+    def _gap_per_slice(self) -> float:
+        return math.sqrt(8) - 2 if self.round else math.sqrt(2)
+
+
+@dataclass(frozen=True)
+class Style(Profile):
+    """A profile and its surface. The defaults are the `blocks` style."""
+
+    pattern: str = setting("blocks", "Generated texture of the walls", choices=WALL_PATTERNS)
+    top_color: str = setting("#8D8FC2", "Colour of the tops of walls", kind="rgb", label="Top")
+    side_color: str = setting("#3A3A5C", "Colour of the sides of walls", kind="rgb", label="Side")
+    floor_pattern: str = setting("tiles", "Generated texture of the floor", choices=FLOOR_PATTERNS)
+    floor_color: str = setting("#D9CDB4", "Colour of the floor", kind="rgb", label="Floor")
+    door_color: str = setting("#B9793F", "Colour of doors", kind="rgb", label="Door")
+    top_texture: str = setting("", "Image to use on tops instead of the pattern", kind="path")
+    side_texture: str = setting("", "Image to use on sides instead of the pattern", kind="path")
+    floor_texture: str = setting("", "Image to use on the floor instead of the pattern", kind="path")
+
+
+_TEXTURES = [name for name, spec in Style.specs().items() if spec.kind == "path"]
+
+
+def style_name(name_or_path: str) -> str:
+    return Path(name_or_path).stem or DEFAULT_STYLE
+
+
+def load_style(name_or_path: str = "") -> Style:
+    """A built-in style by name, or a style file. `base` in a file names the built-in to start from."""
+    path = PRESETS.get(name_or_path or DEFAULT_STYLE, Path(name_or_path))
+    if not path.suffix and not path.is_file():
+        raise WallSliceError(
+            f"there is no style {name_or_path!r}; name a TOML file or one of {', '.join(PRESETS)}"
+        )
+    values = read_toml(path)
+    base = values.pop("base", None)
+    try:
+        if base not in (None, *PRESETS):
+            raise WallSliceError(f"base must be one of {', '.join(PRESETS)}")
+        refuse_unknown(values, Style)
+        style = replace(load_style(base) if base else Style(), **values)
+    except WallSliceError as error:
+        raise InputError(path, str(error)) from None
+    images: dict[str, Any] = {
+        name: str((path.parent / values[name]).absolute()) for name in _TEXTURES if values.get(name)
+    }
+    return replace(style, **images)
+
+
+def save_style(style: Style, path: Path) -> None:
+    values = {name: value for name, value in asdict(style).items() if value != ""}
+    values |= {name: relative_path(values[name], path) for name in _TEXTURES if name in values}
+    with staged_file(path) as stage:
+        write_text(stage, "\n".join(toml_pairs({"format": FORMAT, **values})) + "\n")
+
+
+def relative_path(target: str, document: Path) -> str:
+    """`target` as `document` should name it, so that the two can be moved together."""
+    if Path(target).drive != document.absolute().drive:
+        return target
+    return Path(os.path.relpath(target, document.absolute().parent)).as_posix()

@@ -1,0 +1,1 @@
+"""Tile map -> masks, corners, pieces and floor fill."""

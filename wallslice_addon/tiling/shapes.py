@@ -1,0 +1,110 @@
+"""The shapes that a wall can take, and the pieces of a kit that make them.
+
+Corners are numbered anticlockwise from the north-east: a, b, c, d. Going the same way, each corner
+has a side before it and a side after it, so a quarter turn of a wall only shifts its four corners.
+"""
+
+from enum import IntEnum
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+N, NE, E, SE, S, SW, W, NW = (1 << bit for bit in range(8))
+SIDES = N | E | S | W
+CORNER_NAMES = "abcd"
+# For each corner: the side before it, its diagonal, and the side after it.
+AROUND = ((E, NE, N), (N, NW, W), (W, SW, S), (S, SE, E))
+# For each corner: which half of the cell it is in, as (column, row).
+HALVES = ((1, 0), (0, 0), (0, 1), (1, 1))
+
+
+class Corner(IntEnum):
+    CUT = 0
+    SQUARE = 1
+    # Only tapered walls reach out to their neighbours:
+    BEFORE = 2
+    AFTER = 3
+    INNER = 4  # to both, but not to the diagonal
+    FULL = 5
+
+
+Shape = tuple[Corner, ...]
+
+
+class Piece(NamedTuple):
+    name: str
+    shape: Shape
+
+
+class Kind(NamedTuple):
+    """A kind of kit. Its tables are indexed by `neighbourhood`."""
+
+    name: str
+    pieces: tuple[Piece, ...]
+    piece: np.ndarray
+    turns: np.ndarray
+    corners: np.ndarray  # the four `Corner` values
+
+    def shape(self, mask: int, kept: int = 0) -> Shape:
+        return tuple(map(Corner, self.corners[neighbourhood(mask, kept)]))
+
+
+def neighbourhood(mask: np.ndarray | int, kept: np.ndarray | int) -> np.ndarray:
+    """A wall's mask, and one bit for each corner that stays square although the mask would cut it."""
+    return np.asarray(kept, np.uint16) << 8 | mask
+
+
+def reduced(mask: np.ndarray) -> np.ndarray:
+    """Without the diagonals that do not lie between two walls: 47 masks remain of 256."""
+    sides = mask & SIDES
+    return sides | mask & (sides << 1) & (sides >> 1 | sides << 7)
+
+
+def _corner_table(tapered: bool) -> np.ndarray:
+    key = np.arange(16 << 8)
+    columns = []
+    for corner, bits in enumerate(AROUND):
+        before, diagonal, after = ((key & bit) > 0 for bit in bits)
+        if tapered:
+            cases = [before & after & diagonal, before & after, before, after]
+            columns.append(np.select(cases, [Corner.FULL, Corner.INNER, Corner.BEFORE, Corner.AFTER]))
+        else:
+            columns.append(before | after | (key >> 8 + corner & 1 > 0))
+    return np.stack(columns, 1).astype(np.uint8)
+
+
+# Each piece by the mask of the wall that it makes unturned.
+_SLICED = {"solid": SIDES, "corner": S | W, "end": S, "pillar": 0}
+_TAPERED = {
+    "mass": 255,
+    "notch": 255 - NE,
+    "two notches": 255 - NE - NW,
+    "opposite notches": 255 - NE - SW,
+    "three notches": SIDES | SW,
+    "cross": SIDES,
+    "face": W | SW | S | SE | E,
+    "tee west": W | SW | S | E,
+    "tee east": W | S | SE | E,
+    "tee": W | S | E,
+    "ridge": W | E,
+    "shoulder": S | SW | W,
+    "bend": S | W,
+    "spur": S,
+    "peak": 0,
+}
+
+
+@cache
+def kit_kind(tapered: bool) -> Kind:
+    corners = _corner_table(tapered)
+    masks = _TAPERED if tapered else _SLICED
+    pieces = tuple(Piece(name, tuple(map(Corner, corners[mask]))) for name, mask in masks.items())
+    # -1 stands for the shapes that the rules never ask for.
+    piece, turns = np.full(len(corners), -1, np.int8), np.zeros(len(corners), np.uint8)
+    codes = corners.view(np.uint32)[:, 0]
+    for index, mask in enumerate(masks.values()):
+        for turn in (3, 2, 1, 0):
+            matches = codes == np.roll(corners[mask], turn).view(np.uint32)
+            piece[matches], turns[matches] = index, turn
+    return Kind("tapered" if tapered else "sliced", pieces, piece, turns, corners)
