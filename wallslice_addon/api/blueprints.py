@@ -23,7 +23,7 @@ LevelSource = MapSource | Level
 
 class Opened(NamedTuple):
     blueprint: Blueprint
-    names: dict[str, str]  # of the styles, as a sheet calls them
+    style_name: str  # of the level's own kit, as a sheet calls it
     notes: list[str]
     work: Scratch
 
@@ -58,9 +58,7 @@ def opened(source: LevelSource, options: Options, fallback_style: str = "") -> I
     with scratch() as work:
         if isinstance(source, Level):
             if fixed := [name for group in (Reading, Rules, Styling, Style) for name in group.own(options)]:
-                raise WallSliceError(
-                    f"a level in the scene has its own {fixed[0]}; change it on the level or its kit"
-                )
+                raise WallSliceError(f"a level in the scene has its own {fixed[0]}; change it on the level or its kit")
             blueprint, notes = source.blueprint(), []
             own_name = blueprint.kits[""].name
         else:
@@ -69,5 +67,4 @@ def opened(source: LevelSource, options: Options, fallback_style: str = "") -> I
             kits = {name: new_kit(name or main, options, is_main=not name) for name in found.map.styles}
             blueprint, notes = Blueprint(found.name, found.map, kits, Rules.pick(options)), list(found.notes)
             own_name = kits[""].name if options.get("kit") else style_name(main)
-        names = {style: style_name(style) if style else own_name for style in blueprint.kits}
-        yield Opened(blueprint, names, notes + blueprint_notes(blueprint), work)
+        yield Opened(blueprint, own_name, notes + blueprint_notes(blueprint), work)

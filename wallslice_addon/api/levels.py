@@ -35,9 +35,7 @@ def build(map: LevelSource, output: str | Path, **options: Any) -> Result:
         elif suffix == ".json":
             write_level(blueprint.name, blueprint.plan, Body.pick(options), stage)
         else:
-            nodes = mesh_nodes(
-                file_name(blueprint.name), blueprint.plan, blueprint.own_kits, Meshing.pick(options)
-            )
+            nodes = mesh_nodes(file_name(blueprint.name), blueprint.plan, blueprint.own_kits, Meshing.pick(options))
             nodes += [marker.node() for marker in named_markers(blueprint.plan)]
             exporters.save_model(blueprint, nodes, stage, _EMBEDDED.get(suffix, {}))
     return Result(path, tuple(notes))

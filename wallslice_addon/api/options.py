@@ -59,9 +59,7 @@ def checked(verb: str, options: Options) -> dict[str, Any]:
     refuse_unknown(given, *groups)
     if "gap" in given and "slice" in given:
         raise WallSliceError("give slice or gap, not both")
-    return {
-        name: getattr(group(**{name: given[name]}), name) for group in groups for name in group.own(given)
-    }
+    return {name: getattr(group(**{name: given[name]}), name) for group in groups for name in group.own(given)}
 
 
 def read(source: MapSource, options: Options) -> MapFile:

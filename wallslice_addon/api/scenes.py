@@ -1,10 +1,10 @@
 """The verbs that add to the open file."""
 
-import bpy
-
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import bpy
 
 from ..blender import sources
 from ..blender.blueprint import Blueprint
@@ -12,10 +12,10 @@ from ..blender.kit import Kit, choose_kit, chosen_kit
 from ..blender.level import Level
 from ..blender.scratch import all_or_nothing
 from ..maps.reader import SAMPLE, Reading
-from ..styles.style import Style
+from ..styles.style import Style, load_style
 from ..tiling.plan import Rules
 from .blueprints import blueprint_notes, new_kit, source_key
-from .options import MapSource, Styling, checked, main_style, read
+from .options import MapSource, Options, Styling, adjusted, checked, main_style, read
 
 
 class Imported(NamedTuple):
@@ -41,16 +41,14 @@ def import_map(map: MapSource, scene: Any = None, **options: Any) -> Imported:
     level = sources.level_from(file, reading, scene) if file else None
     style = main_style(found.map, options)
     with all_or_nothing():
-        kits = {name: new_kit(name, options, False) for name in found.map.styles[1:] if Style.own(options)}
+        kits = {name: _shared_kit(name, options, False) for name in found.map.styles[1:] if Style.own(options)}
         if Style.own(options) or Styling.own(options).keys() - {"style"}:
-            kits[""] = new_kit(style, options)
+            kits[""] = _shared_kit(style, options, True)
         elif options.get("style") or not level:
             kits[""] = (None if style else chosen_kit(scene)) or Kit.of_style(source_key(style))
         if level and file:
             rules = Rules(**vars(level.rules) | Rules.own(options))
-            notes = sources.replace_map(
-                level, replace(level.blueprint(found.map, kits), rules=rules), file, reading
-            )
+            notes = sources.replace_map(level, replace(level.blueprint(found.map, kits), rules=rules), file, reading)
         else:
             kits = {name: kits.get(name) or Kit.of_style(name) for name in found.map.styles}
             for kit in kits.values():
@@ -62,3 +60,16 @@ def import_map(map: MapSource, scene: Any = None, **options: Any) -> Imported:
             if file:
                 sources.follow(level, file, reading)
     return Imported(level, (*found.notes, *notes, *blueprint_notes(level.blueprint())))
+
+
+def _shared_kit(source: str, options: Options, is_main: bool) -> Kit:
+    """A kit that is already just as asked serves again, so that importing twice adds nothing."""
+    if is_main and options.get("kit"):
+        key = repr((source_key(options["kit"]), Style.own(options), options.get("gap")))
+        kit = next((kit for kit in Kit.all() if kit.source == key), None) or new_kit(source, options)
+        kit.set_source(key)
+        return kit
+    style = adjusted(load_style(source), options, is_main)
+    return next((kit for kit in Kit.all() if kit.style == style and kit.is_stock()), None) or new_kit(
+        source, options, is_main
+    )

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..blender import bake as baker
 from ..blender.bake import KitSource
+from ..blender.blueprint import Blueprint
 from ..blender.images import read_image
 from ..blender.kit import Kit
 from ..blender.level import Level
@@ -26,11 +27,11 @@ from ..tiling.plan import Rules, make_plan
 from .blueprints import LevelSource, Opened, new_kit, opened
 from .options import Options, Result, checked, output_path, read
 
-Subject = str | Path | Kit
+Subject = str | Path | Kit | Level
 
 
 def bake(output: str | Path, style: Subject | Sequence[Subject] = (), **options: Any) -> Result:
-    """Writes a sheet for each style, and `sheet.json`. A kit of the open file can stand for a style."""
+    """Writes a sheet for each style, and `sheet.json`. A kit or level of the open file can stand for a style."""
     baker.finished(bake_in_steps(output, style, **options))
     return Result(Path(output))
 
@@ -41,19 +42,33 @@ def bake_in_steps(
     """`bake`, yielding the share that is done. Closing it early writes nothing."""
     options = checked("bake", options)
     baking = Baking.pick(options)
-    subjects = [style] if isinstance(style, str | Path | Kit) else list(style)
-    sources = [_source(subject, options) for subject in subjects or [LAYOUTS[baking.layout].style]]
+    subjects = [style] if isinstance(style, Subject) else list(style)
+    sources = [each for subject in subjects or [LAYOUTS[baking.layout].style] for each in _sources(subject, options)]
     with staged(Path(output)) as stage:
         sheet = yield from baker.bake_steps(sources, baking)
         write_sheet(sheet, stage, baking.atlas)
     return sheet
 
 
-def _source(subject: Subject, options: Options) -> KitSource:
+def _sources(subject: Subject, options: Options) -> list[KitSource]:
+    if isinstance(subject, Level):
+        blueprint = subject.blueprint()
+        return _level_sources(blueprint, blueprint.kits[""].name)
     if isinstance(subject, Kit):
-        return KitSource(subject.name, lambda: subject)
+        return [KitSource(subject.name, lambda: subject)]
     name = Path(options.get("kit", "")).stem or style_name(str(subject))
-    return KitSource(name, partial(new_kit, str(subject), options))
+    return [KitSource(name, partial(new_kit, str(subject), options))]
+
+
+def _level_sources(blueprint: Blueprint, own_name: str) -> list[KitSource]:
+    return [
+        KitSource(
+            style_name(style) if style else own_name,
+            partial(blueprint.kits.__getitem__, style),
+            style in blueprint.wall_styles,
+        )
+        for style in blueprint.kits
+    ]
 
 
 def draw(map: LevelSource, output: str | Path, **options: Any) -> Result:
@@ -102,13 +117,7 @@ def sheet_of(level: Opened, options: Options, **defaults: Any) -> Sheet:
     needed = {"layout": (BLOB47 if is_tapered else EDGE16).name}
     overlays = {"overlay": "all"} if any(tile.look.finish.overlay for tile in blueprint.map.tiles) else {}
     baking = Baking.pick(needed | defaults | overlays | dict(options))
-    sources = [
-        KitSource(
-            level.names[style], partial(blueprint.kits.__getitem__, style), style in blueprint.wall_styles
-        )
-        for style in blueprint.kits
-    ]
-    return baker.finished(baker.bake_steps(sources, baking))
+    return baker.finished(baker.bake_steps(_level_sources(blueprint, level.style_name), baking))
 
 
 def picture_of(level: Opened, options: Options) -> Picture:

@@ -15,7 +15,7 @@ from ..geometry.surface import ROLES, TURNS, Surface
 from ..sprites.assemble import DOORS, FLOOR, FLOOR_TILE, Cutout, Part, recipes
 from ..sprites.finishing import finish
 from ..sprites.layouts import LAYOUTS, refuse_unfit
-from ..sprites.sheet import COLOR, NORMAL, Baking, Sheet
+from ..sprites.sheet import COLOR, NORMAL, Baking, Sheet, WallSet
 from ..styles.style import Style
 from ..tiling.placements import DOOR
 from ..tiling.shapes import HALVES
@@ -51,22 +51,16 @@ def bake_steps(sources: Sequence[KitSource], baking: Baking) -> Generator[float,
     for subject in walled:
         refuse_unfit(layout, subject.name, subject.style)
     frame = layout.frame(baking.view, tile, [subject.rise for subject in walled])
-    png.refuse_huge(
-        len(layout.grid[0]) * tile, len(layout.grid) * frame.height, "use smaller tiles or lower walls"
-    )
+    png.refuse_huge(len(layout.grid[0]) * tile, len(layout.grid) * frame.height, "use smaller tiles or lower walls")
     layers = [COLOR, *[NORMAL] * baking.normals, *baking.overlays()]
-    sets = []
+    sets: list[WallSet] = []
     for source, subject in zip(sources, subjects):
         plans = recipes(layout, subject.style.tapered, whole=not subject.is_stock)
         placed = [each for recipe in (*plans.values(), *DOORS) for each in recipe.surroundings] + FLOOR_TILE
         parts = list(dict.fromkeys(each.part for each in placed))
         samples = baking.samples or (1 if subject.is_stock else OWN_SAMPLES)
         at_once = max(min(_SAMPLES_PER_STEP // (tile * frame.height * samples), _MAX_WIDTH // tile), 1)
-        steps = [
-            (layer, parts[start : start + at_once])
-            for layer in layers
-            for start in range(0, len(parts), at_once)
-        ]
+        steps = [(layer, parts[start : start + at_once]) for layer in layers for start in range(0, len(parts), at_once)]
         rendered: dict[str, dict[Part, Cutout]] = {layer: {} for layer in layers}
         for done, (layer, some) in enumerate(steps):
             yield (len(sets) + done / len(steps)) / len(sources)
@@ -128,18 +122,13 @@ def _render(
     if layer == NORMAL:
         scene.view_settings.view_transform = "Raw"
     image = stage.crisp(stage.render_pixels(scene))
-    return {
-        part: Cutout(image[:height, x : x + across], left, top)
-        for part, x, across, height, left, top in boxes
-    }
+    return {part: Cutout(image[:height, x : x + across], left, top) for part, x, across, height, left, top in boxes}
 
 
 def _mesh(kit: Kit, pieces: dict[str, list[Any]], part: Part, lift: float) -> Any:
     if part.piece in (FLOOR, DOOR):
         surface = door(kit.style.rise) if part.piece == DOOR else Surface.of([nine_slice.floor_tile()])
-        return meshes.mesh_of(
-            part.piece, surface.scaled(kit.style.size), lambda slot: kit.material(ROLES[slot])
-        )
+        return meshes.mesh_of(part.piece, surface.scaled(kit.style.size), lambda slot: kit.material(ROLES[slot]))
     mesh = evaluated_mesh(pieces[part.piece][0])
     if part.corner is not None:
         _keep_quarter(mesh, (part.corner - part.turns) % 4, Vector(TURNS[part.turns] @ (0, -lift, 1)))

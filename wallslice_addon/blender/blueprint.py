@@ -27,9 +27,7 @@ class Blueprint:
 
     @cached_property
     def plan(self) -> Plan:
-        return make_plan(
-            self.map, {style: kit.style for style, kit in self.kits.items()}, self.rules, self.origin
-        )
+        return make_plan(self.map, {style: kit.style for style, kit in self.kits.items()}, self.rules, self.origin)
 
     @property
     def wall_styles(self) -> list[str]:
@@ -50,9 +48,5 @@ class Blueprint:
     def material(self, number: int, finisher: Finisher) -> Any:
         """The material for a slot of the merged level."""
         (style, finish), slot = self.plan.looks[number // SLOTS], number % SLOTS
-        base = (
-            self.kits[style].material(ROLES[slot])
-            if slot < len(ROLES)
-            else self._shapes[style].materials[slot]
-        )
+        base = self.kits[style].material(ROLES[slot]) if slot < len(ROLES) else self._shapes[style].materials[slot]
         return finisher.material(base, finish, slot == TOP)

@@ -1,6 +1,5 @@
 """Slices the corners off an artist's block, keeping its UVs and materials."""
 
-import math
 from itertools import pairwise
 from typing import Any
 
@@ -25,7 +24,7 @@ def carve(block: Any, target: Any, shape: Shape, profile: Profile) -> None:
     for corner in (corner for corner, state in enumerate(shape) if state == Corner.CUT):
         feet = [Vector((x, y, 0)) * profile.size for x, y in corner_foot(Corner.CUT, profile, corner)]
         for step, (start, end) in enumerate(pairwise(feet)):
-            if (length := math.dist(start, end)) > 1e-6:
+            if (length := (end - start).length) > 1e-6:
                 _cut(work, start, (end - start) / length, (step - (len(feet) - 1) / 2) * length, side)
     work.to_mesh(target)
     work.free()

@@ -1,9 +1,9 @@
 """Every difference between versions of Blender."""
 
-import bpy
-
 from collections.abc import Callable
 from typing import Any
+
+import bpy
 
 _IS_4 = bpy.app.version < (5, 0)
 

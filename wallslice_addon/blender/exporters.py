@@ -1,12 +1,12 @@
 """Writes nodes through Blender's own exporters, from a private scene."""
 
-import bpy
-
 import math
 import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
+
+import bpy
 
 from ..core import png
 from ..core.files import file_name
@@ -66,10 +66,8 @@ def save_model(
         )
         module, name = operator.split(".")
         with inside(scene):
-            bpy.context.view_layer.update()
-            compat.call(
-                getattr(getattr(bpy.ops, module), name), filepath=str(path), **defaults | dict(options)
-            )
+            scene.view_layers[0].update()
+            compat.call(getattr(getattr(bpy.ops, module), name), filepath=str(path), **defaults | dict(options))
         if options.get("embed_textures"):
             shutil.rmtree(folder, ignore_errors=True)
 
@@ -137,9 +135,7 @@ def _add_lightmap(scene: Any, target: Any) -> None:
         try:
             with bpy.context.temp_override(edit_object=target):
                 bpy.ops.mesh.select_all(action="SELECT")
-                bpy.ops.uv.smart_project(
-                    angle_limit=math.radians(30), island_margin=0.004, correct_aspect=False
-                )
+                bpy.ops.uv.smart_project(angle_limit=math.radians(30), island_margin=0.004, correct_aspect=False)
         finally:
             bpy.ops.object.mode_set(mode="OBJECT")
     target.select_set(False, view_layer=scene.view_layers[0])
@@ -155,11 +151,11 @@ def save_blend(scene: Any, name: str, path: Path, work: Scratch) -> None:
 def resave_blend(path: Path) -> None:
     """Gives a file from `save_blend` a window layout that looks at the level. This replaces the open file."""
     bpy.ops.wm.open_mainfile(filepath=str(path))
-    for space in (
-        area.spaces[0] for screen in bpy.data.screens for area in screen.areas if area.type == "VIEW_3D"
-    ):
+    camera: Any = bpy.data.cameras[0]
+    space: Any
+    for space in (area.spaces[0] for screen in bpy.data.screens for area in screen.areas if area.type == "VIEW_3D"):
         space.shading.color_type = "TEXTURE"
-        space.clip_end = max(space.clip_end, bpy.context.scene.camera.data.clip_end)
+        space.clip_end = max(space.clip_end, camera.clip_end)
         space.region_3d.view_perspective = "CAMERA"
     path.unlink()  # or Blender would leave a .blend1
     bpy.ops.wm.save_as_mainfile(filepath=str(path), compress=True, relative_remap=False)

@@ -3,11 +3,10 @@
 The result is baked into the texture, so it looks the same in every renderer and survives every export.
 """
 
-import bpy
-
 import zlib
 from typing import Any
 
+import bpy
 import numpy as np
 
 from ..core.color import Image, from_linear, paint_over, recolor, resized, to_bytes
@@ -17,7 +16,7 @@ from ..styles.noise import SIZE
 from ..styles.patterns import texture
 from . import images, meshes
 from .materials import linear, shader_of, show_image, texture_node
-from .scratch import free_name
+from .scratch import free_name, marked
 
 DERIVED = "wallslice_derived"
 _RAMP_STOPS = 17
@@ -98,12 +97,7 @@ class Finisher:
 
 
 def _derived() -> list[Any]:
-    return [
-        block
-        for blocks in (bpy.data.meshes, bpy.data.materials, bpy.data.images)
-        for block in blocks
-        if DERIVED in block
-    ]
+    return [block for kind in ("meshes", "materials", "images") for block in marked(kind, DERIVED)]
 
 
 def purge_unused() -> None:
@@ -126,7 +120,7 @@ def _recolored(color: Any, finish: Finish) -> tuple[float, ...]:
 def _fingerprint(material: Any) -> str:
     state: list[object] = [material.name, material.diffuse_color[:]]
     for node in material.node_tree.nodes if material.node_tree else ():
-        sockets = [getattr(socket, "default_value", None) for socket in node.inputs]
+        sockets: list[Any] = [getattr(socket, "default_value", None) for socket in node.inputs]
         state += [node.type, [tuple(value) if hasattr(value, "__len__") else value for value in sockets]]
         if node.type == "TEX_IMAGE" and node.image:
             state += [images.digest(node.image), node.interpolation]

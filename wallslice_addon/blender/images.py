@@ -1,11 +1,10 @@
 """Pixels in and out of Blender's images."""
 
-import bpy
-
 import zlib
 from pathlib import Path
 from typing import Any
 
+import bpy
 import numpy as np
 
 from ..core import png
@@ -65,7 +64,7 @@ def read_image(path: Path) -> Image:
     """The bytes in the file, with no colour management."""
     image = packed_file("WallSlice", path)
     try:
-        png.refuse_huge(*image.size, remedy=f"{path} is too large to read")
+        png.refuse_huge(image.size[0], image.size[1], f"{path} is too large to read")
         image.colorspace_settings.is_data = True
         image.alpha_mode = "CHANNEL_PACKED"
         return pixels(image)

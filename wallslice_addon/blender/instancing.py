@@ -6,12 +6,12 @@ Blender's exporters keep it. Some exporters also write the carrier and the insta
 tiny and lie inside the walls. The floor is a plain mesh.
 """
 
-import bpy
-
 from typing import Any
 
+import bpy
 import numpy as np
 
+from ..engines.model import refuse_many
 from ..geometry.door import LINTEL
 from ..geometry.stamps import floor_surface
 from ..geometry.surface import TURNS, Surface
@@ -27,17 +27,13 @@ from .scratch import free_name, new_object
 # Powers of two, so that the instances' scale comes out as exactly 1.
 _SQUARE = 1 / 16
 _SHRINK = 1 / 256
-_SQUARES = (np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]) * _SQUARE / 2 @ TURNS).astype(
-    np.float32
-)
+_SQUARES = (np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]) * _SQUARE / 2 @ TURNS).astype(np.float32)
 _LAID = "wallslice_laid"
 
 
 def build(blueprint: Blueprint, root: Any) -> None:
     plan, parts, finisher = blueprint.plan, Parts(root), Finisher()
-    pieces = {style: kit.pieces() for style, kit in blueprint.kits.items()}
-    for batch in batches(plan, lambda style, piece: [weight_of(each) for each in pieces[style][piece]]):
-        model = None if batch.piece == DOOR else pieces[batch.look.style][batch.piece][batch.variant]
+    for batch, model in _batches(blueprint):
         _instance(blueprint, batch, model, parts, finisher)
     if plan.rules.floor:
         _lay_floor(blueprint, parts, finisher)
@@ -46,9 +42,41 @@ def build(blueprint: Blueprint, root: Any) -> None:
     purge_unused()
 
 
+def make_objects(blueprint: Blueprint, root: Any) -> int:
+    """Puts one linked object for each wall and door in place of the instances, and lets go of all the parts."""
+    plan, parts = blueprint.plan, Parts(root)
+    refuse_many(len(plan.walls), "objects", "split the map first")
+    for batch, _ in _batches(blueprint):
+        source = parts.source_of(parts.peek(_key(batch)))
+        places = (centres(plan, batch.places) + plan.offset) * plan.size
+        for cell, place, turns in zip(batch.places.tolist(), places.tolist(), batch.turns.tolist()):
+            wall = source.copy()
+            wall.name = f"{root.name[:24]} {batch.piece} {cell % plan.map.width},{cell // plan.map.width}"
+            wall.parent, wall.location, wall.rotation_euler.z = root, place, turns * np.pi / 2
+            wall.scale = source.scale * (plan.size / _SHRINK)
+            del wall[PART]
+            parts.collection.objects.link(wall)
+    parts.release(lambda part: part.instance_type != "FACES")
+    parts.remove_rest()
+    return len(plan.walls)
+
+
+def _batches(blueprint: Blueprint) -> list[tuple[Batch, Any]]:
+    """Each with the kit's object that it shows; doors have none."""
+    pieces = {style: kit.pieces() for style, kit in blueprint.kits.items()}
+    return [
+        (batch, None if batch.piece == DOOR else pieces[batch.look.style][batch.piece][batch.variant])
+        for batch in batches(blueprint.plan, lambda style, piece: list(map(weight_of, pieces[style][piece])))
+    ]
+
+
+def _key(batch: Batch) -> str:
+    return repr((*batch.look, batch.piece, batch.variant))
+
+
 def _instance(blueprint: Blueprint, batch: Batch, model: Any, parts: Parts, finisher: Finisher) -> None:
     plan, kit = blueprint.plan, blueprint.kits[batch.look.style]
-    key = repr((*batch.look, batch.piece, batch.variant))
+    key = _key(batch)
     carrier = parts.take(key)
     if not carrier:
         tile = plan.map.tiles[plan.map.cells.flat[batch.places[0]]]
@@ -66,7 +94,7 @@ def _instance(blueprint: Blueprint, batch: Batch, model: Any, parts: Parts, fini
     first = places[0].copy()
     squares = (places - first - (0, 0, hideout)).astype(np.float32)[:, None] + _SQUARES[batch.turns]
     meshes.fill(carrier.data, Surface.loose(squares, np.zeros((0, 2)), np.zeros(len(squares), np.int32)))
-    carrier.location = (first + (plan.origin[0], -plan.origin[1], 2 * hideout)) * plan.size
+    carrier.location = (first + plan.offset + (0, 0, 2 * hideout)) * plan.size
     carrier.scale = (plan.size,) * 3
 
     finish = batch.look.finish
@@ -121,4 +149,4 @@ def _lay_floor(blueprint: Blueprint, parts: Parts, finisher: Finisher) -> None:
     floor.data[_LAID] = {str(index): material for index, material in enumerate(ours)}
     meshes.fill(floor.data, surface.scaled(plan.size))
     meshes.mark_as_ours(floor.data)
-    floor.location = (plan.origin[0] * plan.size, -plan.origin[1] * plan.size, 0)
+    floor.location = plan.offset * plan.size

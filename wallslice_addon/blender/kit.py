@@ -5,13 +5,13 @@ is kept in custom properties, which need no add-on to load. Whatever an artist h
 only `reset` overwrites it.
 """
 
-import bpy
-
 import json
 import re
 from dataclasses import asdict, dataclass
 from functools import lru_cache
 from typing import Any, Self
+
+import bpy
 
 from ..core.files import FORMAT, check_format
 from ..geometry import nine_slice
@@ -21,7 +21,7 @@ from ..tiling.shapes import Piece, kit_kind
 from . import materials, meshes
 from .carving import carve
 from .finishes import DERIVED
-from .scratch import free_name, new_object
+from .scratch import free_name, marked, new_object
 
 KIT = "wallslice_kit"
 PIECE = "wallslice_piece"
@@ -41,7 +41,7 @@ class Kit:
 
     @classmethod
     def all(cls) -> list[Self]:
-        return [cls(collection) for collection in bpy.data.collections if KIT in collection]
+        return [cls(collection) for collection in marked("collections", KIT)]
 
     @classmethod
     def create(cls, name: str, style: Style, source: str = "") -> Self:
@@ -60,9 +60,7 @@ class Kit:
     @classmethod
     def of_style(cls, source: str) -> Self:
         """The file's kit for a style, made if there is none."""
-        found = next(
-            (kit for kit in cls.all() if kit._data["source"] == source and not kit.collection.library), None
-        )
+        found = next((kit for kit in cls.all() if kit.source == source and not kit.collection.library), None)
         return found or cls.create(style_name(source), load_style(source), source)
 
     @property
@@ -78,6 +76,13 @@ class Kit:
     def style(self) -> Style:
         return _parse_style(self._data["style"])
 
+    @property
+    def source(self) -> str:
+        return str(self._data["source"])
+
+    def set_source(self, source: str) -> None:
+        self._data["source"] = source
+
     def material(self, role: str) -> Any:
         return self._data["materials"].get(role)
 
@@ -91,9 +96,7 @@ class Kit:
 
     def edited(self) -> list[Any]:
         """The pieces that settings no longer change."""
-        return [
-            each for variants in self.pieces().values() for each in variants if meshes.is_edited(each.data)
-        ]
+        return [each for variants in self.pieces().values() for each in variants if meshes.is_edited(each.data)]
 
     def is_own(self) -> bool:
         """Whether the pieces are anything other than what the generator makes from the style."""
@@ -138,9 +141,7 @@ class Kit:
         """Drops our pieces of the other kind of kit. Edited ones wait for the kit to change back."""
         names = self.pieces().keys()
         theirs = [each for each in self.collection.objects if each.get(PIECE, "") not in ("", *names)]
-        _discard(
-            [each for each in theirs if not (each.modifiers or meshes.is_edited(each.data))], self.collection
-        )
+        _discard([each for each in theirs if not (each.modifiers or meshes.is_edited(each.data))], self.collection)
 
     def _shape(self, pieces: tuple[Piece, ...]) -> None:
         style, found = self.style, self.pieces()

@@ -1,11 +1,10 @@
 """Kits from other .blend files, and from collections that we did not make."""
 
-import bpy
-
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import bpy
 import numpy as np
 
 from ..core.errors import InputError, WallSliceError
@@ -29,9 +28,7 @@ def load_kit(source: str, style: Style) -> Kit:
     if wanted and wanted not in names:
         raise InputError(path, f"has no kit {wanted!r}; it has {', '.join(names) or 'none'}")
     if len(names) > 1 and not wanted:
-        raise InputError(
-            path, f"holds several kits ({', '.join(names)}); name one, as in {path.name}:{names[0]}"
-        )
+        raise InputError(path, f"holds several kits ({', '.join(names)}); name one, as in {path.name}:{names[0]}")
     if names:
         (collection,) = _append(path, "collections", [wanted or names[0]]).values()
     elif len({piece_in_name(name) for name in loose}) >= 4:
@@ -54,9 +51,7 @@ def as_kit(collection: Any, style: Style) -> Kit:
     width, depth, height = np.ptp(solid.points, axis=0).round(5).tolist()
     size = max(width, depth, 0.01)
     cut = float(np.clip(np.median(corner_depths(pillar.scaled(1 / size))), 0, 0.5))
-    measured = replace(
-        style, size=size, height=height, slice=round(cut, 5), round=False, inset=0.0, taper=0.0
-    )
+    measured = replace(style, size=size, height=height, slice=round(cut, 5), round=False, inset=0.0, taper=0.0)
     return Kit.adopt(collection, measured)
 
 
@@ -73,23 +68,19 @@ def _kit_collections(path: Path) -> list[str]:
     collections = _append(path, "collections")
     ours = [name for name, collection in collections.items() if KIT in collection]
     worked_on = [name for name in ours if not Kit(collections[name]).is_stock()]
-    return (
-        worked_on or ours or [name for name, each in collections.items() if len(_pieces(each.objects)) == 4]
-    )
+    return worked_on or ours or [name for name, each in collections.items() if len(_pieces(each.objects)) == 4]
 
 
 def _append(path: Path, kind: str, names: list[str] | None = None) -> dict[str, Any]:
     """Data-blocks by the names that they had in their file."""
-    before = set(bpy.data.libraries)
+    libraries: Any = bpy.data.libraries
+    before = set(libraries)
     try:
-        loader: Any = bpy.data.libraries.load(str(path.absolute()))
-        with loader as (available, taken):
+        with libraries.load(str(path.absolute())) as (available, taken):
             names = list(getattr(available, kind)) if names is None else names
             setattr(taken, kind, list(names))
     except (OSError, ValueError):
         cause = "is not a .blend file that can be appended from" if path.exists() else "there is no such file"
         raise InputError(path, cause) from None
-    bpy.data.batch_remove(
-        [library for library in bpy.data.libraries if library not in before and not library.users_id]
-    )
+    bpy.data.batch_remove([library for library in bpy.data.libraries if library not in before and not library.users_id])
     return dict(zip(names, getattr(taken, kind)))

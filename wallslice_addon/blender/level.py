@@ -4,8 +4,6 @@ Everything is in one custom property of the root, so it saves, undoes, duplicate
 object, and needs no add-on to load.
 """
 
-import bpy
-
 import json
 import zlib
 from collections.abc import Mapping
@@ -13,6 +11,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, Self
 
+import bpy
 import numpy as np
 
 from ..core.errors import WallSliceError
@@ -45,8 +44,8 @@ class Level:
 
     @classmethod
     def all(cls, scene: Any = None) -> list[Self]:
-        objects = scene.objects if scene else bpy.data.objects
-        return [cls(each) for each in objects if LEVEL in each and not each.library]
+        objects: Any = scene.objects if scene else bpy.data.objects
+        return [cls(each) for each in objects if LEVEL in each and not each.library and each.users_collection]
 
     @classmethod
     def holding(cls, each: Any) -> Self | None:
@@ -91,6 +90,11 @@ class Level:
         return zlib.crc32(self.data["tiles"].encode() + self.data["cells"]) >> 1  # properties are signed
 
     @property
+    def size(self) -> tuple[int, int]:
+        """Columns and rows."""
+        return self.data["shape"][1], self.data["shape"][0]
+
+    @property
     def origin(self) -> tuple[int, int]:
         return self.data["origin"][0], self.data["origin"][1]
 
@@ -101,7 +105,7 @@ class Level:
     @property
     def kits(self) -> dict[str, Kit]:
         """By the style that a tile names; "" is the level's own. Deleted kits are missing."""
-        stored = ((entry["style"], entry.get("kit")) for entry in self.data["kits"])
+        stored = ((entry["style"], entry.get("kit")) for entry in self.data.get("kits", ()))
         return {style: Kit(collection) for style, collection in stored if collection and KIT in collection}
 
     def blueprint(self, tile_map: TileMap | None = None, kits: Mapping[str, Kit] = {}) -> Blueprint:
@@ -112,9 +116,7 @@ class Level:
             known.pop("", None)
         elif "" not in known and tile_map.style not in PRESETS:
             known[""] = Kit.of_style(DEFAULT_STYLE)
-        chosen = {
-            style: known.get(style) or Kit.of_style(style or tile_map.style) for style in tile_map.styles
-        }
+        chosen = {style: known.get(style) or Kit.of_style(style or tile_map.style) for style in tile_map.styles}
         for kit in chosen.values():
             kit.repair()
         return Blueprint(self.name, tile_map, chosen, self.rules, self.origin)
@@ -131,6 +133,9 @@ class Level:
             "origin": blueprint.origin,
             "kits": [{"style": style, "kit": kit.collection} for style, kit in blueprint.kits.items()],
         }
+        for kit in self.kits.values():
+            if kit not in blueprint.kits.values():
+                kit.collection.use_fake_user = True  # or saving would drop it, with any work in it
         for name, value in stored.items():
             self.data.pop(name, None)
             self.data[name] = value
@@ -147,6 +152,15 @@ class Level:
 
     def rebuild(self) -> None:
         self.set_blueprint(self.blueprint())
+
+    def dissolve(self) -> int:
+        """Turns the level into plain objects, one for each wall, and returns how many walls there are."""
+        self.rebuild()
+        walls = instancing.make_objects(self.blueprint(), self.root)
+        for kit in self.kits.values():
+            kit.collection.use_fake_user = True
+        del self.root[LEVEL]
+        return walls
 
 
 def levels_using(kit: Kit) -> list[Level]:

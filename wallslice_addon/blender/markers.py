@@ -1,9 +1,8 @@
 """Markers in a scene: named empties, or instances of an object or a collection."""
 
-import bpy
-
 from typing import Any
 
+import bpy
 import numpy as np
 
 from ..tiling.placements import Markers, centres, markers
@@ -36,15 +35,13 @@ def new_marker(name: str, shows: str, collection: Any, size: float) -> Any:
 
 def place_markers(plan: Plan, parts: Parts) -> None:
     for group in markers(plan):
-        places = (centres(plan, group.places) + (plan.origin[0], -plan.origin[1], 0)) * plan.size
+        places = (centres(plan, group.places) + plan.offset) * plan.size
         shows = group.tile.object if shown_by(group.tile.object) else ""
         if len(places) > MAX_OBJECTS:
             _place_points(group, shows, places, parts, plan.size)
             continue
         for name, place in zip(group.names(), places.tolist()):
-            key = repr(
-                (group.tile.label, shows, round(place[0] / plan.size, 1), round(place[1] / plan.size, 1))
-            )
+            key = repr((group.tile.label, shows, round(place[0] / plan.size, 1), round(place[1] / plan.size, 1)))
             marker = parts.take(key) or parts.claim(key, new_marker(name, shows, parts.collection, plan.size))
             if list(marker.get(_PLACED, ())) != place:  # otherwise leave it where the artist nudged it
                 marker.location = marker[_PLACED] = place

@@ -1,10 +1,9 @@
 """The materials of a kit, made from its style."""
 
-import bpy
-
 from pathlib import Path
 from typing import Any
 
+import bpy
 import numpy as np
 
 from ..core.color import rgb, to_linear

@@ -1,12 +1,11 @@
 """Surfaces to meshes and back, in whole arrays."""
 
-import bpy
-
 import zlib
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+import bpy
 import numpy as np
 
 from ..geometry.surface import Surface
@@ -32,9 +31,7 @@ def fill(mesh: Any, surface: Surface) -> None:
         mesh.loops.add(len(surface.corners))
         mesh.polygons.add(len(surface.sizes))
         mesh.polygons.foreach_set("loop_start", surface.starts)
-        _store(
-            mesh, "position", "FLOAT_VECTOR", "POINT", "vector", surface.points.astype(np.float32, copy=False)
-        )
+        _store(mesh, "position", "FLOAT_VECTOR", "POINT", "vector", surface.points.astype(np.float32, copy=False))
         _store(mesh, ".corner_vert", "INT", "CORNER", "value", surface.corners.astype(np.int32, copy=False))
         _store(mesh, "material_index", "INT", "FACE", "value", surface.slots.astype(np.int32, copy=False))
         _store(mesh, "sharp_face", "BOOLEAN", "FACE", "value", ~surface.smooth)
@@ -131,3 +128,12 @@ def was_ours(mesh: Any) -> bool:
 def is_edited(mesh: Any) -> bool:
     """Whether anyone but us has had a hand in this mesh."""
     return bool(mesh.is_editmode or mesh.shape_keys or mesh.get(_MADE) != fingerprint(mesh))
+
+
+def uv_edges(mesh: Any) -> tuple[np.ndarray, np.ndarray]:
+    """The two ends of every face's edges in UV space, and each edge's material slot."""
+    sizes = values(mesh.polygons, "loop_total", 1, np.int32)
+    following = np.arange(1, len(mesh.loops) + 1)
+    following[np.cumsum(sizes) - 1] -= sizes
+    uvs = _uvs(mesh)
+    return np.stack([uvs, uvs[following]], 1), np.repeat(_slots(mesh), sizes)

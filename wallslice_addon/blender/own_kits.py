@@ -1,20 +1,26 @@
 """Kits of an artist's own meshes: making, reading and checking them."""
 
-import bpy
-
+from collections import defaultdict
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
+import bpy
 import numpy as np
 from mathutils import Matrix
 
+from ..core import png
 from ..core.errors import WallSliceError
+from ..core.files import file_name, staged
 from ..geometry import fit
 from ..geometry.merge import OwnKit, Variant
 from ..geometry.surface import ROLES
+from ..geometry.uv_template import uv_template
 from ..styles.style import Style
 from . import meshes
+from .images import pixels
 from .kit import PIECE, WEIGHT, Kit
+from .materials import texture_node
 from .scratch import free_name, inside, new_object, scratch
 
 
@@ -57,9 +63,7 @@ def shapes_of(kit: Kit) -> KitShapes:
         slots = np.array([materials.index(material) for material in own]).take(surface.slots, mode="clip")
         return Variant(replace(surface.scaled(1 / kit.style.size), slots=slots), weight_of(piece))
 
-    return KitShapes(
-        {name: list(map(variant, variants)) for name, variants in kit.pieces().items()}, materials
-    )
+    return KitShapes({name: list(map(variant, variants)) for name, variants in kit.pieces().items()}, materials)
 
 
 def check_fit(kit: Kit) -> list[str]:
@@ -86,17 +90,34 @@ def slice_block(block: Any, style: Style) -> Kit:
     width, depth, height = high - low
     if min(width, depth, height) < 1e-6 or not 0.8 < width / depth < 1.25:
         raise WallSliceError(
-            f"{block.name} is {width:.3g} x {depth:.3g} x {height:.3g} m; a wall block has height and a square footprint"
+            f"{block.name} is {width:.3g} x {depth:.3g} x {height:.3g} m; a block needs height and a square footprint"
         )
     style = replace(style, height=round(float(height * style.size / width), 5), inset=0.0, taper=0.0)
     mesh = evaluated_mesh(block)
     mesh.name = free_name(bpy.data.meshes, f"{block.name} solid")
     to_origin = Matrix.Translation((*(-(low + high)[:2] / 2), -low[2])) @ block.matrix_world.to_3x3().to_4x4()
-    mesh.transform(
-        Matrix.Diagonal((style.size / width, style.size / depth, style.height / height, 1)) @ to_origin
-    )
+    mesh.transform(Matrix.Diagonal((style.size / width, style.size / depth, style.height / height, 1)) @ to_origin)
     if block.matrix_world.is_negative:
         mesh.flip_normals()
     collection = bpy.data.collections.new(free_name(bpy.data.collections, f"{block.name} kit"))
     new_object(mesh.name, mesh, collection)[PIECE] = "solid"
     return Kit.adopt(collection, style, carved=True)
+
+
+def write_uv_templates(kit: Kit, folder: Path) -> list[str]:
+    """For each material of the pieces: its UV layout, and the texture that it has now."""
+    edges = defaultdict(list)
+    for piece in (piece for variants in kit.pieces().values() for piece in variants):
+        ends, slots = meshes.uv_edges(piece.data)
+        for index, material in enumerate([slot.material for slot in piece.material_slots] or [None]):
+            edges[material].append(ends[slots == index])
+    pictures = {}
+    for material, found in edges.items():
+        name = file_name(material.name if material else kit.name)
+        pictures[f"{name} uv.png"] = uv_template(np.concatenate(found))
+        if (node := texture_node(material)) and node.image.size[0]:
+            pictures[f"{name} texture.png"] = pixels(node.image)
+    with staged(folder) as stage:
+        for name, picture in pictures.items():
+            (stage / name).write_bytes(png.encode(picture))
+    return list(pictures)

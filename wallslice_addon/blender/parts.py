@@ -1,9 +1,10 @@
 """The objects that we keep under a level's root, as distinct from those that an artist puts there."""
 
-import bpy
-
 from collections import defaultdict
+from collections.abc import Callable
 from typing import Any
+
+import bpy
 
 from . import meshes
 from .scratch import free_name, new_object
@@ -16,8 +17,8 @@ class Parts:
 
     def __init__(self, root: Any) -> None:
         self.root = root
-        self.collection = (root.users_collection or [bpy.context.scene.collection])[0]
-        self._children = defaultdict(list)
+        self.collection = root.users_collection[0]
+        self._children: dict[Any, list[Any]] = defaultdict(list)
         for each in bpy.data.objects:  # `children` would scan them all for every part
             self._children[each.parent].append(each)
         self._unclaimed: dict[str, Any] = {}
@@ -31,6 +32,16 @@ class Parts:
         if part and part.type == "MESH" and part.data.get(PART) and part.data.users > 1:  # a linked duplicate
             part.data = part.data.copy()
         return part
+
+    def peek(self, key: str) -> Any:
+        return self._unclaimed[key]
+
+    def release(self, is_wanted: Callable[[Any], bool]) -> None:
+        """Hands parts over to the artist."""
+        for key in [key for key, part in self._unclaimed.items() if is_wanted(part)]:
+            part = self._unclaimed.pop(key)
+            del part[PART]
+            part.lock_location = part.lock_rotation = part.lock_scale = (False, False, False)
 
     def claim(self, key: str, part: Any) -> Any:
         part[PART], part.parent = key, self.root

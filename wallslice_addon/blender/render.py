@@ -5,6 +5,7 @@ from itertools import product
 from typing import Any
 
 import numpy as np
+from mathutils import Euler, Vector
 
 from ..core import png
 from ..core.color import Image
@@ -16,8 +17,6 @@ from . import compat, stage
 from .bake import OWN_SAMPLES, rise_of
 from .blueprint import Blueprint
 from .level import Level
-
-from mathutils import Euler, Vector
 
 # Tilt from straight down, and turn, in degrees.
 _ANGLES = {"top": (0, 0), "oblique": (45, 0), "iso": (54.736, 45), "perspective": (40, 16)}
@@ -50,8 +49,7 @@ def showcase(blueprint: Blueprint, rendering: Rendering) -> Any:
 
 def _place(blueprint: Blueprint, scene: Any) -> None:
     """With the map's north-west corner at the origin, however painting has grown it."""
-    (col, row), size = blueprint.origin, blueprint.plan.size
-    Level.create(blueprint, scene).root.location = (-col * size, row * size, 0)
+    Level.create(blueprint, scene).root.location = -blueprint.plan.offset * blueprint.plan.size
 
 
 def _frame(scene: Any, blueprint: Blueprint, rendering: Rendering) -> None:
@@ -59,10 +57,7 @@ def _frame(scene: Any, blueprint: Blueprint, rendering: Rendering) -> None:
     view = "perspective" if rendering.view == "auto" else rendering.view
     tilt, turn = map(math.radians, _ANGLES[view])
     size, camera = blueprint.plan.size, scene.camera
-    extent = (
-        np.array([blueprint.map.width, -blueprint.map.height, max(map(rise_of, blueprint.kits.values()))])
-        * size
-    )
+    extent = np.array([blueprint.map.width, -blueprint.map.height, max(map(rise_of, blueprint.kits.values()))]) * size
     camera.rotation_euler = (tilt, 0, turn)
     axes = np.array(Euler((tilt, 0, turn)).to_matrix())
     distance = 1.7 * np.linalg.norm(extent)

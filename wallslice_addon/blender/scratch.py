@@ -1,10 +1,10 @@
 """Private work inside the user's file."""
 
-import bpy
-
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
+
+import bpy
 
 _KINDS = (
     *("scenes", "collections", "objects", "meshes", "materials", "images", "textures", "node_groups"),
@@ -17,12 +17,16 @@ def _everything() -> list[Any]:
 
 
 class Scratch:
-    def __init__(self, cleanup: ExitStack) -> None:
-        self._cleanup = cleanup
+    """Remembers what the file holds now, without keeping a reference to any of it."""
+
+    def __init__(self) -> None:
+        self._cleanup = ExitStack()
         self._before = {block.session_uid for block in _everything()}
 
-    def made(self) -> list[Any]:
-        return [block for block in _everything() if block.session_uid not in self._before]
+    def discard(self) -> None:
+        """Removes all that has been made since."""
+        with self._cleanup:
+            bpy.data.batch_remove([block for block in _everything() if block.session_uid not in self._before])
 
     def rename(self, blocks: Any, block: Any, name: str) -> None:
         """Gives `block` exactly this name. One of the user's that has it steps aside until the end."""
@@ -37,22 +41,21 @@ class Scratch:
 @contextmanager
 def scratch() -> Iterator[Scratch]:
     """Removes all that was made inside it, however the block ends."""
-    with ExitStack() as cleanup:
-        work = Scratch(cleanup)
-        try:
-            yield work
-        finally:
-            bpy.data.batch_remove(work.made())
+    work = Scratch()
+    try:
+        yield work
+    finally:
+        work.discard()
 
 
 @contextmanager
 def all_or_nothing() -> Iterator[None]:
     """Keeps what was made inside it only if the block succeeds."""
-    work = Scratch(ExitStack())
+    work = Scratch()
     try:
         yield
     except BaseException:
-        bpy.data.batch_remove(work.made())
+        work.discard()
         raise
 
 
@@ -74,6 +77,11 @@ def inside(scene: Any, active: Any = None) -> Iterator[None]:
     finally:
         if window and shown and window.scene != shown[0]:  # the glTF exporter switches it
             window.scene, window.view_layer = shown
+
+
+def marked(kind: str, mark: str) -> list[Any]:
+    """The data-blocks of a kind, such as "meshes", that have this custom property."""
+    return [block for block in getattr(bpy.data, kind) if mark in block]
 
 
 def free_name(blocks: Any, wanted: str) -> str:

@@ -1,17 +1,18 @@
 """Keeps a level in step with the file or Text block that its map came from."""
 
-import bpy
-
 import json
 import zlib
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import bpy
+
 from ..core.errors import WallSliceError
 from ..core.files import json_text
 from ..maps.legend import Legend, legend_beside
 from ..maps.reader import MapFile, Reading, parse_map, read_map
+from ..maps.tilemap import TileMap
 from ..maps.writer import map_document
 from .blueprint import Blueprint
 from .level import Level
@@ -72,9 +73,7 @@ def _state(level: Level) -> str:
     if not isinstance(source, Path):
         return f"{zlib.crc32(source.as_string().encode(errors='replace')):08x}" if source else ""
     files = [source, Path(_reading(level).legend or legend_beside(source))]
-    return repr(
-        [(stat.st_mtime_ns, stat.st_size) for path in files if path.exists() and (stat := path.stat())]
-    )
+    return repr([(stat.st_mtime_ns, stat.st_size) for path in files if path.exists() and (stat := path.stat())])
 
 
 def _read(level: Level) -> MapFile:
@@ -115,8 +114,12 @@ def replace_map(level: Level, blueprint: Blueprint, source: Path | Any, reading:
     follow(level, source, reading)
     if not painted:
         return []
-    backup = _new_text(f"{level.name} painted", json_text(map_document(painted, Path(bpy.data.filepath))))
+    backup = back_up(level, painted)
     return [f'the painted map is kept in the Text block "{backup.name}"']
+
+
+def back_up(level: Level, tile_map: TileMap) -> Any:
+    return _new_text(f"{level.name} painted", json_text(map_document(tile_map, Path(bpy.data.filepath))))
 
 
 def reload(level: Level) -> list[str]:
@@ -154,10 +157,6 @@ def level_from(path: Path, reading: Reading, scene: Any) -> Level | None:
     """The scene's level that was read from this level of this file."""
     for level in Level.all(scene):
         source = source_of(level)
-        if (
-            isinstance(source, Path)
-            and source.resolve() == path.resolve()
-            and _reading(level).level == reading.level
-        ):
+        if isinstance(source, Path) and source.resolve() == path.resolve() and _reading(level).level == reading.level:
             return level
     return None

@@ -1,12 +1,11 @@
 """A private scene to render in, with the camera and lights of the sprite layouts."""
 
-import bpy
-
 import math
 import tempfile
 from pathlib import Path
 from typing import Any
 
+import bpy
 import numpy as np
 from mathutils import Vector
 
@@ -67,9 +66,7 @@ def light_flat(scene: Any) -> None:
             each.visible_shadow = each.visible_diffuse = each.visible_glossy = False
 
 
-def aim_flat(
-    scene: Any, size: tuple[int, int], top: float, per_metre: float, lift: float, tallest: float
-) -> None:
+def aim_flat(scene: Any, size: tuple[int, int], top: float, per_metre: float, lift: float, tallest: float) -> None:
     """Shows the ground at true scale from x = 0 and y = `top`, with heights raised by `lift`.
 
     The camera tilts, and wide pixels undo the foreshortening.

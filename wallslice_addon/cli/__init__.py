@@ -12,9 +12,7 @@ from .arguments import parse
 WORKER = "--worker"
 
 
-def main(
-    argv: Sequence[str] | None = None, *, launcher: Sequence[str] = (), owns_blender: bool = False
-) -> int:
+def main(argv: Sequence[str] | None = None, *, launcher: Sequence[str] = (), owns_blender: bool = False) -> int:
     """Returns the exit status: 0 done, 1 bad input or a failed job, 2 wrong usage.
 
     `launcher` is the command that starts this program, for a batch's workers. With `owns_blender`

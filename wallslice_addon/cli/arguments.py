@@ -76,16 +76,10 @@ def _add_flags(parser: argparse.ArgumentParser, name: str, verb: Verb) -> None:
         parser.add_argument("--json", action="store_true", help="print one JSON object")
         return
     if verb.takes_maps:
-        parser.add_argument(
-            "maps", metavar="MAP", nargs="+", help="map files, folders of them, or sample:NAME"
-        )
+        parser.add_argument("maps", metavar="MAP", nargs="+", help="map files, folders of them, or sample:NAME")
     if name == "expand":
-        parser.add_argument(
-            "sheet", metavar="SHEET", help="a quad5 sheet, a strip of five tiles or a folder of them"
-        )
-    parser.add_argument(
-        "-o", "--output", metavar=verb.output, required=True, help="with {name} in it for several"
-    )
+        parser.add_argument("sheet", metavar="SHEET", help="a quad5 sheet, a strip of five tiles or a folder of them")
+    parser.add_argument("-o", "--output", metavar=verb.output, required=True, help="with {name} in it for several")
     if name == "export":
         from ..engines import ENGINES
 
@@ -95,9 +89,7 @@ def _add_flags(parser: argparse.ArgumentParser, name: str, verb: Verb) -> None:
         batch.add_argument(
             "--jobs", metavar="N", type=_typed(Spec(1, "", (1, 256), (), "", "")), help="processes to use"
         )
-        batch.add_argument(
-            "--resume", action="store_true", help="skip outputs that are newer than their maps"
-        )
+        batch.add_argument("--resume", action="store_true", help="skip outputs that are newer than their maps")
         batch.add_argument("--report", metavar="FILE.json", help="write how each job ended")
 
 

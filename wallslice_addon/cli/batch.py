@@ -45,14 +45,10 @@ class _Log:
         for note in details.get("notes", ()):
             print(f"note: {outcome['input']}: {note}", file=sys.stderr)
         if self._is_terminal and self._done < total:
-            print(
-                f"{'█' * (_BAR * self._done // total):░<{_BAR}} {count}", end="", file=sys.stderr, flush=True
-            )
+            print(f"{'█' * (_BAR * self._done // total):░<{_BAR}} {count}", end="", file=sys.stderr, flush=True)
 
 
-def run_batch(
-    jobs: list[Job], launcher: Sequence[str], workers: int, resume: bool, report: str | None
-) -> int:
+def run_batch(jobs: list[Job], launcher: Sequence[str], workers: int, resume: bool, report: str | None) -> int:
     log, started = _Log(jobs), time.perf_counter()
     if report:
         _write_report(Path(report), log)  # a bad path should not wait for the end of the night
@@ -147,9 +143,7 @@ def _is_finished(job: Job) -> bool:
         else [job.source, job.options.get("style", "")]
     )
     named += [job.options.get(name, "") for name in ("kit", "legend", "sheet")]
-    inputs = [Path(name) for name in named if name] + (
-        [legend_beside(Path(job.source))] if job.source else []
-    )
+    inputs = [Path(name) for name in named if name] + ([legend_beside(Path(job.source))] if job.source else [])
     newest = max((path.stat().st_mtime_ns for path in inputs if path.exists()), default=0)
     return not _leftovers(job) and any(path.stat().st_mtime_ns >= newest for path in written)
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TextIO
 from .. import api
 from ..core.errors import WallSliceError
 from ..core.files import staged_file
-from ..maps.reader import SUFFIXES, SAMPLE, Reading, read_map
+from ..maps.reader import SAMPLE, SUFFIXES, Reading, read_map
 from .arguments import ALL_LEVELS, Command
 
 NAME = "{name}"
@@ -44,21 +44,15 @@ def list_jobs(command: Command) -> tuple[list[Job], bool]:
         named = named or [(options.get("layout", "edge16"), "", options)]
     else:
         sources = list(dict.fromkeys(source for given in flags.maps for source in _maps_in(given)))
-        named = [
-            job for name, source in zip(_names(sources), sources) for job in _levels(name, source, options)
-        ]
+        named = [job for name, source in zip(_names(sources), sources) for job in _levels(name, source, options)]
     if len(named) > 1 and NAME not in flags.output:
-        raise ValueError(
-            f"{len(named)} maps would share one output; put {NAME} in it, as in 'out/{NAME}.png'"
-        )
+        raise ValueError(f"{len(named)} maps would share one output; put {NAME} in it, as in 'out/{NAME}.png'")
     jobs = [Job(verb, source, flags.output.replace(NAME, name), own) for name, source, own in named]
     paths = Counter(os.path.realpath(job.output).casefold() for job in jobs)
     inputs = {os.path.realpath(job.source).casefold() for job in jobs if len(jobs) > 1}
     for job in jobs:
         if paths[path := os.path.realpath(job.output).casefold()] > 1 or path in inputs:
-            raise WallSliceError(
-                f"{job.output}: would be overwritten by the output of {job.title}; rename one of them"
-            )
+            raise WallSliceError(f"{job.output}: would be overwritten by the output of {job.title}; rename one of them")
     return jobs, len(jobs) > 1
 
 
@@ -67,9 +61,7 @@ def _maps_in(given: str) -> list[str]:
         return [given]
     suffixes = set(SUFFIXES) - {".md"}  # a folder's README is not a map
     maps = [
-        str(path)
-        for path in sorted(Path(given).iterdir())
-        if path.suffix.lower() in suffixes and path.name[0] != "."
+        str(path) for path in sorted(Path(given).iterdir()) if path.suffix.lower() in suffixes and path.name[0] != "."
     ]
     if not maps:
         raise WallSliceError(f"{given}: holds no map ({' '.join(sorted(suffixes))})")

@@ -18,9 +18,7 @@ def describe(report: Report) -> str:
     )
     tapered = plan.per_wall(lambda profile: profile.tapered)
     counts = np.bincount(plan.pieces[~tapered], minlength=4)
-    pieces = [
-        f"{count:,} {piece.name}" for piece, count in zip(kit_kind(False).pieces, counts) if not tapered.all()
-    ]
+    pieces = [f"{count:,} {piece.name}" for piece, count in zip(kit_kind(False).pieces, counts) if not tapered.all()]
     pieces += [f"{tapered.sum():,} tapered"] if tapered.any() else []
     lines = [
         *_picture(report),
@@ -43,7 +41,5 @@ def _picture(report: Report) -> list[str]:
     rows, cols = np.divmod(plan.walls, tile_map.width)
     shown = (rows < MAX_SIDE) & (cols < MAX_SIDE)
     a, b, c, d = (plan.corners[shown] == Corner.CUT).T
-    halves[rows[shown], cols[shown]] = np.stack(
-        [np.array(list(_WEST))[b + 2 * c], np.array(list(_EAST))[a + 2 * d]], 1
-    )
+    halves[rows[shown], cols[shown]] = np.stack([np.array(list(_WEST))[b + 2 * c], np.array(list(_EAST))[a + 2 * d]], 1)
     return ["".join(row).rstrip() for row in halves.reshape(len(halves), -1).tolist()]

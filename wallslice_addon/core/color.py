@@ -81,7 +81,5 @@ def paste(canvas: Image, image: Image, x: int, y: int) -> None:
 
 
 def resized(image: Image, width: int, height: int) -> Image:
-    rows, cols = (
-        (2 * np.arange(new) + 1) * old // (2 * new) for new, old in zip((height, width), image.shape)
-    )
+    rows, cols = ((2 * np.arange(new) + 1) * old // (2 * new) for new, old in zip((height, width), image.shape))
     return np.ascontiguousarray(image[rows][:, cols])

@@ -40,9 +40,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def check_format(version: Any, source: str | Path) -> None:
     if version != FORMAT:
-        raise InputError(
-            source, f"has format {version!r:.20}, and this WallSlice reads {FORMAT}; update WallSlice"
-        )
+        raise InputError(source, f"has format {version!r:.20}, and this WallSlice reads {FORMAT}; update WallSlice")
 
 
 def toml_pairs(values: Mapping[str, Any]) -> list[str]:

@@ -106,8 +106,6 @@ def _hsbc(value: Any) -> tuple[float, ...]:
         numbers = tuple(map(float, value.split(",") if isinstance(value, str) else value))
     except (TypeError, ValueError):
         numbers = ()
-    if len(numbers) != 4 or not all(
-        low <= n <= high for n, (low, high) in zip(numbers, HSBC_RANGES.values())
-    ):
+    if len(numbers) != 4 or not all(low <= n <= high for n, (low, high) in zip(numbers, HSBC_RANGES.values())):
         raise ValueError("H,S,B,C: hue 0 to 360, saturation 0 to 100, brightness and contrast -100 to 100")
     return numbers

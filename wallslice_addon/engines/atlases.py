@@ -20,7 +20,7 @@ EXTRUDE = 1
 
 
 class Atlas(NamedTuple):
-    index: int  # of its tile in the map
+    tile: int  # its index in the map
     id: int
     stem: str
     tileset: Tileset
@@ -49,9 +49,7 @@ def write_atlases(job: Job, picture: Picture, folder: Path) -> list[Atlas]:
             grid = Grid(sprites.shape[2], sprites.shape[1], min(len(layout.grid[0]), len(sprites)), EXTRUDE)
             image = grid.pack(sprites)
             (folder / layer_file(stem, layer)).write_bytes(png.encode(image))
-        atlases.append(
-            Atlas(index, ids[index], stem, tileset, grid, (image.shape[1], len(image)), has_normals)
-        )
+        atlases.append(Atlas(index, ids[index], stem, tileset, grid, (image.shape[1], len(image)), has_normals))
     return atlases
 
 
@@ -61,9 +59,7 @@ def wall_tiles(picture: Picture, tileset: Tileset) -> Iterator[WallTile]:
     for number, key in enumerate(tileset.keys):
         mask = sheet.layout.from_own_bits(key.mask)
         outline = np.array(footprint(kit_kind(profile.tapered).shape(mask, key.kept), profile))
-        yield WallTile(
-            number, None if key.kept else mask, outline * (sheet.frame.tile, -sheet.frame.tile) + 0.0
-        )
+        yield WallTile(number, None if key.kept else mask, outline * (sheet.frame.tile, -sheet.frame.tile) + 0.0)
 
 
 def uses_diagonals(picture: Picture) -> bool:

@@ -36,15 +36,11 @@ def write_level(name: str, plan: Plan, body: Body, path: Path) -> None:
         "floors": plan.floors.tolist(),
         "masks": plan.masks.tolist(),
         "moves": legal_moves(plan, body).tolist(),
-        "walls": [
-            wall | {"ground": ground} for wall, ground in zip(wall_records(plan), plan.ground.tolist())
-        ],
+        "walls": [wall | {"ground": ground} for wall, ground in zip(wall_records(plan), plan.ground.tolist())],
         "doors": [
             {"col": col, "row": row, "rotation": 90 * turns}
             for col, row, turns in zip(door_cols.tolist(), door_rows.tolist(), plan.doors[1].tolist())
         ],
-        "markers": [
-            {"name": m.name, "type": m.tile.label, "col": m.col, "row": m.row} for m in named_markers(plan)
-        ],
+        "markers": [{"name": m.name, "type": m.tile.label, "col": m.col, "row": m.row} for m in named_markers(plan)],
     }
     write_json(path, document)

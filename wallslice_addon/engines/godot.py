@@ -57,9 +57,7 @@ def _preview(job: Job) -> Document:
         light_energy=0.4,
         shadow_enabled=True,
     )
-    position = call(
-        "Vector3", width / 2, distance * math.sin(pitch), 0.55 * depth + distance * math.cos(pitch)
-    )
+    position = call("Vector3", width / 2, distance * math.sin(pitch), 0.55 * depth + distance * math.cos(pitch))
     scene.node(
         "Camera",
         "Camera3D",

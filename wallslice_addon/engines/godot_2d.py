@@ -37,14 +37,10 @@ def write(job: Job, folder: Path) -> None:
     scene.node(job.name, "Node2D", parent="", y_sort_enabled=True, texture_filter=_NEAREST)
     for layer in (*picture.floors, picture.standing):
         order = {"y_sort_enabled": True} if layer is picture.standing else {"z_index": -1}
-        scene.node(
-            layer.name, "TileMapLayer", **order, tile_set=tile_set, tile_map_data=_cells(layer, atlases)
-        )
+        scene.node(layer.name, "TileMapLayer", **order, tile_set=tile_set, tile_map_data=_cells(layer, atlases))
     scene.node("Markers", "Node2D")
     for marker in named_markers(job.plan):
-        scene.marker(
-            marker, "Marker2D", call("Vector2", (marker.col + 0.5) * tile, (marker.row + 0.5) * tile)
-        )
+        scene.marker(marker, "Marker2D", call("Vector2", (marker.col + 0.5) * tile, (marker.row + 0.5) * tile))
     scene.save(folder / f"{job.name}.tscn")
 
 
@@ -58,9 +54,7 @@ def _tile_set(picture: Picture, atlases: list[Atlas]) -> Document:
     terrains = [atlas.id for atlas in atlases if atlas.tileset.keys]
     for atlas in (atlas for atlas in atlases if atlas.tileset.keys):
         properties[f"terrain_set_0/terrain_{terrains.index(atlas.id)}/name"] = atlas.tileset.tile.label
-        properties[f"terrain_set_0/terrain_{terrains.index(atlas.id)}/color"] = call(
-            "Color", 0.55, 0.56, 0.76, 1
-        )
+        properties[f"terrain_set_0/terrain_{terrains.index(atlas.id)}/color"] = call("Color", 0.55, 0.56, 0.76, 1)
     for atlas in atlases:
         properties[f"sources/{atlas.id}"] = _source(document, picture, atlas, terrains)
     document.add("resource", {}, properties)
@@ -89,9 +83,7 @@ def _source(document: Document, picture: Picture, atlas: Atlas, terrains: list[i
         properties[f"{key}/y_sort_origin"] = grid.width // 2 if atlas.tileset.tile.kind != "floor" else 0
         if not walls:
             continue
-        properties[f"{key}/physics_layer_0/polygon_0/points"] = call(
-            "PackedVector2Array", walls[number].outline
-        )
+        properties[f"{key}/physics_layer_0/polygon_0/points"] = call("PackedVector2Array", walls[number].outline)
         if (mask := walls[number].mask) is not None:
             terrain = terrains.index(atlas.id)
             properties |= {
@@ -99,18 +91,16 @@ def _source(document: Document, picture: Picture, atlas: Atlas, terrains: list[i
                 f"{key}/terrain": terrain,
             }  # before the bits, or they are lost
             properties |= {
-                f"{key}/terrains_peering_bit/{peer}": terrain
-                for bit, peer in enumerate(_PEERS)
-                if mask >> bit & 1
+                f"{key}/terrains_peering_bit/{peer}": terrain for bit, peer in enumerate(_PEERS) if mask >> bit & 1
             }
     return document.internal("TileSetAtlasSource", properties)
 
 
 def _cells(layer: Layer, atlases: list[Atlas]) -> Code:
     """A version number, and then x, y, source, atlas column, atlas row and alternative for each cell."""
-    ids, columns = np.ones((2, max(atlas.index for atlas in atlases) + 1), int)
+    ids, columns = np.ones((2, max(atlas.tile for atlas in atlases) + 1), int)
     for atlas in atlases:
-        ids[atlas.index], columns[atlas.index] = atlas.id, atlas.grid.columns
+        ids[atlas.tile], columns[atlas.tile] = atlas.id, atlas.grid.columns
     rows, cols = np.nonzero(layer.tileset != NONE)
     tilesets = layer.tileset[rows, cols]
     atlas_rows, atlas_cols = np.divmod(layer.number[rows, cols], columns[tilesets])

@@ -42,9 +42,7 @@ def write_gridmap(job: Job, folder: Path) -> None:
     walls = []
     for batch in level_batches(plan, job.own_kits):
         items = firsts[plan.map.cells.ravel()[batch.places]] + _item_number(job, batch)
-        walls.append(
-            _cells(*np.divmod(batch.places, plan.map.width), items | _ORIENTATIONS[batch.turns] << 16)
-        )
+        walls.append(_cells(*np.divmod(batch.places, plan.map.width), items | _ORIENTATIONS[batch.turns] << 16))
     floors, ground = [], []
     if plan.rules.floor:
         rows, cols = np.nonzero(plan.floors != NONE)
@@ -52,9 +50,7 @@ def write_gridmap(job: Job, folder: Path) -> None:
         for corner, (east, south) in enumerate(HALVES):
             bare = plan.ground[:, corner] != NONE
             rows, cols = np.divmod(plan.walls[bare], plan.map.width)
-            ground.append(
-                _cells(2 * rows + south, 2 * cols + east, firsts[plan.ground[bare, corner]] + 1 + corner)
-            )
+            ground.append(_cells(2 * rows + south, 2 * cols + east, firsts[plan.ground[bare, corner]] + 1 + corner))
 
     scene = Document()
     library = scene.external("MeshLibrary", f"{job.name}_library.tres")
@@ -120,10 +116,8 @@ def _items(job: Job, tile: Tile) -> Iterator[_Item]:
                 )
                 yield _Item(_item_number(job, batch), title, mesh, collider, is_convex=not profile.inset)
     if tile.kind == "floor":
-        quarters = [
-            (f"ground {name}", *nine_slice.ground_quarter(turns)) for turns, name in enumerate(CORNER_NAMES)
-        ]
-        for number, (name, polygon) in enumerate([("floor", nine_slice.floor_tile()), *quarters]):
+        quarters = {f"ground {name}": nine_slice.ground_quarter(turns)[0] for turns, name in enumerate(CORNER_NAMES)}
+        for number, (name, polygon) in enumerate(({"floor": nine_slice.floor_tile()} | quarters).items()):
             mesh = Surface.of([polygon._replace(slot=polygon.slot + plan.looks.index(tile.look) * SLOTS)])
             mesh = replace(mesh, points=mesh.points - mesh.points.mean(0))
             slab = np.concatenate([mesh.points, mesh.points - (0, 0, FLOOR_THICKNESS)])

@@ -41,9 +41,7 @@ def y_up(points: Any) -> np.ndarray:
 class Document:
     def __init__(self, resource_type: str = "") -> None:
         """A scene, or a resource of this type."""
-        self._head = (
-            f'[gd_resource type="{resource_type}" format=3]' if resource_type else "[gd_scene format=3]"
-        )
+        self._head = f'[gd_resource type="{resource_type}" format=3]' if resource_type else "[gd_scene format=3]"
         self._sections: dict[str, list[str]] = {
             "ext_resource": [],
             "sub_resource": [],
@@ -73,9 +71,7 @@ class Document:
 
     def marker(self, marker: Marker, type: str, position: Code) -> None:
         header = {"name": marker.name, "type": type, "parent": "Markers", "groups": [marker.tile.label]}
-        self.add(
-            "node", header, {"position": position, "metadata/cell": call("Vector2i", marker.col, marker.row)}
-        )
+        self.add("node", header, {"position": position, "metadata/cell": call("Vector2i", marker.col, marker.row)})
 
     def triangle_shape(self, surface: Surface) -> Code:
         clockwise = surface.points[surface.corners[surface.triangle_corners()[:, ::-1]]]

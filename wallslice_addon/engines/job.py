@@ -38,9 +38,7 @@ def stable_ids(tile_map: TileMap) -> list[int]:
     Maps that were painted in an engine then survive a new wall type.
     """
     if len(tile_map.tiles) > _IDS - _ASCII:
-        raise WallSliceError(
-            f"an engine's library holds at most {_IDS - _ASCII} different glyphs and colours"
-        )
+        raise WallSliceError(f"an engine's library holds at most {_IDS - _ASCII} different glyphs and colours")
     ids: list[int] = []
     for index, tile in enumerate(tile_map.tiles):
         is_entry = tile_map.legend[tile.glyph] == index

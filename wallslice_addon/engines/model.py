@@ -23,13 +23,9 @@ MODEL_SUFFIXES = (".glb", ".gltf", ".fbx", ".obj", ".usdc", ".usda", ".usd")
 
 @dataclass(frozen=True)
 class Meshing(Settings):
-    chunk: int = setting(
-        0, "Split the mesh into squares of this many cells, for culling; 0 for one mesh", (1, 4096)
-    )
+    chunk: int = setting(0, "Split the mesh into squares of this many cells, for culling; 0 for one mesh", (1, 4096))
     lightmap: bool = setting(False, "Add a second UV set without overlaps", label="Lightmap UVs")
-    instances: bool = setting(
-        False, "Write a node for each wall, sharing the kit's meshes, instead of merging them"
-    )
+    instances: bool = setting(False, "Write a node for each wall, sharing the kit's meshes, instead of merging them")
 
 
 class Node(NamedTuple):
@@ -56,16 +52,12 @@ class Marker(NamedTuple):
 
 def refuse_many(count: int, what: str, remedy: str) -> None:
     if count > MAX_NODES:
-        raise WallSliceError(
-            f"the level would have {count:,} {what}, and the limit is {MAX_NODES:,}; {remedy}"
-        )
+        raise WallSliceError(f"the level would have {count:,} {what}, and the limit is {MAX_NODES:,}; {remedy}")
 
 
 def named_markers(plan: Plan) -> list[Marker]:
     groups = markers(plan)
-    refuse_many(
-        sum(len(group.places) for group in groups), "markers", "make some of their glyphs floor in a legend"
-    )
+    refuse_many(sum(len(group.places) for group in groups), "markers", "make some of their glyphs floor in a legend")
     found: dict[str, Marker] = {}
     for group in groups:
         for label, place in zip(group.names(), group.places.tolist()):
@@ -84,9 +76,7 @@ def mesh_nodes(name: str, plan: Plan, own: Mapping[str, OwnKit], meshing: Meshin
         nodes = [Node(f"{name}_{col}_{row}", surface) for col, row, surface in parts]
     else:
         nodes = [Node(name, merged(plan, own))]
-    nodes = [
-        node._replace(lightmap=meshing.lightmap) for node in nodes if node.surface and len(node.surface.sizes)
-    ]
+    nodes = [node._replace(lightmap=meshing.lightmap) for node in nodes if node.surface and len(node.surface.sizes)]
     if not nodes:
         raise WallSliceError("there is nothing to export: the level has no wall and no floor")
     return nodes

@@ -17,9 +17,7 @@ def write(job: Job, folder: Path) -> None:
     sheet = job.bake(layout=QUAD5.name, grey=True, normals=True, overlay="ore")
     if sheet.layout is not QUAD5 or not {GREY, NORMAL} <= sheet.sets[0].layers.keys():
         raise WallSliceError("Mountaincore needs a quad5 sheet with its grey and normal layers")
-    for wall_set in (
-        each for each in sheet.sets if not QUAD5.objection(each.profile) or len(sheet.sets) == 1
-    ):
+    for wall_set in (each for each in sheet.sets if not QUAD5.objection(each.profile) or len(sheet.sets) == 1):
         name = file_name(wall_set.name).replace(" ", "_")
         overlays = {f"{name}_{layer}": layer for layer in OVERLAYS if layer in wall_set.layers}
         normals = wall_set.layers[NORMAL]
@@ -31,9 +29,7 @@ def write(job: Job, folder: Path) -> None:
             _write_type(folder, overlay, sprites, own_normals, "GEM" if layer == "gems" else "ORE", {})
 
 
-def _write_type(
-    root: Path, name: str, sprites: np.ndarray, normals: np.ndarray, material: str, more: dict
-) -> None:
+def _write_type(root: Path, name: str, sprites: np.ndarray, normals: np.ndarray, material: str, more: dict) -> None:
     folder = root / "terrain" / "walls" / name
     folder.mkdir(parents=True, exist_ok=True)
     for (mask, _, _), sprite, normal in zip(QUAD5.slots, sprites, normals):

@@ -27,9 +27,7 @@ def write(job: Job, folder: Path) -> None:
     plan, tiles = job.plan, job.plan.map.tiles
     sheet = job.bake(layout="edge16", cap_rows=8, outline=True)
     if sheet.frame != _FRAME or sheet.layout.name != "edge16":
-        raise WallSliceError(
-            "Pixel Agents reads only edge16 sprites of 16 x 32, from walls at most one tile high"
-        )
+        raise WallSliceError("Pixel Agents reads only edge16 sprites of 16 x 32, from walls at most one tile high")
     for name in ("walls", "floors"):
         (folder / name).mkdir()
     # The game paints a flat fill under walls, which a sliced corner would show instead of the floor.
@@ -38,9 +36,7 @@ def write(job: Job, folder: Path) -> None:
         sprites = wall_set.layers[COLOR] if is_sliced else _squared(wall_set)
         (folder / "walls" / f"wall_{number}.png").write_bytes(png.encode(wall_image(sheet, sprites)))
 
-    floors = _number_floors(
-        [tiles[index] for index in plan.map.legend.values() if tiles[index].kind == "floor"]
-    )
+    floors = _number_floors([tiles[index] for index in plan.map.legend.values() if tiles[index].kind == "floor"])
     for value in range(1, max(floors) + 1):
         tile = floors.get(value, floors[min(floors)])
         image = recolor(set_for(sheet, tile.style).floors[COLOR], (), tile.tint)
@@ -61,18 +57,14 @@ def write(job: Job, folder: Path) -> None:
 
 def _squared(wall_set: WallSet) -> np.ndarray:
     """For each mask, the sprite that keeps the most corners square."""
-    last = {
-        key.mask: number for number, key in sorted(enumerate(wall_set.keys), key=lambda each: each[1].kept)
-    }
+    last = {key.mask: number for number, key in sorted(enumerate(wall_set.keys), key=lambda each: each[1].kept)}
     return wall_set.layers[COLOR][[last[mask] for mask in range(16)]]
 
 
 def _number_floors(floors: list[Tile]) -> dict[int, Tile]:
     """A floor whose glyph is a digit keeps that value, so a layout that came from the game goes back unchanged."""
     if len(floors) > len(_FLOOR_VALUES):
-        raise WallSliceError(
-            f"Pixel Agents has {len(_FLOOR_VALUES)} floors, and the legend has {len(floors)}"
-        )
+        raise WallSliceError(f"Pixel Agents has {len(_FLOOR_VALUES)} floors, and the legend has {len(floors)}")
     numbered = {int(tile.glyph): tile for tile in floors if tile.glyph in "123456789"}
     free = (value for value in _FLOOR_VALUES if value not in numbered)
     return numbered | dict(zip(free, (tile for tile in floors if tile not in numbered.values())))

@@ -41,7 +41,7 @@ def write(job: Job, folder: Path) -> None:
     for atlas in write_atlases(job, picture, folder):
         _save(_tileset(picture, atlas), folder / f"{atlas.stem}.tsx")
         _add(root, "tileset", firstgid=next_gid, source=f"{atlas.stem}.tsx")
-        first_gids[atlas.index] = next_gid
+        first_gids[atlas.tile] = next_gid
         next_gid += _slots(atlas)
 
     layers = [*picture.floors, picture.standing]
@@ -67,9 +67,7 @@ def _slots(atlas: Atlas) -> int:
 def _tileset(picture: Picture, atlas: Atlas) -> Element:
     grid, label = atlas.grid, atlas.tileset.tile.label
     sizes = {"tilewidth": grid.width, "tileheight": grid.height, "spacing": 2 * EXTRUDE, "margin": EXTRUDE}
-    root = _add(
-        None, "tileset", version=_VERSION, name=label, **sizes, tilecount=_slots(atlas), columns=grid.columns
-    )
+    root = _add(None, "tileset", version=_VERSION, name=label, **sizes, tilecount=_slots(atlas), columns=grid.columns)
     _add(root, "tileoffset", x=0, y=0)  # Tiled stands a tall tile on its cell, as we do
     if atlas.has_normals:
         _add(
@@ -87,15 +85,11 @@ def _tileset(picture: Picture, atlas: Atlas) -> Element:
         _add(shape, "polygon", points=" ".join(f"{x:g},{y:g}" for x, y in wall.outline))
     if walls:
         is_mixed = uses_diagonals(picture)
-        wang = _add(
-            _add(root, "wangsets"), "wangset", name=label, type="mixed" if is_mixed else "edge", tile=-1
-        )
+        wang = _add(_add(root, "wangsets"), "wangset", name=label, type="mixed" if is_mixed else "edge", tile=-1)
         for name, color in ((label, "#8d8fc2"), ("open", "#d9cdb4")):
             _add(wang, "wangcolor", name=name, color=color, tile=-1, probability=1)
         for number, mask, _ in walls:
             if mask is not None:
-                colors = [
-                    _WALL if mask >> bit & 1 else _OPEN if is_mixed or bit % 2 == 0 else 0 for bit in range(8)
-                ]
+                colors = [_WALL if mask >> bit & 1 else _OPEN if is_mixed or bit % 2 == 0 else 0 for bit in range(8)]
                 _add(wang, "wangtile", tileid=number, wangid=",".join(map(str, colors)))
     return root

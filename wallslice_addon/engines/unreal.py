@@ -21,9 +21,7 @@ _FBX = {
 
 def write(job: Job, folder: Path) -> None:
     if job.options.get("instances"):
-        raise WallSliceError(
-            "Unreal reads the hulls of only one mesh in a file, so it needs the merged level"
-        )
+        raise WallSliceError("Unreal reads the hulls of only one mesh in a file, so it needs the merged level")
     colliders = list(islice(hulls(job.plan), MAX_NODES + 1))
     refuse_many(len(colliders), "hulls or more", "split the map")
     files = [[mesh] for mesh in job.meshes(job.name.replace(" ", "_"))]

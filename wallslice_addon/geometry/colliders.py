@@ -23,9 +23,7 @@ def collision_mesh(plan: Plan) -> Surface:
     # Without colours and floor types, more of the faces join.
     tiles = tuple(Tile(t.glyph, t.kind, style=t.style if t.kind == "wall" else "") for t in plan.map.tiles)
     upright = {style: replace(profile, taper=0.0) for style, profile in plan.profiles.items()}
-    bare = replace(
-        plan, map=replace(plan.map, tiles=tiles), profiles=upright, rules=replace(plan.rules, floor=True)
-    )
+    bare = replace(plan, map=replace(plan.map, tiles=tiles), profiles=upright, rules=replace(plan.rules, floor=True))
     surface = merged(bare, {}, doors=False)
     return replace(surface, slots=np.zeros_like(surface.slots), smooth=np.zeros_like(surface.smooth))
 
@@ -61,9 +59,7 @@ def _wall_hulls(plan: Plan, which: np.ndarray, profile: Profile) -> Iterator[Sur
             x, y = (n // parts + lines[n % parts] for n in (col + width * east, row + height * south))
             if cuts[row + (height - 1) * south, col + (width - 1) * east, corner]:
                 x, y = x + foot * (1 - 2 * east), y + foot * (1 - 2 * south)
-                outline += [
-                    (x + dx, dy - y) for dx, dy in nine_slice.corner_foot(Corner.CUT, profile, corner)
-                ]
+                outline += [(x + dx, dy - y) for dx, dy in nine_slice.corner_foot(Corner.CUT, profile, corner)]
             else:
                 outline.append((x, -y))
         yield _prism(outline, 0, profile.rise)

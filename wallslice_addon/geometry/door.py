@@ -17,9 +17,7 @@ def _box(low: Point, high: Point, hidden: tuple[tuple[int, int], ...]) -> list[P
         u, v = (axis + 1) % 3, (axis + 2) % 3
         for end in (0, 1):
             if (axis, end) not in hidden:
-                picks = [{axis: end, u: i, v: j} for i, j in ((0, 0), (1, 0), (1, 1), (0, 1))][
-                    :: 1 if end else -1
-                ]
+                picks = [{axis: end, u: i, v: j} for i, j in ((0, 0), (1, 0), (1, 1), (0, 1))][:: 1 if end else -1]
                 points = [((low, high)[p[0]][0], (low, high)[p[1]][1], (low, high)[p[2]][2]) for p in picks]
                 faces.append(Polygon(points, [(p[u] + 0.5, p[v] + 0.5) for p in points], DOOR))
     return faces

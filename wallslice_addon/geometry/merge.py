@@ -50,13 +50,9 @@ def merged(plan: Plan, own: Mapping[str, OwnKit], chunk: int = 0, doors: bool = 
     """Materials are numbered as in `stamps`."""
     covered = _covered_sides(plan, own)
     copied = [
-        batch
-        for batch in level_batches(plan, own)
-        if (doors if batch.piece == DOOR else batch.look.style in own)
+        batch for batch in level_batches(plan, own) if (doors if batch.piece == DOOR else batch.look.style in own)
     ]
-    count = sum(
-        len(batch.places) * len(piece_surface(plan, own, batch).triangle_corners()) for batch in copied
-    )
+    count = sum(len(batch.places) * len(piece_surface(plan, own, batch).triangle_corners()) for batch in copied)
     parts = []
     for each in (*_wall_stamps(plan, own, covered), *floor_stamps(plan, own)):
         parts.append(stamp(each, plan.map.width, chunk))
@@ -64,9 +60,7 @@ def merged(plan: Plan, own: Mapping[str, OwnKit], chunk: int = 0, doors: bool = 
         _refuse_huge(count)
     _refuse_huge(count)
     triangles = [Triangles.of(Surface.joined(parts))]
-    triangles += [
-        copy for batch in copied for copy in _copies(plan, piece_surface(plan, own, batch), batch, covered)
-    ]
+    triangles += [copy for batch in copied for copy in _copies(plan, piece_surface(plan, own, batch), batch, covered)]
     return weld(Triangles.joined(triangles))
 
 
@@ -80,9 +74,7 @@ def _refuse_huge(triangles: int) -> None:
 
 def _is_sealed(kit: OwnKit, rise: float) -> bool:
     """Whether the sides that meet other walls are whole, so that what they face cannot be seen."""
-    return "solid" in kit and all(
-        is_sealed(v.surface, name, rise) for name, variants in kit.items() for v in variants
-    )
+    return "solid" in kit and all(is_sealed(v.surface, name, rise) for name, variants in kit.items() for v in variants)
 
 
 def _covered_sides(plan: Plan, own: Mapping[str, OwnKit]) -> np.ndarray:

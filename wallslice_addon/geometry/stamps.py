@@ -32,9 +32,7 @@ def stamp(stamp: Stamp, width: int, chunk: int = 0) -> Surface:
     if len(rows) > 1 and any(step is not None for step in steps):
         left, top = cols.min(), rows.min()
         keys = np.zeros((rows.max() - top + 1, cols.max() - left + 1), np.int32)
-        keys[rows - top, cols - left] = (
-            2 * stamp.looks + 2 + ((rows // chunk + cols // chunk) % 2 if chunk else 0)
-        )
+        keys[rows - top, cols - left] = 2 * stamp.looks + 2 + ((rows // chunk + cols // chunk) % 2 if chunk else 0)
         cover = rectangles(keys, wide=steps[0] is not None, tall=steps[1] is not None)
         cover = Rectangles(cover.key // 2 - 1, cover.col + left, cover.row + top, cover.width, cover.height)
 
@@ -58,11 +56,7 @@ def _texture_step(points: np.ndarray, uvs: np.ndarray, axis: int) -> np.ndarray 
         return None
     for start in (0, 1):
         step = points[start + 1] - points[start]
-        if (
-            np.count_nonzero(step) == 1
-            and step[axis]
-            and (points[start + 2] - points[start - 1] == step).all()
-        ):
+        if np.count_nonzero(step) == 1 and step[axis] and (points[start + 2] - points[start - 1] == step).all():
             return (uvs[start + 1] - uvs[start]) * step[axis]
     return None
 
@@ -78,9 +72,7 @@ def floor_stamps(plan: Plan, own_styles: Container[str]) -> Iterator[Stamp]:
         for corner, which in groups(plan.corners[bare, turns]):
             exact = nine_slice.ground(Corner(corner), plan.profiles[style], turns)
             for polygon in nine_slice.ground_quarter(turns) if style in own_styles else exact:
-                yield Stamp(
-                    polygon, plan.walls[bare[which]], plan.look_of_tile[plan.ground[bare[which], turns]]
-                )
+                yield Stamp(polygon, plan.walls[bare[which]], plan.look_of_tile[plan.ground[bare[which], turns]])
 
 
 def floor_surface(plan: Plan, own_styles: Container[str]) -> Surface:

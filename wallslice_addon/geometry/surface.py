@@ -64,9 +64,7 @@ class Surface:
         offsets = np.cumsum([0, *(len(part.points) for part in parts)], dtype=np.int32)
         corners = np.concatenate([part.corners + offset for part, offset in zip(parts, offsets)])
         rest = ("points", "uvs", "sizes", "slots", "smooth")
-        return cls(
-            corners=corners, **{name: np.concatenate([getattr(p, name) for p in parts]) for name in rest}
-        )
+        return cls(corners=corners, **{name: np.concatenate([getattr(p, name) for p in parts]) for name in rest})
 
     @property
     def starts(self) -> np.ndarray:

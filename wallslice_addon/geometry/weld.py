@@ -33,9 +33,7 @@ class Triangles:
     @classmethod
     def joined(cls, parts: list[Self]) -> Self:
         any_normals = any(part.normals.size for part in parts)
-        parts = [part.with_normals() if any_normals else part for part in parts if len(part.slots)] or parts[
-            :1
-        ]
+        parts = [part.with_normals() if any_normals else part for part in parts if len(part.slots)] or parts[:1]
         return cls(*(np.concatenate([getattr(part, each.name) for part in parts]) for each in fields(cls)))
 
     def take(self, which: np.ndarray) -> Self:
@@ -49,9 +47,7 @@ class Triangles:
         if self.normals.shape[2]:
             return self
         # Blender reads a zero as "keep this corner's own normal".
-        return type(self)(
-            self.points, self.uvs, self.slots, self.smooth, np.zeros(self.points.shape, np.float32)
-        )
+        return type(self)(self.points, self.uvs, self.slots, self.smooth, np.zeros(self.points.shape, np.float32))
 
 
 def _line_keys(steps: np.ndarray, axis: int) -> np.ndarray:

@@ -37,9 +37,7 @@ def parse_json(text: str, source: str) -> dict[str, Any]:
     except json.JSONDecodeError as error:
         is_cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
         cause = "the JSON is cut short" if is_cut else f"not valid JSON: {error.msg.removesuffix(' at')}"
-        raise InputError(
-            source, cause, error.lineno, error.colno - (is_member and error.lineno == 1)
-        ) from None
+        raise InputError(source, cause, error.lineno, error.colno - (is_member and error.lineno == 1)) from None
     except RecursionError:
         raise InputError(source, "the JSON is nested too deeply to be a map") from None
     except ValueError as error:
@@ -93,9 +91,7 @@ def with_cell_colors(tile_map: TileMap, entries: Any) -> TileMap:
             places += np.ravel_multi_index((rows, cols), tile_map.cells.shape).tolist()
             colors += [entry["color"]] * len(cols)
     except (TypeError, KeyError, ValueError, IndexError):
-        raise WallSliceError(
-            'each of "colors" needs a "color", and "cells" as [col, row] inside the map'
-        ) from None
+        raise WallSliceError('each of "colors" needs a "color", and "cells" as [col, row] inside the map') from None
     return tile_map.with_colors(np.array(places, int), colors)
 
 
@@ -127,9 +123,7 @@ def pixel_agents_map(document: dict[str, Any]) -> TileMap:
 
 def moving_ai_rows(lines: list[Line], source: str) -> list[Line] | None:
     """The rows under a Moving AI header, if the lines have one."""
-    header = {
-        found[1].lower(): (found[2], line) for line in lines[:50] if (found := _HEADER.fullmatch(line.text))
-    }
+    header = {found[1].lower(): (found[2], line) for line in lines[:50] if (found := _HEADER.fullmatch(line.text))}
     if "type" not in header or len(header) < 2:
         return None
     for name in ("height", "width"):

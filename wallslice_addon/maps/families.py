@@ -31,9 +31,7 @@ def _is_sokoban(rows: list[str], glyphs: set[str]) -> bool:
 
 
 def _is_line_maze(rows: list[str], glyphs: set[str]) -> bool:
-    return (
-        len(rows) > 2 and len(rows) % 2 == 1 and "-" in glyphs and all(map(MAZE_POSTS.fullmatch, rows[::2]))
-    )
+    return len(rows) > 2 and len(rows) % 2 == 1 and "-" in glyphs and all(map(MAZE_POSTS.fullmatch, rows[::2]))
 
 
 def _maze_tiles(rows: list[str]) -> list[str]:

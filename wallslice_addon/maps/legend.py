@@ -29,9 +29,7 @@ def read_legend(path: Path) -> Legend:
     table = read_toml(path)
     try:
         if unknown := table.keys() - {"legend", "style", "literal"}:
-            raise WallSliceError(
-                f"{min(unknown)!r} is not legend, style or literal; put glyphs under [legend]"
-            )
+            raise WallSliceError(f"{min(unknown)!r} is not legend, style or literal; put glyphs under [legend]")
         return parse_legend(table, path.parent)
     except WallSliceError as error:
         raise InputError(path, str(error)) from None
@@ -45,15 +43,13 @@ def parse_legend(document: Mapping[str, Any], folder: Path) -> Legend:
     floors = {tile.glyph for tile in tiles if tile.kind == "floor"} | ({"."} - entries.keys())
     for tile in tiles:
         if tile.floor and tile.floor not in floors:
-            raise WallSliceError(
-                f"legend entry {tile.glyph!r} stands on {tile.floor!r}, which is not a floor"
-            )
+            raise WallSliceError(f"legend entry {tile.glyph!r} stands on {tile.floor!r}, which is not a floor")
     return Legend(tiles, _locate(Tile(style=style).style, folder), bool(document.get("literal")))
 
 
 def _parse_entry(glyph: str, entry: Any, folder: Path) -> Tile:
     try:
-        values = {"kind": entry} if isinstance(entry, str) else entry
+        values: Any = {"kind": entry} if isinstance(entry, str) else entry
         if not isinstance(values, dict) or "kind" not in values:
             raise WallSliceError("it needs a kind: wall, floor, door, marker or void")
         refuse_unknown(values, Tile)
@@ -80,9 +76,7 @@ def legend_document(tile_map: TileMap, path: Path) -> dict[str, Any]:
     entries = {}
     for glyph, index in tile_map.legend.items():
         tile = tile_map.tiles[index]
-        entry = {"kind": tile.kind} | replace(
-            tile, style=portable(tile.style), sprite=portable(tile.sprite)
-        ).changes()
+        entry = {"kind": tile.kind} | replace(tile, style=portable(tile.style), sprite=portable(tile.sprite)).changes()
         entry.pop("glyph", None)
         entries[glyph] = entry
     style = {"style": portable(tile_map.style)} if tile_map.style else {}
@@ -90,7 +84,7 @@ def legend_document(tile_map: TileMap, path: Path) -> dict[str, Any]:
 
 
 def legend_text(tile_map: TileMap, path: Path, literal: bool) -> str:
-    document = legend_document(tile_map, path) | ({"literal": True} if literal else {})
+    document: dict[str, Any] = legend_document(tile_map, path) | ({"literal": True} if literal else {})
     entries = [
         f"{json.dumps(glyph, ensure_ascii=False)} = {{ {', '.join(toml_pairs(entry))} }}"
         for glyph, entry in document.pop("legend").items()

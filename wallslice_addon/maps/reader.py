@@ -44,9 +44,7 @@ class MapFile(NamedTuple):
 def samples() -> dict[str, Path]:
     """The sample maps: inside the package once it is built, beside it in a checkout."""
     package = Path(__file__).parents[1]
-    folder = next(
-        each / "sample_maps" for each in (package, package.parent) if (each / "sample_maps").is_dir()
-    )
+    folder = next(each / "sample_maps" for each in (package, package.parent) if (each / "sample_maps").is_dir())
     return {path.stem: path for path in sorted(folder.iterdir()) if path.suffix in SUFFIXES}
 
 
@@ -105,9 +103,7 @@ def _parse(text: str, path: Path, reading: Reading, legend: Legend) -> tuple[Int
     separator, boards = _boards(tuple(lines), known, source)
     if not boards:
         raise WallSliceError("no map found; if its walls are not # % * X █ or lines, name them with --wall")
-    found = interpret(
-        boards[min(reading.level, len(boards)) - 1], source, legend, reading.wall, reading.spaces
-    )
+    found = interpret(boards[min(reading.level, len(boards)) - 1], source, legend, reading.wall, reading.spaces)
     if separator:
         found = found._replace(family=f"{'TSV' if separator == chr(9) else 'CSV'}, {found.family}")
     return found, len(boards), []
@@ -120,9 +116,7 @@ def _boards(lines: tuple[Line, ...], known: str, source: str) -> tuple[str, list
     return separator, find_levels(rows, known, bool(separator))
 
 
-def _parse_json(
-    text: str, path: Path, reading: Reading, legend: Legend
-) -> tuple[Interpreted, int, list[str]]:
+def _parse_json(text: str, path: Path, reading: Reading, legend: Legend) -> tuple[Interpreted, int, list[str]]:
     document = documents.parse_json(text, str(path))
     if documents.is_pixel_agents(document):
         notes = ["the layout's furniture is not part of the level"] if document.get("furniture") else []

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..core.grids import regions
-from .tilemap import TileMap, refuse_too_many
+from .tilemap import Tile, TileMap, refuse_too_many
 
 Cell = tuple[int, int]
 # Given the cells with room for the stroke, its points, the brush and the floor, paints in place.
@@ -50,6 +50,12 @@ SHAPES: dict[str, Painter] = {
 }
 
 
+def blank_map() -> TileMap:
+    """One void cell, and a legend with one of everything."""
+    tiles = (Tile("#", "wall"), Tile(".", "floor"), Tile("+", "door"), Tile("@", "marker", "spawn"), Tile(" ", "void"))
+    return TileMap(np.full((1, 1), len(tiles) - 1, np.uint16), tiles)
+
+
 def paint(tile_map: TileMap, shape: str, points: Sequence[Cell], brush: int) -> tuple[TileMap, Cell]:
     """The painted map, and how many columns and rows it grew by to the west and the north."""
     points = {"freehand": points, "fill": points[:1]}.get(shape, [points[0], points[-1]])
@@ -63,7 +69,14 @@ def paint(tile_map: TileMap, shape: str, points: Sequence[Cell], brush: int) -> 
     cells = np.pad(tile_map.cells, padding, constant_values=tile_map.first("void"))
     shifted = [(col + before[0], row + before[1]) for col, row in points]
     SHAPES[shape](cells, shifted, brush, tile_map.first("floor"))
-    if tile_map.tiles[brush].kind == "void" and shape != "room":  # erasing is no reason to grow
-        cells = cells[before[1] : before[1] + size[1], before[0] : before[0] + size[0]]
-        return replace(tile_map, cells=cells.copy()), (0, 0)
     return replace(tile_map, cells=cells), (int(before[0]), int(before[1]))
+
+
+def erase(tile_map: TileMap, shape: str, points: Sequence[Cell], down_to: str) -> TileMap:
+    """Clears cells down to "floor" or to "void". It never grows the map or lays new floor."""
+    void = tile_map.first("void")
+    painted, (left, top) = paint(tile_map, "rectangle" if shape == "room" else shape, points, void)
+    cleared = painted.cells[top : top + tile_map.height, left : left + tile_map.width] == void
+    if down_to == "floor":
+        cleared &= tile_map.where("wall", "door", "marker")
+    return replace(tile_map, cells=np.where(cleared, np.uint16(tile_map.first(down_to)), tile_map.cells))

@@ -60,7 +60,7 @@ def _cell(field: str) -> str:
 
 def join_cells(lines: list[Line], separator: str, source: str) -> list[Line]:
     """Rows of a table as rows of glyphs. Titles and headings above or below it become blank lines."""
-    joined, unfit = [], []
+    joined: list[Line] = []
     for line in lines:
         try:
             fields = next(csv.reader([line.text], delimiter=separator, skipinitialspace=True), [])
@@ -69,15 +69,12 @@ def join_cells(lines: list[Line], separator: str, source: str) -> list[Line]:
         cells = {field: _cell(field) or " " for field in set(fields)}
         long = next((field for field in fields if len(cells[field]) > 1), None)
         text = "" if long else "".join(map(cells.__getitem__, fields))
-        if long and sum(len(cells[field].strip()) == 1 for field in fields) * 2 >= len(fields) > 2:
-            unfit.append((line, long))
-        elif long and joined and joined[-1].text.strip() and not _WORD.search(long):
-            unfit.append((line, long))
+        is_mostly_cells = long and 2 * sum(len(cells[field].strip()) == 1 for field in fields) >= len(fields) > 2
+        follows_row = joined and joined[-1].text.strip()
+        if long and (is_mostly_cells or (follows_row and not _WORD.search(long))):
+            cause = f"a cell holds one character, not {long!r:.30}"
+            raise InputError(source, cause, line.number, max(line.text.find(long), 0) + 1)
         joined.append(Line(line.number, "" if _is_heading(text) else text, pitch=2))
-    if unfit:
-        line, field = unfit[0]
-        cause = f"a cell holds one character, not {field!r:.30}"
-        raise InputError(source, cause, line.number, max(line.text.find(field), 0) + 1)
     return joined
 
 
@@ -90,9 +87,7 @@ def find_levels(lines: list[Line], known: str, is_table: bool) -> list[list[Line
     terrain = set(PLAIN_WALLS + BOX_DRAWING + ".+-|01" + known) - {" "}
     blocks = []
     for is_row, run in groupby(_without_breaks(lines, terrain), lambda line: bool(line.text)):
-        if is_row and (
-            rows := _without_prose([line._replace(text=line.text.rstrip()) for line in run], terrain)
-        ):
+        if is_row and (rows := _without_prose([line._replace(text=line.text.rstrip()) for line in run], terrain)):
             blocks.append(rows)
     if len(blocks) > 2 and all(len(block) == 1 for block in blocks):  # double spacing
         blocks = [[block[0] for block in blocks]]
@@ -109,10 +104,8 @@ def _without_breaks(lines: list[Line], terrain: set[str]) -> list[Line]:
             near = lines[index - 1 : index + 2 : 2]
             breaks = len(near) < 2 or any(len(n.text) != len(line.text) or not n.text.strip() for n in near)
         else:
-            is_title = terrain.isdisjoint(text.replace("1", "").replace("0", "")) and _has_words(
-                text, terrain
-            )
-            breaks = text.startswith((";", "//")) and text[0] not in terrain or is_title
+            is_title = terrain.isdisjoint(text.replace("1", "").replace("0", "")) and _has_words(text, terrain)
+            breaks = (text.startswith((";", "//")) and text[0] not in terrain) or is_title
         kept.append(line._replace(text="") if breaks else line)
     return kept
 
@@ -154,16 +147,12 @@ def _is_banner(block: list[Line]) -> bool:
     """A rule of one glyph, alone or around a title."""
     texts = [line.text.strip() for line in block]
     titles = [text for text in texts if len(set(text)) > 1]
-    return len(texts) - len(titles) == min(len(texts), 2) and all(
-        re.search(r" [^\W\d_]{3}", t) for t in titles
-    )
+    return len(texts) - len(titles) == min(len(texts), 2) and all(re.search(r" [^\W\d_]{3}", t) for t in titles)
 
 
 def _dedented(boards: list[list[Line]]) -> list[list[Line]]:
     """Without the indentation that the whole file shares; a collection's levels keep their own."""
-    cut = min(
-        (len(row.text) - len(row.text.lstrip()) for rows in boards for row in rows if row.text), default=0
-    )
+    cut = min((len(row.text) - len(row.text.lstrip()) for rows in boards for row in rows if row.text), default=0)
     return [[Line(row.number, row.text[cut:], cut * row.pitch, row.pitch) for row in rows] for rows in boards]
 
 

@@ -39,9 +39,7 @@ class Tile(Settings):
     kind: str = setting("wall", "What the tile is", choices=KINDS)
     name: str = setting("", "Name in the sidebar, in engines and on markers")
     style: str = setting("", "Built-in style or style file; empty for the level's own")
-    color: tuple[float, ...] = setting(
-        (), "Colourise with hue, saturation, brightness, contrast", kind="hsbc"
-    )
+    color: tuple[float, ...] = setting((), "Colourise with hue, saturation, brightness, contrast", kind="hsbc")
     tint: str = setting("", "Colour to multiply by", kind="rgb")
     group: str = setting("", "Walls join within their group; without one, with all of the same cross-section")
     overlay: str = setting("none", "What is embedded in the wall", choices=("none", *OVERLAYS))
@@ -138,6 +136,9 @@ class TileMap:
     def where(self, *kinds: str) -> np.ndarray:
         return self.per_cell([tile.kind in kinds for tile in self.tiles], bool)
 
+    def tile_at(self, col: int, row: int) -> Tile | None:
+        return self.tiles[self.cells[row, col]] if 0 <= col < self.width and 0 <= row < self.height else None
+
     def first(self, kind: str) -> int:
         return next(index for index, tile in enumerate(self.tiles) if tile.kind == kind)
 
@@ -166,13 +167,19 @@ class TileMap:
         if new.glyph != old_glyph and new.glyph in self.legend:
             raise WallSliceError(f"{new.glyph!r} is already in the legend")
         tiles = [
-            replace(new, color=tile.color if index != entry else new.color)
-            if tile.glyph == old_glyph
-            else tile
+            replace(new, color=tile.color if index != entry else new.color) if tile.glyph == old_glyph else tile
             for index, tile in enumerate(self.tiles)
         ]
         tiles = [replace(tile, floor=new.glyph) if tile.floor == old_glyph else tile for tile in tiles]
         return replace(self, tiles=tuple(tiles)).completed()
+
+    def without_entry(self, glyph: str) -> Self:
+        """Without a legend entry that no cell uses."""
+        kept = np.array([tile.glyph != glyph for tile in self.tiles])
+        if self.counts[~kept].any():
+            raise WallSliceError(f"{self.counts[~kept].sum():,} cells still hold {glyph!r}; paint over them first")
+        tiles = tuple(replace(t, floor="") if t.floor == glyph else t for t in self.tiles if t.glyph != glyph)
+        return replace(self, cells=self.per_cell(list(np.cumsum(kept) - 1), np.uint16), tiles=tiles).completed()
 
     def with_colors(self, places: np.ndarray, colors: list[Any]) -> Self:
         """With the cells at these flat places given these colours."""

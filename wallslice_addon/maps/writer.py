@@ -35,9 +35,7 @@ def write_map(tile_map: TileMap, path: Path) -> list[Path]:
 
 def map_document(tile_map: TileMap, path: Path) -> dict[str, Any]:
     colors = _cell_colors(tile_map)
-    return (
-        legend_document(tile_map, path) | {"tiles": tile_map.rows()} | ({"colors": colors} if colors else {})
-    )
+    return legend_document(tile_map, path) | {"tiles": tile_map.rows()} | ({"colors": colors} if colors else {})
 
 
 def _cell_colors(tile_map: TileMap) -> list[dict[str, Any]]:

@@ -95,11 +95,7 @@ def keys_of(layout: Layout, tapered: bool) -> list[Key]:
         shown = filter(_is_on_tile, _quarters(layout, tapered, Key(mask)))
         cut = sum(1 << quarter.corner for quarter in shown if quarter.state == Corner.CUT)
         has_piece = kit_kind(tapered).piece[neighbourhood(layout.from_own_bits(mask), np.arange(16))] >= 0
-        keys += [
-            Key(mask, kept)
-            for kept in range(1, 16)
-            if kept & cut == kept and (layout.dual or has_piece[kept])
-        ]
+        keys += [Key(mask, kept) for kept in range(1, 16) if kept & cut == kept and (layout.dual or has_piece[kept])]
     return keys
 
 

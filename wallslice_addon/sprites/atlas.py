@@ -35,9 +35,7 @@ class Grid(NamedTuple):
         cells = np.zeros((rows * self.columns, *padded.shape[1:]), np.uint8)
         cells[slots] = padded
         return (
-            cells.reshape(rows, self.columns, *padded.shape[1:])
-            .swapaxes(1, 2)
-            .reshape(rows * padded.shape[1], -1, 4)
+            cells.reshape(rows, self.columns, *padded.shape[1:]).swapaxes(1, 2).reshape(rows * padded.shape[1], -1, 4)
         )
 
 

@@ -48,14 +48,10 @@ def finish(
         layers[NORMAL][..., 3] = layers[COLOR][..., 3]
     if baking.grey:
         layers[GREY] = _light_grey(layers[COLOR])
-        floors[GREY] = with_rgb(
-            floor, FLOOR_GREY + 255 * (lightness(floor) - lightness(floor).mean())[..., None]
-        )
+        floors[GREY] = with_rgb(floor, FLOOR_GREY + 255 * (lightness(floor) - lightness(floor).mean())[..., None])
     layers[COLOR][:walls] = recolor(layers[COLOR][:walls], baking.color, baking.tint)
     if baking.outline:
-        edges = ~clear & np.stack(
-            [_beside_air(r, rendered[COLOR], frame, order) for r, order in zip(every, rows)]
-        )
+        edges = ~clear & np.stack([_beside_air(r, rendered[COLOR], frame, order) for r, order in zip(every, rows)])
         for layer in layers.keys() - {NORMAL}:
             layers[layer][edges] = OUTLINE if layer in (COLOR, GREY) else 0
     for layer in layers.keys() - {NORMAL}:

@@ -42,14 +42,11 @@ class Layout:
     @cached_property
     def slots(self) -> tuple[tuple[int, int, int], ...]:
         """(mask, column, row) for each sprite of the sheet."""
-        return tuple(
-            (m, col, row) for row, ms in enumerate(self.grid) for col, m in enumerate(ms) if m is not None
-        )
+        return tuple((m, col, row) for row, ms in enumerate(self.grid) for col, m in enumerate(ms) if m is not None)
 
     def to_own_bits(self, masks: np.ndarray) -> np.ndarray:
         table = [
-            sum(bit for name, bit in self.bits.items() if mask >> DIRECTIONS.index(name) & 1)
-            for mask in range(256)
+            sum(bit for name, bit in self.bits.items() if mask >> DIRECTIONS.index(name) & 1) for mask in range(256)
         ]
         return np.array(table, np.uint8)[masks]
 

@@ -29,9 +29,7 @@ class Quality(Settings):
 
 @dataclass(frozen=True)
 class Recolor(Settings):
-    color: tuple[float, ...] = setting(
-        (), "Colourise the walls: hue, saturation, brightness, contrast", kind="hsbc"
-    )
+    color: tuple[float, ...] = setting((), "Colourise the walls: hue, saturation, brightness, contrast", kind="hsbc")
     tint: str = setting("", "Multiply the walls by this colour", kind="rgb")
 
 
@@ -52,9 +50,7 @@ class Baking(Quality, Recolor):
     def tile(self) -> int:
         tile = self.tile_px or LAYOUTS[self.layout].tile_px
         if tile % 2 and LAYOUTS[self.layout].dual:
-            raise WallSliceError(
-                f"{self.layout} is shifted by half a tile, so tile_px must be even, not {tile}"
-            )
+            raise WallSliceError(f"{self.layout} is shifted by half a tile, so tile_px must be even, not {tile}")
         if self.cap_rows and (self.layout != "edge16" or self.view != "oblique" or self.cap_rows > tile):
             raise WallSliceError(f"cap_rows is for edge16 in the oblique view, and at most {tile}")
         return tile
@@ -67,9 +63,7 @@ class Rendering(Quality):
         "Camera; auto is perspective, or oblique with a layout",
         choices=("auto", *VIEWS, "iso", "perspective"),
     )
-    layout: str = setting(
-        "none", "Use this layout's camera, lights and default style", choices=("none", *LAYOUTS)
-    )
+    layout: str = setting("none", "Use this layout's camera, lights and default style", choices=("none", *LAYOUTS))
     resolution: int = setting(1280, "Pixels along the longer side, unless tile_px is given", (16, 16384))
 
 

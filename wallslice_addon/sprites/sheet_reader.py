@@ -42,9 +42,7 @@ def _baked(path: Path, read_image: ImageReader) -> Sheet:
         index = json.loads(read_text(path))
         check_format(index["format"], path)
         frame = Frame(index["tile_px"], index["sprite_size"][1] - index["tile_px"])
-        sets = tuple(
-            _baked_set(each, index["layers"], path.parent, read_image) for each in index["wall_types"]
-        )
+        sets = tuple(_baked_set(each, index["layers"], path.parent, read_image) for each in index["wall_types"])
         if {each.layers[COLOR].shape[1:3] for each in sets} != {(frame.height, frame.tile)}:
             raise ValueError("the rectangles are not of the sprite size")
         return Sheet(LAYOUTS[index["layout"]], index["view"], frame, sets)
@@ -59,14 +57,10 @@ def _baked_set(entry: dict[str, Any], layers: list[str], folder: Path, read_imag
 
     def cut(sprite: dict[str, Any], layer: str) -> Image:
         path = folder / layer_file(Path(sprite["image"]).stem, layer)
-        rects = np.array(
-            [other["rect"] for other in (*sprites, entry["floor"]) if other["image"] == sprite["image"]]
-        )
+        rects = np.array([other["rect"] for other in (*sprites, entry["floor"]) if other["image"] == sprite["image"]])
         (width, height), image = (rects[:, :2] + rects[:, 2:]).max(0), read_image(path)
         if image.shape[:2] != (height, width):
-            raise InputError(
-                path, f"is {image.shape[1]} x {image.shape[0]} pixels; expected {width} x {height}"
-            )
+            raise InputError(path, f"is {image.shape[1]} x {image.shape[0]} pixels; expected {width} x {height}")
         return crop(image, sprite["rect"])
 
     keys = tuple(
@@ -92,9 +86,7 @@ def _bare(path: Path, image: Image, layout_name: str) -> Sheet:
         f"{len(each.grid[0]) * each.tile_px} x {len(each.grid) * each.tile_px * _heights(each)[0]} for {each.name}"
         for each in layouts
     ]
-    raise InputError(
-        path, f"is {width} x {height} pixels; expected {', '.join(sizes)}, or that at another tile size"
-    )
+    raise InputError(path, f"is {width} x {height} pixels; expected {', '.join(sizes)}, or that at another tile size")
 
 
 def _heights(layout: Layout) -> tuple[int, ...]:
@@ -108,15 +100,11 @@ def _five_files(folder: Path, read_image: ImageReader) -> Sheet:
         pattern = re.compile(rf"(.*\D_)?{mask}(_\d+)?\.png", re.IGNORECASE)
         path = next((each for each in files if pattern.fullmatch(each.name)), None)
         if path is None:
-            raise InputError(
-                folder, f"has no {INDEX}, and no tile such as wall_{mask}_0.png of a set of five"
-            )
+            raise InputError(folder, f"has no {INDEX}, and no tile such as wall_{mask}_0.png of a set of five")
         tiles.append(read_image(path))
         size = tiles[0].shape[1]
         if tiles[-1].shape[:2] != (size, size):
-            raise InputError(
-                path, f"is {tiles[-1].shape[1]} x {len(tiles[-1])} pixels; expected {size} x {size}"
-            )
+            raise InputError(path, f"is {tiles[-1].shape[1]} x {len(tiles[-1])} pixels; expected {size} x {size}")
     return _painted(folder.name, QUAD5, np.stack(tiles))
 
 

@@ -88,9 +88,7 @@ def _write_set(sheet: Sheet, wall_set: WallSet, number: int, folder: Path) -> di
     sprites += [{"door": "west-east"}, {"door": "north-south"}] if wall_set.has_doors else []
     for place, sprite in enumerate(sprites):
         stem, rect = (
-            ("wall", walls.rect(slots[place]))
-            if place < len(slots)
-            else ("extras", extras.rect(place - len(slots)))
+            ("wall", walls.rect(slots[place])) if place < len(slots) else ("extras", extras.rect(place - len(slots)))
         )
         sprite |= {"image": f"{stem}_{number}.png", "rect": rect}
     return {
@@ -109,9 +107,7 @@ def _write_atlas(sheet: Sheet, wall_types: list[dict[str, Any]], folder: Path) -
     sprites = [sprite for wall_type in wall_types for sprite in wall_type["sprites"]]
     grid, per_page = page_grid(len(sprites), sheet.frame.tile, sheet.frame.height, EXTRUDE)
     if not per_page:
-        raise WallSliceError(
-            f"a sprite {sheet.frame.height} pixels tall does not fit an atlas page of {MAX_PAGE}"
-        )
+        raise WallSliceError(f"a sprite {sheet.frame.height} pixels tall does not fit an atlas page of {MAX_PAGE}")
     for place, sprite in enumerate(sprites):
         sprite["atlas"] = {"page": place // per_page, "rect": grid.rect(place % per_page)}
     pages = range(0, len(sprites), per_page)

@@ -17,7 +17,7 @@ from ..styles.style import Profile, style_name
 from ..tiling.plan import NONE, Plan
 from ..tiling.shapes import HALVES, Corner, kit_kind
 from .layout import Frame
-from .sheet import COLOR, NORMAL, Key, Recolor, Sheet, WallSet
+from .sheet import NORMAL, Key, Recolor, Sheet, WallSet
 from .sheet_reader import ImageReader
 
 WHOLE_FLOOR = 0  # a floor's tile n lacks the quarters whose bits are in n
@@ -98,9 +98,7 @@ def _tileset(tile: Tile, sheet: Sheet, walls: Recolor, read_image: ImageReader) 
     if tile.kind == "door" and wall_set.has_doors:
         return Tileset(tile, 2, _finished(wall_set, finish, len(wall_set.keys)))
     if tile.kind == "floor":
-        return Tileset(
-            tile, FLOOR_TILES, lambda layer, numbers: _floor_sprites(wall_set, finish, layer, numbers)
-        )
+        return Tileset(tile, FLOOR_TILES, lambda layer, numbers: _floor_sprites(wall_set, finish, layer, numbers))
     if tile.kind == "marker" and tile.sprite:
         sprite = recolor(_fitted(read_image(Path(tile.sprite)), sheet.frame), finish.color, finish.tint)
         return Tileset(tile, 1, lambda layer, numbers: sprite[None][numbers])
@@ -114,20 +112,14 @@ def _finished(wall_set: WallSet, finish: Finish, first: int) -> Callable[[str, n
             return stack
         stack = recolor(stack, finish.color, finish.tint)
         if finish.overlay in wall_set.layers:
-            paint_over(
-                stack, multiply(wall_set.layers[finish.overlay][first + numbers], finish.overlay_color)
-            )
+            paint_over(stack, multiply(wall_set.layers[finish.overlay][first + numbers], finish.overlay_color))
         return stack
 
     return sprites
 
 
 def _floor_sprites(wall_set: WallSet, finish: Finish, layer: str, numbers: np.ndarray) -> np.ndarray:
-    floor = (
-        wall_set.floors[layer]
-        if layer == NORMAL
-        else recolor(wall_set.floors[layer], finish.color, finish.tint)
-    )
+    floor = wall_set.floors[layer] if layer == NORMAL else recolor(wall_set.floors[layer], finish.color, finish.tint)
     far = np.arange(len(floor)) >= len(floor) // 2
     corner = np.array([[HALVES.index((east, south)) for east in (0, 1)] for south in (0, 1)])
     shown = numbers[:, None, None] >> corner[far.astype(int)[:, None], far.astype(int)] & 1 == 0
@@ -163,9 +155,7 @@ def _dual_layers(plan: Plan, kept: np.ndarray, tilesets: dict[int, Tileset]) -> 
     for group in np.unique(plan.group.ravel()[plan.walls]).tolist():
         member = plan.group == group
         looks = at_points(np.where(member, plan.map.cells.astype(np.int16), NONE), NONE)[::-1]
-        chosen = np.select(
-            [look != NONE for look in looks], looks, NONE
-        )  # the southern cell gives the colour
+        chosen = np.select([look != NONE for look in looks], looks, NONE)  # the southern cell gives the colour
         layer = Layer(f"Walls {group}", chosen, np.zeros(chosen.shape, np.uint8))
         masks = pack_bits(at_points(member, plan.rules.outside_is_wall))
         facing = [corners & bit for corners, bit in zip(at_points(kept * member, 0), (8, 4, 1, 2))]

@@ -152,9 +152,7 @@ PIXEL_ART = {"blocks", "office", "tiles", "planks"}  # shown without smoothing
 @lru_cache(64)
 def texture(pattern: str, role: str, color: str) -> Image:
     """One tile of a pattern or an overlay, for the role "top", "side" or "floor"."""
-    shades = (
-        FLOOR_PATTERNS[pattern]() if role == "floor" else getattr((WALL_PATTERNS | OVERLAYS)[pattern], role)()
-    )
+    shades = FLOOR_PATTERNS[pattern]() if role == "floor" else getattr((WALL_PATTERNS | OVERLAYS)[pattern], role)()
     levels = to_bytes(shades * 128)
     if role == "top":
         levels = turns(levels).max(0)  # pieces turn, and their tops must not show it

@@ -69,10 +69,13 @@ class Profile(Settings):
     def with_gap(self, gap: float) -> Self:
         narrowest, widest = replace(self, slice=0.0).gap, replace(self, slice=0.5).gap
         if not narrowest - 1e-6 <= gap <= widest + 1e-3:
-            raise WallSliceError(
-                f"gap must be from {narrowest:.3g} to {widest:.3g} for this wall, not {gap:g}"
-            )
-        return replace(self, slice=min(max((gap - narrowest) / self.size / self._gap_per_slice, 0.0), 0.5))
+            raise WallSliceError(f"gap must be from {narrowest:.3g} to {widest:.3g} for this wall, not {gap:g}")
+        return self.with_nearest_gap(gap)
+
+    def with_nearest_gap(self, gap: float) -> Self:
+        return replace(
+            self, slice=min(max((gap - replace(self, slice=0.0).gap) / self.size / self._gap_per_slice, 0.0), 0.5)
+        )
 
     @property
     def _gap_per_slice(self) -> float:
@@ -105,9 +108,7 @@ def load_style(name_or_path: str = "") -> Style:
     """A built-in style by name, or a style file. `base` in a file names the built-in to start from."""
     path = PRESETS.get(name_or_path or DEFAULT_STYLE, Path(name_or_path))
     if not path.suffix and not path.is_file():
-        raise WallSliceError(
-            f"there is no style {name_or_path!r}; name a TOML file or one of {', '.join(PRESETS)}"
-        )
+        raise WallSliceError(f"there is no style {name_or_path!r}; name a TOML file or one of {', '.join(PRESETS)}")
     values = read_toml(path)
     base = values.pop("base", None)
     try:

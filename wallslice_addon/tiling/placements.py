@@ -30,9 +30,7 @@ class Markers(NamedTuple):
 
     def names(self) -> list[str]:
         """`spawn` if there is one, `coin_1`, `coin_2`... if there are several."""
-        label = self.tile.name or (
-            self.tile.label if self.tile.glyph.isalnum() else f"marker {ord(self.tile.glyph)}"
-        )
+        label = self.tile.name or (self.tile.label if self.tile.glyph.isalnum() else f"marker {ord(self.tile.glyph)}")
         return [label] if len(self.places) == 1 else [f"{label}_{n}" for n in range(1, len(self.places) + 1)]
 
 
@@ -47,9 +45,7 @@ def batches(plan: Plan, weights: Weights = lambda style, piece: [1]) -> list[Bat
             found.append(Batch(look, piece, 0, plan.walls[which], turns[which]))
             continue
         variants = np.searchsorted(shares[:-1], _dice(plan, plan.walls[which]) * shares[-1], "right")
-        found += [
-            Batch(look, piece, v, plan.walls[which[some]], turns[which[some]]) for v, some in groups(variants)
-        ]
+        found += [Batch(look, piece, v, plan.walls[which[some]], turns[which[some]]) for v, some in groups(variants)]
     places, turns = plan.doors
     for look_index, which in groups(plan.look_of_tile[plan.map.cells.ravel()[places]]):
         found.append(Batch(plan.looks[look_index], DOOR, 0, places[which], turns[which]))
@@ -77,8 +73,7 @@ def markers(plan: Plan) -> list[Markers]:
     places = np.flatnonzero(tile_map.where("marker"))
     entry = np.array([tile_map.legend[tile.glyph] for tile in tile_map.tiles])
     return [
-        Markers(tile_map.tiles[index], places[which])
-        for index, which in groups(entry[tile_map.cells.ravel()[places]])
+        Markers(tile_map.tiles[index], places[which]) for index, which in groups(entry[tile_map.cells.ravel()[places]])
     ]
 
 
@@ -86,9 +81,7 @@ def wall_records(plan: Plan) -> list[dict[str, object]]:
     """Each wall's cell, square corners, piece and rotation, as `check --json` prints them."""
     tapered = plan.per_wall(lambda profile: profile.tapered)
     names = np.array([piece.name for kind in (False, True) for piece in kit_kind(kind).pieces], object)
-    letters = np.array(
-        ["".join(c for i, c in enumerate(CORNER_NAMES) if bits >> i & 1) for bits in range(16)], object
-    )
+    letters = np.array(["".join(c for i, c in enumerate(CORNER_NAMES) if bits >> i & 1) for bits in range(16)], object)
     rows, cols = np.divmod(plan.walls, plan.map.width)
     columns = (
         cols,

@@ -43,6 +43,11 @@ class Plan:
     def size(self) -> float:
         return self.profiles[""].size
 
+    @property
+    def offset(self) -> np.ndarray:
+        """From the level's root to the map's north-west corner, in tiles."""
+        return np.array([self.origin[0], -self.origin[1], 0])
+
     @cached_property
     def looks(self) -> tuple[Look, ...]:
         return tuple(dict.fromkeys(tile.look for tile in self.map.tiles))
@@ -90,9 +95,7 @@ class Plan:
     def doors(self) -> tuple[np.ndarray, np.ndarray]:
         """The places of doors, and a quarter turn for those in a wall that runs north to south."""
         places = np.flatnonzero(self.map.where("door"))
-        north, east, south, west = (
-            (self.masks.ravel()[places] & side > 0).astype(int) for side in (N, E, S, W)
-        )
+        north, east, south, west = ((self.masks.ravel()[places] & side > 0).astype(int) for side in (N, E, S, W))
         return places, (north + south > east + west).astype(np.uint8)
 
     @cached_property
@@ -100,11 +103,7 @@ class Plan:
         """A grid of the floor tile that covers each cell, or NONE. Doors and markers stand on floor."""
         tiles, legend = self.map.tiles, self.map.legend
         own = [
-            index
-            if tile.kind == "floor"
-            else legend.get(tile.floor, NONE)
-            if tile.kind in ("door", "marker")
-            else NONE
+            index if tile.kind == "floor" else legend.get(tile.floor, NONE) if tile.kind in ("door", "marker") else NONE
             for index, tile in enumerate(tiles)
         ]
         floors = self.map.per_cell([i if tiles[i].kind == "floor" else NONE for i in own], np.int16)
@@ -134,8 +133,7 @@ class Plan:
             chosen = np.where((upright == NONE) | ((level == diagonal) & (level != NONE)), level, upright)
             if (chosen == NONE).any():
                 walled = [
-                    (others[bit.bit_length() - 1][cells] != 0) & (self.masks[cells] & bit == 0)
-                    for bit in bits[::2]
+                    (others[bit.bit_length() - 1][cells] != 0) & (self.masks[cells] & bit == 0) for bit in bits[::2]
                 ]
                 joined = self.corners[which, corner] == Corner.INNER
                 hemmed = np.where(diagonal != NONE, diagonal, self.map.first("floor"))
@@ -156,9 +154,7 @@ def make_plan(
     )
     masks *= group != 0
     walls = np.flatnonzero(group > 0)
-    keeps = np.array(
-        [not (rules.slice_room_corners or profiles[tile.style].tapered) for tile in tile_map.tiles]
-    )
+    keeps = np.array([not (rules.slice_room_corners or profiles[tile.style].tapered) for tile in tile_map.tiles])
     kept = _room_corners(tile_map, masks, rules).ravel()[walls] * keeps.take(tile_map.cells.ravel()[walls])
     neighbourhoods = neighbourhood(masks.ravel()[walls], kept)
     return Plan(tile_map, profiles, rules, group, masks, walls, neighbourhoods, origin)
@@ -188,9 +184,7 @@ def _join_groups(tile_map: TileMap, profiles: Mapping[str, Profile]) -> list[int
 def _room_corners(tile_map: TileMap, masks: np.ndarray, rules: Rules) -> np.ndarray:
     """One bit for each corner that has void on both sides."""
     voids = around(tile_map.where("void"), not rules.outside_is_wall)
-    kept = pack_bits(
-        [voids[before.bit_length() - 1] & voids[after.bit_length() - 1] for before, _, after in AROUND]
-    )
+    kept = pack_bits([voids[before.bit_length() - 1] & voids[after.bit_length() - 1] for before, _, after in AROUND])
     # No piece has three cuts: a lone wall in a room's corner keeps only the cut that faces the room.
     lone = np.arange(16, dtype=np.uint8)
     lone[[1, 2, 4, 8]] = [0b1011, 0b0111, 0b1110, 0b1101]

@@ -39,10 +39,7 @@ def quadrant_tiles(mask: int) -> list[int]:
     """For corners a to d of a wall with our `mask`, which of the five tiles has the same corner."""
     kind = kit_kind(tapered=True)
     five = [kind.shape(QUAD5.from_own_bits(own)) for own, _, _ in QUAD5.slots]
-    return [
-        [shape[corner] for shape in five].index(Corner(state))
-        for corner, state in enumerate(kind.shape(mask))
-    ]
+    return [[shape[corner] for shape in five].index(Corner(state)) for corner, state in enumerate(kind.shape(mask))]
 
 
 def expand(five: np.ndarray, masks: list[int], view: str) -> np.ndarray:

@@ -1,0 +1,60 @@
+"""Operators, panels and tools: properties in, one call, a report out. This is the one list of what is registered."""
+
+import atexit
+from typing import Any
+
+import bpy
+
+from . import bake, export, kit_operators, level_operators, menus, overlay, paint, panels, properties, slice_tool, watch
+
+_CLASSES: tuple[Any, ...] = (
+    *properties.CLASSES,
+    *level_operators.CLASSES,
+    *kit_operators.CLASSES,
+    *bake.CLASSES,
+    export.ExportLevel,
+    paint.Paint,
+    *slice_tool.CLASSES,
+    *menus.CLASSES,
+    *panels.CLASSES,
+)
+_TOOLS: tuple[Any, ...] = (paint.PaintTool, slice_tool.SliceTool)
+# Each has `attach` and `detach`.
+_HOOKS: tuple[Any, ...] = (properties, menus, overlay, watch, bake)
+_commands: list[Any] = []
+
+
+def register() -> None:
+    if hasattr(bpy.types.Scene, "wallslice"):
+        return
+    for cls in _CLASSES:
+        bpy.utils.register_class(cls)
+    for hooks in _HOOKS:
+        hooks.attach()
+    if not bpy.app.background:
+        for tool in _TOOLS:
+            bpy.utils.register_tool(tool, separator=tool is _TOOLS[0])
+    utils: Any = bpy.utils
+    _commands.append(utils.register_cli_command("wallslice", _command_line))
+    if not bpy.app.binary_path:  # the bpy module can hang at exit while classes are registered
+        atexit.register(unregister)
+
+
+def unregister() -> None:
+    if not _commands:
+        return
+    atexit.unregister(unregister)
+    bpy.utils.unregister_cli_command(_commands.pop())
+    if not bpy.app.background:
+        for tool in reversed(_TOOLS):
+            bpy.utils.unregister_tool(tool)
+    for hooks in reversed(_HOOKS):
+        hooks.detach()
+    for cls in reversed(_CLASSES):
+        bpy.utils.unregister_class(cls)
+
+
+def _command_line(argv: list[str]) -> int:
+    from ..cli import run
+
+    run(argv, launcher=[bpy.app.binary_path, "--command", "wallslice"])

@@ -1,0 +1,86 @@
+"""File > Export."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from .. import api
+from ..core.errors import WallSliceError
+from ..core.files import file_name
+from ..engines import ENGINES
+from ..engines.model import Meshing
+from ..sprites.sheet import Baking
+from ..tiling.passages import Body
+from .fields import absolute, draw_fields, values_of
+from .operator import CONFIRM_OVERWRITE, FILEPATH, Action, the_level
+
+_FILES = {
+    "glb": "glTF (.glb)",
+    "fbx": "FBX (.fbx)",
+    "obj": "Wavefront (.obj)",
+    "usdc": "USD (.usdc)",
+    "json": "Placements (.json)",
+}
+_props: Any = bpy.props
+
+
+class ExportLevel(Action):
+    """Export the level as one merged model, or as a folder for a game engine, with collision"""
+
+    bl_idname = "wallslice.export_level"
+    bl_label = "Export Level"
+    bl_options = set()
+    needs = ("level", "object mode")
+    __annotations__ = (
+        FILEPATH
+        | CONFIRM_OVERWRITE
+        | {
+            "engine": _props.EnumProperty(
+                name="For",
+                description="An engine gets a folder with collision; a model file holds only what is seen",
+                items=[(name, engine.label, "") for name, engine in ENGINES.items()]
+                + [(*item, "") for item in _FILES.items()],
+                default="glb",
+            ),
+        }
+    )
+
+    def _default_name(self, context: Any) -> str:
+        name = file_name(the_level(context).name)
+        return f"{name}_{self.engine}" if self.engine in ENGINES else f"{name}.{self.engine}"
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        self.filepath = str(Path(bpy.data.filepath).parent / self._default_name(context))
+        return self.browse(context)
+
+    def check(self, context: Any) -> bool:
+        """Keeps the name's suffix in step with the format."""
+        path, before = Path(self.filepath), self.filepath
+        if path.name and path.suffix[1:] in ("", *_FILES):
+            self.filepath = str(path.with_suffix("" if self.engine in ENGINES else f".{self.engine}"))
+        return bool(self.filepath != before)
+
+    def draw(self, context: Any) -> None:
+        layout = self.split_layout()
+        layout.prop(self, "engine")
+        if self._is_3d():
+            draw_fields(layout, context.scene.wallslice, *Meshing.specs())
+        else:
+            draw_fields(layout, context.scene.wallslice, "tile_px", "normals", "outline")
+
+    def _is_3d(self) -> bool:
+        return self.engine not in ENGINES or ENGINES[self.engine].is_3d
+
+    def act(self, context: Any) -> str:
+        if not self.filepath and not bpy.data.filepath:
+            raise WallSliceError("save the .blend first, or choose where to write")
+        level, settings = the_level(context), context.scene.wallslice
+        path = absolute(self.filepath or "//" + self._default_name(context))
+        if self.engine in ENGINES:
+            result = api.export(level, path, self.engine, **values_of(settings, Meshing if self._is_3d() else Baking))
+        else:
+            path = path if path.suffix else path.with_suffix(f".{self.engine}")
+            result = api.build(level, path, **values_of(settings, Meshing, Body))
+        self.warn(result.notes)
+        return f"Exported to {result.output}"

@@ -1,0 +1,142 @@
+"""Blender properties from declared settings."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..blender.compat import PATH_OPTIONS
+from ..core.color import rgb, to_hex
+from ..core.settings import HSBC_RANGES, Settings, Spec
+
+_WHITE = "#FFFFFF"
+_HSBC_LABELS = {"h": "Hue", "s": "Saturation", "b": "Brightness", "c": "Contrast"}
+_FIRST_COLOR = "214,30,0,0"
+
+Getter = Callable[[Any, str], Any]  # (the property group, the setting's name)
+Setter = Callable[[Any, str, Any], None]
+
+
+def to_blender(spec: Spec, value: Any) -> Any:
+    if spec.kind == "rgb":
+        return (rgb(value or _WHITE) / 255).tolist()
+    return ",".join(f"{number:g}" for number in value) if spec.kind == "hsbc" else value
+
+
+def from_blender(spec: Spec, value: Any) -> Any:
+    if spec.kind == "rgb":
+        color = to_hex(np.array(value) * 255)
+        return "" if color == _WHITE and not spec.default else color
+    if spec.kind == "path":
+        return value and str(absolute(value))
+    return round(value, 6) if isinstance(value, float) else value  # Blender's floats are single
+
+
+def absolute(path: str) -> Path:
+    return Path(bpy.path.abspath(path))
+
+
+def path_field(name: str, description: str, subtype: str, options: Iterable[str] = ()) -> Any:
+    make: Any = bpy.props.StringProperty
+    return make(name=name, description=description, subtype=subtype, options={*PATH_OPTIONS, *options})
+
+
+def field(name: str, spec: Spec, **more: Any) -> Any:
+    props: Any = bpy.props
+    common: dict[str, Any] = {
+        "name": spec.label or name.replace("_", " ").title(),
+        "description": spec.help,
+        "options": set(),
+    } | more
+    if spec.kind == "rgb":
+        return props.FloatVectorProperty(
+            subtype="COLOR_GAMMA", min=0, max=1, default=to_blender(spec, spec.default), **common
+        )
+    if spec.choices:
+        items = [(choice, choice.title() if choice.isalpha() else choice, "") for choice in spec.choices]
+        return props.EnumProperty(items=items, default=spec.default, **common)
+    if isinstance(spec.default, bool):
+        return props.BoolProperty(default=spec.default, **common)
+    if spec.limits:
+        limits = {"default": spec.default, "min": min(spec.limits[0], spec.default), "max": spec.limits[1]}
+        if isinstance(spec.default, int):
+            return props.IntProperty(**limits, **common)
+        return props.FloatProperty(
+            subtype="DISTANCE" if spec.kind == "length" else "FACTOR", precision=3, **limits, **common
+        )
+    if spec.kind == "path":
+        common |= {"subtype": "FILE_PATH", "options": common["options"] | PATH_OPTIONS}
+    return props.StringProperty(**common)
+
+
+def fields(*groups: type[Settings], **more: Any) -> dict[str, Any]:
+    """Annotations for a class that stores these settings itself."""
+    specs = {name: spec for group in groups for name, spec in group.specs().items()}
+    return {name: field(name, spec, **more) for name, spec in specs.items()} | _color_sliders(specs)
+
+
+def windows(group: type[Settings], get: Getter, set: Setter) -> dict[str, Any]:
+    """Annotations for a class that shows settings which are stored elsewhere."""
+
+    def window(name: str, spec: Spec) -> Any:
+        choices = list(spec.choices)  # an enum's accessors deal in numbers
+
+        def read(self: Any) -> Any:
+            value = get(self, name)
+            return choices.index(value) if choices else to_blender(spec, value)
+
+        def write(self: Any, value: Any) -> None:
+            set(self, name, choices[value] if choices else from_blender(spec, value))
+
+        return field(name, spec, get=read, set=write)
+
+    return {name: window(name, spec) for name, spec in group.specs().items()} | _color_sliders(group.specs())
+
+
+def _color_sliders(specs: dict[str, Spec]) -> dict[str, Any]:
+    """A switch and four sliders over the "H,S,B,C" text of `color`."""
+    if "color" not in specs:
+        return {}
+
+    def slider(index: int, letter: str) -> Any:
+        def numbers(self: Any) -> list[str]:
+            return (self.color or _FIRST_COLOR).split(",")
+
+        def write(self: Any, value: int) -> None:
+            self.color = ",".join(str(value) if place == index else old for place, old in enumerate(numbers(self)))
+
+        spec = Spec(
+            0, f"{_HSBC_LABELS[letter]} of the colourised tile", HSBC_RANGES[letter], (), "", _HSBC_LABELS[letter]
+        )
+        return field(letter, spec, get=lambda self: round(float(numbers(self)[index])), set=write)
+
+    switch = field(
+        "colorize",
+        Spec(False, "Keep each pixel's lightness, and give it one hue and saturation", None, (), "", "Colourise"),
+        get=lambda self: bool(self.color),
+        set=lambda self, value: setattr(self, "color", _FIRST_COLOR if value else ""),
+    )
+    return {"colorize": switch} | {f"color_{letter}": slider(index, letter) for index, letter in enumerate(HSBC_RANGES)}
+
+
+def values_of(holder: Any, *groups: type[Settings], only_set: bool = False) -> dict[str, Any]:
+    """The settings that differ from their defaults, or with `only_set` those that an operator was given."""
+    values = {}
+    for name, spec in (item for group in groups for item in group.specs().items()):
+        value = from_blender(spec, getattr(holder, name))
+        if holder.is_property_set(name) if only_set else (value or None) != (spec.default or None):
+            values[name] = value
+    return values
+
+
+def draw_fields(layout: Any, holder: Any, *names: str) -> None:
+    for name in names:
+        if name != "color":
+            layout.prop(holder, name)
+            continue
+        layout.prop(holder, "colorize")
+        column = layout.column(align=True)
+        for letter in HSBC_RANGES if holder.colorize else ():
+            column.prop(holder, f"color_{letter}", slider=True)

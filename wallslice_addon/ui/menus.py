@@ -1,0 +1,91 @@
+"""Our menus, and our entries in Blender's. F3 finds whatever is in a menu."""
+
+from typing import Any
+
+import bpy
+
+from ..blender.kit import Kit
+from ..styles.style import PRESETS
+from . import kit_operators as kits
+from . import level_operators as levels
+from .bake import BakeSprites
+from .export import ExportLevel
+
+
+class KitMenu(bpy.types.Menu):
+    """Choose a built-in style, or another kit"""
+
+    bl_idname = "WALLSLICE_MT_kit"
+    bl_label = "Style"
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        layout.operator_enum(kits.UseStyle.bl_idname, "style")
+        layout.separator()
+        for kit in (kit for kit in Kit.all() if kit.source not in PRESETS or kit.name != kit.source):
+            choice = layout.operator(kits.UseCollection.bl_idname, text=kit.name, icon="OUTLINER_COLLECTION")
+            choice.collection = kit.collection.name
+        layout.operator(
+            kits.UseCollection.bl_idname, text="Use Active Collection", icon="COLLECTION_NEW"
+        ).collection = ""
+        layout.operator(kits.BuildKit.bl_idname, icon="ADD")
+        layout.separator()
+        layout.operator_context = "INVOKE_DEFAULT"
+        layout.operator(kits.LoadKit.bl_idname, text="Load Style or Kit...", icon="FILEBROWSER")
+        layout.operator(kits.SaveStyle.bl_idname, text="Save Style...", icon="FILE_TICK")
+
+
+class ObjectMenu(bpy.types.Menu):
+    bl_idname = "WALLSLICE_MT_object"
+    bl_label = "WallSlice"
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        layout.operator_context = "INVOKE_DEFAULT"
+        for group in (
+            (levels.Rebuild, levels.SaveMap, levels.EditAsText, levels.Reload, levels.MakeObjects),
+            (kits.EditKit, kits.CloseKit, kits.SliceMesh, kits.CheckFit, kits.UvTemplate, kits.ResetKit),
+            (BakeSprites, ExportLevel),
+        ):
+            for operator in group:
+                layout.operator(operator.bl_idname)
+            layout.separator()
+        layout.menu(KitMenu.bl_idname)
+
+
+def _add(menu: Any, context: Any) -> None:
+    menu.layout.separator()
+    menu.layout.operator(levels.NewLevel.bl_idname, text="WallSlice Level", icon="MOD_BUILD")
+    menu.layout.operator_menu_enum(levels.AddSample.bl_idname, "sample", text="WallSlice Sample", icon="ASSET_MANAGER")
+    menu.layout.operator(kits.BuildKit.bl_idname, text="WallSlice Kit", icon="MOD_BEVEL")
+
+
+def _object(menu: Any, context: Any) -> None:
+    menu.layout.menu(ObjectMenu.bl_idname)
+
+
+def _import(menu: Any, context: Any) -> None:
+    menu.layout.operator(levels.ImportMap.bl_idname, text="WallSlice Tile Map (.txt, .json, .csv)")
+
+
+def _export(menu: Any, context: Any) -> None:
+    menu.layout.operator_menu_enum(ExportLevel.bl_idname, "engine", text="WallSlice Level")
+
+
+CLASSES = (KitMenu, ObjectMenu)
+_ENTRIES = {
+    "VIEW3D_MT_mesh_add": _add,
+    "VIEW3D_MT_object": _object,
+    "TOPBAR_MT_file_import": _import,
+    "TOPBAR_MT_file_export": _export,
+}
+
+
+def attach() -> None:
+    for menu, draw in _ENTRIES.items():
+        getattr(bpy.types, menu).append(draw)
+
+
+def detach() -> None:
+    for menu, draw in _ENTRIES.items():
+        getattr(bpy.types, menu).remove(draw)

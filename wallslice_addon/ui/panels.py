@@ -1,0 +1,262 @@
+"""The sidebar tab, in the order of the work: level, paint, walls, sprites, export."""
+
+import textwrap
+from typing import Any
+
+import bpy
+
+from ..blender import sources, workshop
+from ..blender.kit import PIECE
+from ..blender.level import Level
+from ..core.errors import WallSliceError
+from ..sprites.layouts import LAYOUTS, refuse_unfit
+from ..tiling.plan import Rules
+from . import bake, menus, overlay, state
+from . import kit_operators as kits
+from . import level_operators as levels
+from .export import ExportLevel
+from .fields import draw_fields
+from .operator import lacking, the_kit, the_level
+from .paint import PaintTool
+
+_MAX_BRUSH_BUTTONS = 16
+_TILE_FIELDS = {
+    "wall": ("style", "color", "tint", "group", "overlay"),
+    "floor": ("style", "color", "tint"),
+    "door": ("style", "color", "tint", "floor"),
+    "marker": ("floor", "object", "sprite"),
+    "void": (),
+}
+
+
+def _message(layout: Any, context: Any, text: str, icon: str = "ERROR") -> Any:
+    """Labels do not wrap by themselves."""
+    box = layout.box()
+    column = box.column(align=True)
+    width = max(int(context.region.width / context.preferences.system.ui_scale / 6.2) - 14, 16)
+    for number, line in enumerate(textwrap.wrap(text[0].upper() + text[1:], width)):
+        column.label(text=line, icon="BLANK1" if number else icon)
+    return box
+
+
+def _tool_button(layout: Any, context: Any, tool: str, text: str, icon: str) -> None:
+    active = context.workspace.tools.from_space_view3d_mode(context.mode)
+    row = layout.row()
+    row.scale_y, row.enabled = 1.3, context.mode == "OBJECT"
+    row.operator("wm.tool_set_by_id", text=text, icon=icon, depress=bool(active and active.idname == tool)).name = tool
+
+
+class _Panel(bpy.types.Panel):
+    bl_space_type: Any = "VIEW_3D"
+    bl_region_type: Any = "UI"
+    bl_category = "WallSlice"
+    needs: tuple[str, ...] = ()
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return not lacking(cls.needs, context)
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        layout.use_property_split, layout.use_property_decorate = True, False
+        try:
+            self.fill(layout, context)
+        except WallSliceError as error:  # data from a newer WallSlice
+            _message(layout, context, str(error))
+
+    def fill(self, layout: Any, context: Any) -> None:
+        raise NotImplementedError
+
+
+class _Folded(_Panel):
+    bl_options = {"DEFAULT_CLOSED"}
+
+
+class LevelPanel(_Panel):
+    bl_idname, bl_label = "WALLSLICE_PT_level", "Level"
+
+    def fill(self, layout: Any, context: Any) -> None:
+        if state.refusal:
+            _message(layout, context, state.refusal)
+        if workshop.is_workshop(context.scene):
+            _message(
+                layout,
+                context,
+                "This scene shows the kit. Model on the pieces; duplicate one to add a variant.",
+                "INFO",
+            )
+            layout.operator(kits.CloseKit.bl_idname, icon="LOOP_BACK")
+            return
+        row = layout.row(align=True)
+        row.scale_y = 1.3
+        row.operator(levels.NewLevel.bl_idname, text="New", icon="ADD")
+        row.operator_menu_enum(levels.AddSample.bl_idname, "sample", text="Sample")
+        row.operator(levels.ImportMap.bl_idname, text="Import", icon="IMPORT")
+        if level := state.active_level(context):
+            self._describe(layout, context, level)
+        else:
+            _message(layout, context, "Start a new level, open a sample, or drop a map file on the viewport.", "INFO")
+
+    def _describe(self, layout: Any, context: Any, level: Level) -> None:
+        row = layout.row()
+        row.label(text="{}    {} x {}".format(level.name, *level.size), icon="MOD_BUILD")
+        row.menu(menus.ObjectMenu.bl_idname, text="", icon="DOWNARROW_HLT")
+        if (source := sources.source_of(level)) is not None:
+            layout.label(text=f"Follows {source.name}", icon="LINKED")
+        if (status := sources.status_of(level)) == sources.CONFLICT:
+            box = _message(layout, context, "Both the source and the painted level have changed.")
+            box.operator(levels.Reload.bl_idname)
+            box.operator(levels.KeepPainted.bl_idname)
+        elif status:
+            _message(layout, context, status.replace(str(source), source.name) if source else status)
+        row = layout.row(align=True)
+        row.operator(levels.EditAsText.bl_idname, icon="TEXT")
+        row.operator(levels.SaveMap.bl_idname, icon="FILE_TICK")
+        shading = context.space_data.shading
+        if shading.type == "SOLID" and shading.color_type != "TEXTURE":
+            layout.prop_enum(shading, "color_type", "TEXTURE", text="Show Textures in Viewport", icon="TEXTURE")
+
+
+class RulesPanel(_Folded):
+    bl_idname, bl_label, bl_parent_id = "WALLSLICE_PT_rules", "Rules", LevelPanel.bl_idname
+    needs = ("level",)
+
+    def fill(self, layout: Any, context: Any) -> None:
+        layout.use_property_split = False
+        draw_fields(layout, the_level(context).root.wallslice, *Rules.specs())
+
+
+class PaintPanel(_Panel):
+    bl_idname, bl_label = "WALLSLICE_PT_paint", "Paint"
+    needs = ("level",)
+
+    def fill(self, layout: Any, context: Any) -> None:
+        level = the_level(context)
+        layout.use_property_split = False
+        _tool_button(layout, context, PaintTool.bl_idname, "Paint Walls", "BRUSH_DATA")
+        row = layout.row(align=True)
+        row.prop(context.scene.wallslice, "shape", expand=True, icon_only=True)
+        row.label(text=f"  {context.scene.wallslice.shape.title()}")
+        row = layout.row()
+        if len({tile.glyph for tile in level.tiles}) > _MAX_BRUSH_BUTTONS:
+            row.prop(level.root.wallslice, "brush", text="")
+        else:
+            row.grid_flow(row_major=True, columns=2, even_columns=True, align=True).prop(
+                level.root.wallslice, "brush", expand=True
+            )
+        column = row.column(align=True)
+        column.operator_menu_enum(levels.AddTile.bl_idname, "kind", text="", icon="ADD")
+        column.operator(levels.RemoveTile.bl_idname, text="", icon="REMOVE")
+
+
+class LegendPanel(_Folded):
+    bl_idname, bl_label, bl_parent_id = "WALLSLICE_PT_legend", "Legend Entry", PaintPanel.bl_idname
+    needs = ("level",)
+
+    def fill(self, layout: Any, context: Any) -> None:
+        tile = the_level(context).root.wallslice.tile
+        draw_fields(layout, tile, "name", "glyph", "kind", *_TILE_FIELDS[tile.kind])
+        if tile.kind == "wall" and tile.overlay != "none":
+            layout.prop(tile, "overlay_color")
+
+
+class WallsPanel(_Panel):
+    bl_idname, bl_label = "WALLSLICE_PT_walls", "Walls"
+
+    def fill(self, layout: Any, context: Any) -> None:
+        kit = state.active_kit(context)
+        layout.menu(menus.KitMenu.bl_idname, text=f"Style: {kit.name}" if kit else "Choose a Style", icon="MOD_BEVEL")
+        if not kit:
+            return
+        settings = kit.collection.wallslice
+        draw_fields(layout.column(align=True), settings, "size", "height")
+        draw_fields(layout.column(align=True), settings, "slice", "gap")
+        layout.prop(settings, "round")
+        if edited := len(kit.edited()):
+            text = f"{edited} of the meshes are your own, and settings leave them as they are."
+            _message(layout, context, text, "INFO").operator(kits.ResetKit.bl_idname, text="Reset Meshes...")
+        _tool_button(layout, context, overlay.SLICE_TOOL, "Slice in the Viewport", "GIZMO")
+
+
+class ProfilePanel(_Folded):
+    bl_idname, bl_label, bl_parent_id = "WALLSLICE_PT_profile", "Taper and Passage", WallsPanel.bl_idname
+    needs = ("kit",)
+
+    def fill(self, layout: Any, context: Any) -> None:
+        draw_fields(layout.column(align=True), the_kit(context).collection.wallslice, "inset", "taper")
+        draw_fields(layout, context.scene.wallslice, "body_width", "show_tight")
+
+
+class SurfacePanel(_Folded):
+    bl_idname, bl_label, bl_parent_id = "WALLSLICE_PT_surface", "Surface", WallsPanel.bl_idname
+    needs = ("kit",)
+
+    def fill(self, layout: Any, context: Any) -> None:
+        settings = the_kit(context).collection.wallslice
+        draw_fields(
+            layout, settings, "pattern", "top_color", "side_color", "door_color", "floor_pattern", "floor_color"
+        )
+        draw_fields(layout.column(align=True), settings, "top_texture", "side_texture", "floor_texture")
+        layout.operator(kits.UvTemplate.bl_idname, icon="UV")
+
+
+class OwnMeshesPanel(_Folded):
+    bl_idname, bl_label, bl_parent_id = "WALLSLICE_PT_own", "Your Own Meshes", WallsPanel.bl_idname
+
+    def fill(self, layout: Any, context: Any) -> None:
+        layout.operator(kits.SliceMesh.bl_idname, icon="MOD_BEVEL")
+        layout.operator_menu_enum(kits.AssignPiece.bl_idname, "piece", icon="MESH_DATA")
+        layout.operator(kits.EditKit.bl_idname, icon="EDITMODE_HLT")
+        layout.operator(kits.CheckFit.bl_idname, icon="CHECKMARK")
+        if context.object and PIECE in context.object:
+            layout.prop(context.object.wallslice, "weight")
+
+
+class SpritesPanel(_Panel):
+    bl_idname, bl_label = "WALLSLICE_PT_sprites", "Sprites"
+
+    def fill(self, layout: Any, context: Any) -> None:
+        settings, kit = context.scene.wallslice, state.active_kit(context)
+        draw_fields(layout, settings, "layout", "view", "tile_px", "directory")
+        if bake.progress is not None:
+            layout.progress(factor=bake.progress, text="Baking; Esc cancels")
+            return
+        row = layout.row()
+        row.scale_y = 1.3
+        row.operator(bake.BakeSprites.bl_idname, icon="RENDER_STILL")
+        bake.draw_result(layout, scale=5)
+        if kit:
+            refuse_unfit(LAYOUTS[settings.layout], kit.name, kit.style)
+
+
+class LayersPanel(_Folded):
+    bl_idname, bl_label, bl_parent_id = "WALLSLICE_PT_layers", "Layers and Quality", SpritesPanel.bl_idname
+
+    def fill(self, layout: Any, context: Any) -> None:
+        settings = context.scene.wallslice
+        draw_fields(layout, settings, "normals", "grey", "outline", "atlas", "overlay", "color", "tint")
+        draw_fields(layout, settings, *["cap_rows"] * (settings.layout == "edge16"), "renderer", "samples")
+
+
+class ExportPanel(_Panel):
+    bl_idname, bl_label = "WALLSLICE_PT_export", "Export"
+
+    def fill(self, layout: Any, context: Any) -> None:
+        row = layout.row()
+        row.scale_y = 1.3
+        row.operator_menu_enum(ExportLevel.bl_idname, "engine", text="Export Level", icon="EXPORT")
+
+
+CLASSES = (
+    LevelPanel,
+    RulesPanel,
+    PaintPanel,
+    LegendPanel,
+    WallsPanel,
+    ProfilePanel,
+    SurfacePanel,
+    OwnMeshesPanel,
+    SpritesPanel,
+    LayersPanel,
+    ExportPanel,
+)

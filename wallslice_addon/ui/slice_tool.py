@@ -1,0 +1,103 @@
+"""The Slice Corners tool: a gizmo that drags the kit's edge loops."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import bpy
+from mathutils import Matrix
+
+from ..blender.level import restyle
+from ..styles.style import Style
+from . import overlay, picking, state
+from .operator import Action, the_kit
+
+_SNAP = 0.05
+
+
+class DragSlice(Action):
+    """Drag the edge loops to set the slice. Hold Ctrl to snap"""
+
+    bl_idname = "wallslice.drag_slice"
+    bl_label = "Drag Slice"
+    bl_options = {"UNDO", "INTERNAL", "BLOCKING"}
+    needs = ("kit",)
+
+    def _along(self, context: Any, event: Any) -> float | None:
+        point = picking.point_on_plane(context, (event.mouse_x, event.mouse_y), self._wall, self._before.rise)
+        return point.y if point else None
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        if not (wall := overlay.example_wall(context)):
+            return {"CANCELLED"}
+        self._wall: Matrix = wall
+        self._before: Style = the_kit(context).style
+        if (start := self._along(context, event)) is None:
+            return {"CANCELLED"}
+        self._start = start
+        context.workspace.status_text_set("Release: confirm    Ctrl: snap    Esc or right click: cancel")
+        context.window_manager.modal_handler_add(self)
+        return {"RUNNING_MODAL"}
+
+    def modal(self, context: Any, event: Any) -> set[Any]:
+        is_cancelled = event.type in ("ESC", "RIGHTMOUSE")
+        if is_cancelled:
+            restyle(the_kit(context), self._before)
+        if is_cancelled or (event.type == "LEFTMOUSE" and event.value == "RELEASE"):
+            context.workspace.status_text_set(None)
+            return {"CANCELLED" if is_cancelled else "FINISHED"}
+        if event.type == "MOUSEMOVE" and (along := self._along(context, event)) is not None:
+            wanted = min(max(self._before.slice + self._start - along, 0), 0.5)
+            wanted = round(wanted / _SNAP) * _SNAP if event.ctrl else wanted
+            restyle(the_kit(context), replace(self._before, slice=round(wanted, 3)))
+            state.redraw()
+        return {"RUNNING_MODAL"}
+
+
+class SliceGizmo(bpy.types.GizmoGroup):
+    bl_idname = "WALLSLICE_GGT_slice"
+    bl_label = "Slice"
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "WINDOW"
+    bl_options = {"3D", "SHOW_MODAL_ALL"}
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        if not overlay.is_slicing(context):
+            context.window_manager.gizmo_group_type_unlink_delayed(cls.bl_idname)
+            return False
+        return True
+
+    def setup(self, context: Any) -> None:
+        arrow: Any = self.gizmos.new("GIZMO_GT_arrow_3d")
+        arrow.target_set_operator(DragSlice.bl_idname)
+        arrow.color, arrow.color_highlight = overlay.HIGHLIGHT[:3], (1, 1, 1)
+        arrow.alpha, arrow.alpha_highlight, arrow.line_width = 1, 1, 3
+
+    def draw_prepare(self, context: Any) -> None:
+        arrow, wall = self.gizmos[0], overlay.example_wall(context)
+        arrow.hide = wall is None
+        if wall:
+            style = the_kit(context).style
+            handle = Matrix.Translation((0, 0.5 - style.inset - style.cut, style.rise))
+            arrow.matrix_basis = (wall @ handle @ Matrix.Rotation(-math.pi / 2, 4, "X")).normalized()
+
+
+class SliceTool(bpy.types.WorkSpaceTool):
+    bl_space_type = "VIEW_3D"
+    bl_context_mode = "OBJECT"
+    bl_idname = overlay.SLICE_TOOL
+    bl_label = "Slice Corners"
+    bl_description = "Drag the edge loops of the walls, and see which diagonals a character cannot pass"
+    bl_icon = "ops.mesh.bevel"
+    bl_widget = SliceGizmo.bl_idname
+
+    @staticmethod
+    def draw_settings(context: Any, layout: Any, tool: Any) -> None:
+        if kit := state.active_kit(context):
+            for name in ("slice", "gap", "round"):
+                layout.prop(kit.collection.wallslice, name)
+        layout.prop(context.scene.wallslice, "body_width")
+
+
+CLASSES = (DragSlice, SliceGizmo)

@@ -1,0 +1,34 @@
+"""The timer that lets levels follow their files and Text blocks."""
+
+from contextlib import suppress
+from typing import Any
+
+import bpy
+
+from ..blender import sources
+from ..blender.level import Level
+from ..core.errors import WallSliceError
+from . import state
+
+_SECONDS = 0.3
+
+
+def tick() -> float:
+    app: Any = bpy.app
+    manager: Any = bpy.context.window_manager
+    running = [operator.bl_idname for window in manager.windows for operator in window.modal_operators]
+    is_busy = app.is_job_running("RENDER") or any(name.startswith(("WALLSLICE", "TRANSFORM")) for name in running)
+    for level in () if is_busy else Level.all():
+        with suppress(WallSliceError, OSError):  # a newer format, or a drive that has gone
+            if sources.catch_up(level):
+                state.redraw()
+    return _SECONDS
+
+
+def attach() -> None:
+    bpy.app.timers.register(tick, first_interval=_SECONDS, persistent=True)
+
+
+def detach() -> None:
+    if bpy.app.timers.is_registered(tick):
+        bpy.app.timers.unregister(tick)
