@@ -28,6 +28,7 @@ from .scratch import new_object, scratch
 OWN_SAMPLES = 16  # for materials that are not ours
 _SAMPLES_PER_STEP = 6_000_000  # about a second, so that a window can show progress and hear Esc
 _MAX_WIDTH = 8192
+_NORMALS = "wallslice_normals"
 
 
 class KitSource(NamedTuple):
@@ -137,6 +138,10 @@ def _mesh(kit: Kit, pieces: dict[str, list[Any]], part: Part, lift: float) -> An
 
 def _keep_quarter(mesh: Any, corner: int, to_camera: Vector) -> None:
     """Cuts the other three quarters away, and with them the faces that the camera cannot see."""
+    is_smooth = meshes.values(mesh.polygons, "use_smooth", 1, bool).any()
+    if is_smooth:  # a face's shading must not change when its neighbours go
+        normals = meshes.values(mesh.corner_normals, "vector", 3)
+        mesh.attributes.new(_NORMALS, "FLOAT_VECTOR", "CORNER").data.foreach_set("vector", normals.ravel())
     work: Any = bmesh.new()
     work.from_mesh(mesh)
     east, south = HALVES[corner]
@@ -144,7 +149,9 @@ def _keep_quarter(mesh: Any, corner: int, to_camera: Vector) -> None:
         everything = [*work.verts, *work.edges, *work.faces]
         bmesh.ops.bisect_plane(work, geom=everything, dist=1e-7, plane_no=away, clear_outer=True)
     work.normal_update()
-    unseen = [face for face in work.faces if face.normal.dot(to_camera) < 1e-6 and not face.smooth]
+    unseen = [face for face in work.faces if face.normal.dot(to_camera) < 1e-6]
     bmesh.ops.delete(work, geom=unseen, context="FACES")
     work.to_mesh(mesh)
     work.free()
+    if is_smooth and mesh.loops:
+        mesh.normals_split_custom_set(meshes.values(mesh.attributes[_NORMALS].data, "vector", 3).tolist())

@@ -12,6 +12,21 @@ from .scratch import free_name, new_object
 PART = "wallslice_part"
 
 
+def _hand_up(child: Any) -> None:
+    """Moves an object from a part to the level's root, without moving it in space."""
+    part = child.parent
+    inverse = part.matrix_basis @ child.matrix_parent_inverse
+    child.parent, child.matrix_parent_inverse = part.parent, inverse
+
+
+def rescue_props() -> None:
+    """An object parented to a wall is parented to its carrier, which would instance it on every wall."""
+    each: Any
+    for each in bpy.data.objects:
+        if (parent := each.parent) and parent.is_instancer and PART in parent and PART not in each:
+            _hand_up(each)
+
+
 class Parts:
     """During one rebuild: take the parts that are still wanted, add new ones, and remove the rest."""
 
@@ -19,6 +34,7 @@ class Parts:
         self.root = root
         self.collection = root.users_collection[0]
         self._children: dict[Any, list[Any]] = defaultdict(list)
+        rescue_props()
         for each in bpy.data.objects:  # `children` would scan them all for every part
             self._children[each.parent].append(each)
         self._unclaimed: dict[str, Any] = {}
@@ -78,7 +94,6 @@ class Parts:
                 doomed += [part.data] * (part.data.users == 1)
             doomed += [part, *(child for child in self._children[part] if PART in child)]
             for child in (child for child in self._children[part] if PART not in child):
-                inverse = part.matrix_basis @ child.matrix_parent_inverse
-                child.parent, child.matrix_parent_inverse = self.root, inverse
+                _hand_up(child)
         if doomed:
             bpy.data.batch_remove(doomed)

@@ -57,6 +57,7 @@ def light_flat(scene: Any) -> None:
     sun.angle, sun.use_shadow = 0, False
     cycles = scene.cycles
     cycles.max_bounces, cycles.use_adaptive_sampling, cycles.use_light_tree = 0, False, False
+    cycles.light_sampling_threshold = 0  # or dim light is dropped at random
     cycles.pixel_filter_type, cycles.filter_width = "GAUSSIAN", 0.01
     scene.render.filter_size = 0
     scene.display.render_aa = "OFF"

@@ -1,7 +1,5 @@
 """Colour maths on sRGB bytes, shared by sprites and by the textures of 3D materials."""
 
-import colorsys
-
 import numpy as np
 
 Image = np.ndarray  # uint8 RGBA in the last axis, top row first, straight alpha
@@ -43,10 +41,13 @@ def with_rgb(image: Image, channels: np.ndarray) -> Image:
 def colorize(image: Image, hsbc: tuple[float, ...]) -> Image:
     """Keeps each pixel's lightness and alpha, and gives it one hue and saturation."""
     hue, saturation, brightness, contrast = hsbc
-    light = 0.5 + (lightness(image) - 0.5) * ((100 + contrast) / 100)
+    light = lightness(image)
+    if contrast:  # even a factor of 1 would move the last bit, and with it some roundings
+        light = 0.5 + (light - 0.5) * ((100 + contrast) / 100)
     light = np.clip(light + brightness / 200, 0, 1)[..., None]
     chroma = (1 - np.abs(2 * light - 1)) * (saturation / 100)
-    pure = np.array(colorsys.hsv_to_rgb(hue / 360 % 1, 1, 1))
+    x = 1 - abs(hue / 60 % 2 - 1)
+    pure = np.array([(1, x, 0), (x, 1, 0), (0, 1, x), (0, x, 1), (x, 0, 1), (1, 0, x)][int(hue // 60) % 6])
     return with_rgb(image, 255 * (chroma * pure + (light - chroma / 2)))
 
 

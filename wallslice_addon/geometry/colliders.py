@@ -25,7 +25,7 @@ def collision_mesh(plan: Plan) -> Surface:
     upright = {style: replace(profile, taper=0.0) for style, profile in plan.profiles.items()}
     bare = replace(plan, map=replace(plan.map, tiles=tiles), profiles=upright, rules=replace(plan.rules, floor=True))
     surface = merged(bare, {}, doors=False)
-    return replace(surface, slots=np.zeros_like(surface.slots), smooth=np.zeros_like(surface.smooth))
+    return replace(surface, slots=np.zeros_like(surface.slots))
 
 
 def hulls(plan: Plan) -> Iterator[Surface]:

@@ -16,7 +16,8 @@ from ..styles.style import Profile
 from ..tiling.shapes import Corner, Shape
 from .surface import CUT, FLOOR, SIDE, TOP, Point, Polygon, Surface, flat
 
-ARC_SEGMENTS = 6
+# Shaded flat: smooth shading would make one sample noisy, and a corner's look depend on the next one.
+ARC_SEGMENTS = 8
 Point2 = tuple[float, float]
 
 
@@ -88,7 +89,7 @@ def _side(start: Post, end: Post, slot: int, arc_step: float | None) -> Iterator
     slant = math.hypot(start.head[2], lean)
     shift = 0.5 if arc_step is None else 0.5 + arc_step * length - (a[0] * tx + a[1] * ty)
     uvs = [(x * tx + y * ty + shift, 1.0 if z else 1 - slant) for x, y, z in points]
-    yield Polygon(points, uvs, slot, smooth=arc_step is not None)
+    yield Polygon(points, uvs, slot)
 
 
 def _sides(shape: Shape, chains: list[list[Post]]) -> Iterator[Polygon]:

@@ -1,7 +1,6 @@
 """Copies one polygon onto many cells, joining the copies into strips and rectangles where it can."""
 
 from collections.abc import Container, Iterator
-from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
@@ -46,8 +45,7 @@ def stamp(stamp: Stamp, width: int, chunk: int = 0) -> Surface:
         for axis in (0, 1):
             along_x, along_y = (0 if step is None else step[axis] for step in steps)
             copy_uvs[:, corner, axis] = uvs[corner, axis] + east * along_x - south * along_y
-    surface = Surface.loose(copies, copy_uvs, cover.key * SLOTS + stamp.polygon.slot)
-    return replace(surface, smooth=np.full(len(copies), stamp.polygon.smooth))
+    return Surface.loose(copies, copy_uvs, cover.key * SLOTS + stamp.polygon.slot)
 
 
 def _texture_step(points: np.ndarray, uvs: np.ndarray, axis: int) -> np.ndarray | None:

@@ -18,7 +18,6 @@ class Polygon(NamedTuple):
     points: Sequence[Point]
     uvs: Sequence[tuple[float, float]]
     slot: int
-    smooth: bool = False
 
 
 def flat(points: Sequence[Point], slot: int) -> Polygon:
@@ -47,7 +46,7 @@ class Surface:
             np.array([uv for polygon in polygons for uv in polygon.uvs], float).reshape(-1, 2),
             np.array([len(polygon.points) for polygon in polygons], np.int32),
             np.array([polygon.slot for polygon in polygons], np.int32),
-            np.array([polygon.smooth for polygon in polygons], bool),
+            np.zeros(len(polygons), bool),
         )
 
     @classmethod

@@ -11,7 +11,7 @@ from ..core.errors import InputError, WallSliceError
 from .text import Line
 from .tilemap import Tile, TileMap, refuse_too_many
 
-_JSON_START = re.compile(r'\s*(\{\s*("|\}|$)|\[\s*(["\[{\]\d]|$)|"tiles"\s*:)')
+_JSON_START = re.compile(r'\s*(\{\s*("|\}|$)|\[\s*(["\[{\]]|\d+\s*,|$)|"tiles"\s*:)')
 _STRING_OR_TRAILING_COMMA = re.compile(r'("(?:[^"\\\n]++|\\.)*+"?)|,(?=\s*+(?:[\]}]|\Z))')
 _HEADER = re.compile(r"\s*(type|height|width)\s+(\S+)\s*", re.IGNORECASE)
 PIXEL_AGENTS_VOID = 255

@@ -53,7 +53,7 @@ def _parse_entry(glyph: str, entry: Any, folder: Path) -> Tile:
         if not isinstance(values, dict) or "kind" not in values:
             raise WallSliceError("it needs a kind: wall, floor, door, marker or void")
         refuse_unknown(values, Tile)
-        tile = Tile(**values | {"glyph": glyph})
+        tile = Tile.pick(values | {"glyph": glyph})
     except WallSliceError as error:
         raise WallSliceError(f"legend entry {glyph!r:.20}: {error}") from None
     return replace(tile, style=_locate(tile.style, folder), sprite=_locate(tile.sprite, folder))

@@ -16,7 +16,7 @@ from ..core.errors import WallSliceError
 from ..styles.style import DEFAULT_STYLE, PRESETS, Profile, Style, load_style, save_style, style_name
 from ..tiling.shapes import kit_kind
 from . import state
-from .fields import absolute, draw_fields, field, fields, from_blender, path_field, to_blender, values_of
+from .fields import absolute, draw_fields, field, fields, path_field, to_blender, values_of
 from .operator import CONFIRM_OVERWRITE, FILEPATH, Action, file_filter, the_kit
 from .properties import GAP
 
@@ -63,11 +63,6 @@ def _take_preset(self: Any, context: Any) -> None:
         setattr(self, name, to_blender(spec, getattr(load_style(self.style), name)))
 
 
-def _profile(self: Any) -> Profile:
-    values = {name: from_blender(spec, getattr(self, name)) for name, spec in Profile.specs().items()}
-    return Profile.pick(values | {"taper": 0.0})  # the gap does not depend on it
-
-
 class BuildKit(Action):
     """Build the base wall meshes. The active level, and levels added later, use them"""
 
@@ -77,21 +72,18 @@ class BuildKit(Action):
     __annotations__ = {
         "style": _props.EnumProperty(name="Style", items=_STYLES, default=DEFAULT_STYLE, update=_take_preset),
         **fields(Profile),
-        "gap": field(
-            "gap",
-            GAP,
-            get=lambda self: _profile(self).gap,
-            set=lambda self, gap: setattr(self, "slice", _profile(self).with_nearest_gap(gap).slice),
-            options={"SKIP_SAVE"},
-        ),
+        "by_gap": _props.BoolProperty(name="Set by Gap", description="Give the diagonal gap instead of the slice"),
+        "gap": field("gap", GAP._replace(default=0.5), update=lambda self, context: setattr(self, "by_gap", True)),
     }
 
     def draw(self, context: Any) -> None:
-        draw_fields(self.split_layout(), self, "style", "size", "height", "slice", "gap", "round", "inset", "taper")
+        cut = "gap" if self.by_gap else "slice"
+        draw_fields(self.split_layout(), self, "style", "size", "height", "by_gap", cut, "round", "inset", "taper")
 
     def act(self, context: Any) -> str:
         _leave_workshop(context)
-        kit = api.build_kit(style=self.style, **values_of(self.properties, Profile, only_set=True))
+        options = values_of(self.properties, Profile, only_set=True)
+        kit = api.build_kit(style=self.style, **options | ({"slice": None, "gap": self.gap} if self.by_gap else {}))
         _use_and_show(context, kit)
         return f"Built {kit.collection.name}"
 

@@ -1,5 +1,6 @@
 """The timer that lets levels follow their files and Text blocks."""
 
+import time
 from contextlib import suppress
 from typing import Any
 
@@ -7,6 +8,7 @@ import bpy
 
 from ..blender import sources
 from ..blender.level import Level
+from ..blender.parts import rescue_props
 from ..core.errors import WallSliceError
 from . import state
 
@@ -18,11 +20,17 @@ def tick() -> float:
     manager: Any = bpy.context.window_manager
     running = [operator.bl_idname for window in manager.windows for operator in window.modal_operators]
     is_busy = app.is_job_running("RENDER") or any(name.startswith(("WALLSLICE", "TRANSFORM")) for name in running)
-    for level in () if is_busy else Level.all():
+    if is_busy:
+        return _SECONDS
+    started = time.perf_counter()
+    rescue_props()
+    levels = Level.all()
+    pause = max(_SECONDS, 50 * (time.perf_counter() - started))  # stay unnoticed in a file of many objects
+    for level in levels:
         with suppress(WallSliceError, OSError):  # a newer format, or a drive that has gone
             if sources.catch_up(level):
                 state.redraw()
-    return _SECONDS
+    return pause
 
 
 def attach() -> None:

@@ -1,0 +1,71 @@
+# Reports, as JSON, what Godot makes of an export. The arguments are the scene and a file of questions.
+extends SceneTree
+
+
+func _initialize():
+	var arguments = OS.get_cmdline_user_args()
+	var level = load(arguments[0]).instantiate()
+	root.add_child(level)
+	for frame in 3:
+		await physics_frame
+	var questions = JSON.parse_string(FileAccess.get_file_as_string(arguments[1]))
+	var answers = await (flat(level, questions) if level is Node2D else solid(level, questions))
+	answers["markers"] = {}
+	for marker in level.get_node("Markers").get_children() if level.has_node("Markers") else []:
+		answers["markers"][marker.get_groups()[0]] = var_to_str(marker.position)
+	print("ANSWERS ", JSON.stringify(answers))
+	quit()
+
+
+func solid(level, questions):
+	var space = level.get_world_3d().direct_space_state
+	var heights = []
+	for point in questions.points:
+		var ray = PhysicsRayQueryParameters3D.create(Vector3(point[0], 5, point[1]), Vector3(point[0], -5, point[1]))
+		var hit = space.intersect_ray(ray)
+		heights.append(hit.position.y if hit else null)
+	var arrived = []
+	for walk in questions.walks:
+		var body = CharacterBody3D.new()
+		var shape = CollisionShape3D.new()
+		shape.shape = CapsuleShape3D.new()
+		shape.shape.radius = walk.radius
+		shape.shape.height = 1.6
+		body.add_child(shape)
+		body.position = Vector3(walk.start[0], 0.9, walk.start[1])
+		root.add_child(body)
+		arrived.append(body.move_and_collide(Vector3(walk.step[0], 0, walk.step[1])) == null)
+		body.free()
+	var triangles = []
+	var textured = true
+	for node in level.find_children("*", "", true, false):
+		var placed = node.get_meshes() if node is GridMap else [node.global_transform, node.mesh] if node is MeshInstance3D else []
+		for index in range(0, placed.size(), 2):
+			for point in placed[index] * placed[index + 1].get_faces():
+				triangles.append([point.x, -point.z, point.y])
+			textured = textured and placed[index + 1].surface_get_material(0).albedo_texture != null
+	return {"heights": heights, "arrived": arrived, "triangles": triangles, "textured": textured}
+
+
+func flat(level, questions):
+	var walls = level.get_node("Walls")
+	var tile = walls.tile_set.tile_size.x
+	var blocked = []
+	for point in questions.points:
+		var query = PhysicsPointQueryParameters2D.new()
+		query.position = Vector2(point[0], point[1]) * tile
+		blocked.append(not level.get_world_2d().direct_space_state.intersect_point(query).is_empty())
+	var solver = TileMapLayer.new()
+	solver.tile_set = walls.tile_set
+	solver.set_cells_terrain_connect(walls.get_used_cells(), 0, 0, false)
+	var different = walls.get_used_cells().filter(func(cell): return solver.get_cell_atlas_coords(cell) != walls.get_cell_atlas_coords(cell))
+	solver.free()
+	var data = walls.get_cell_tile_data(walls.get_used_cells()[0])
+	var texture = walls.tile_set.get_source(walls.get_cell_source_id(walls.get_used_cells()[0])).texture
+	return {
+		"blocked": blocked,
+		"cells": walls.get_used_cells().size(),
+		"solved_differently": different.size(),
+		"origins": [data.texture_origin.y, data.y_sort_origin, walls.y_sort_enabled],
+		"normals": texture is CanvasTexture and texture.normal_texture != null,
+	}

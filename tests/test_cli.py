@@ -1,0 +1,156 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from support import TOUR, command, environment, noise, pixels, run, tree, write_map
+
+from wallslice_addon.cli import main
+from wallslice_addon.cli.arguments import VERBS
+
+needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="uses signals, /proc or a pseudo-terminal")
+
+
+@pytest.fixture
+def maps():
+    Path("maps").mkdir()
+    for number in range(4):
+        Path(f"maps/{number}.txt").write_text("\n".join(noise(8, 8, number)))
+    return "maps"
+
+
+def test_check_shows_the_sliced_map_without_loading_blender():
+    script = (
+        "import sys; from wallslice_addon.cli import main; main(['check', 'sample:tour']); print('bpy' in sys.modules)"
+    )
+    output = run([sys.executable, "-c", script]).stdout
+    assert "▟██▙" in output and "68 walls: 49 solid, 6 corner, 3 end, 10 pillar" in output
+    assert output.endswith("False\n")
+
+
+def test_check_json(capsys):
+    assert main(["check", str(write_map([".#", "##"])), "--json"]) == 0
+    report = json.loads(capsys.readouterr().out)
+    assert (report["width"], report["height"], len(report["walls"])) == (2, 2, 3)
+    assert report["walls"][0] == {"col": 1, "row": 0, "corners": "acd", "piece": "corner", "rotation": 90}
+
+
+@pytest.mark.parametrize("verb", VERBS)
+def test_help(verb, capsys):
+    assert main([verb, "--help"]) == 0
+    assert f"usage: wallslice {verb}" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "",
+        "build a.txt",
+        "check a.txt --slice 0.6",
+        "check a --slice 0.1 --gap 0.1",
+        "bake -o x --layout y",
+        "build a b -o c.glb",
+    ],
+)
+def test_wrong_usage_exits_with_2(arguments):
+    assert main(arguments.split()) == 2
+
+
+def test_a_bad_map_gives_one_message_and_leaves_the_output():
+    Path("bad.txt").write_text("###\n#\t#\n###")
+    Path("level.glb").write_text("old")
+    done = run(command("build", "bad.txt", "-o", "level.glb"))
+    assert (done.returncode, done.stdout) == (1, "")
+    assert done.stderr == "wallslice: bad.txt: line 2, column 2: a tab inside the map has no clear width; use spaces\n"
+    assert tree(".").keys() == {"bad.txt", "level.glb"} and Path("level.glb").read_text() == "old"
+
+
+def test_an_output_never_overwrites_its_map(capsys):
+    assert main(["build", str(write_map(TOUR)), "-o", "map.json"]) == 1
+    assert "would overwrite the map" in capsys.readouterr().err
+
+
+def test_berlin_goes_to_blend_glb_and_png(shared, blender):
+    for verb, name, *more in (("build", "b.blend"), ("build", "b.glb"), ("render", "b.png", "--resolution", 200)):
+        done = run(command(verb, shared / "maps/Berlin_1_256.map", "-o", name, *more))
+        assert (done.returncode, done.stdout, done.stderr) == (0, f"wrote {name}\n", "")
+    blender.ops.wm.open_mainfile(filepath="b.blend")
+    assert sum(each.is_instance for each in blender.context.evaluated_depsgraph_get().object_instances) == 17996
+    assert sorted(tree(".")) == ["b.blend", "b.glb", "b.png"]
+
+
+@pytest.mark.parametrize("view", ["top", "oblique", "iso", "perspective"])
+def test_render_frames_the_whole_level(view):
+    assert main(["render", "sample:tour", "-o", "a.png", "--view", view, "--resolution", "128", "--samples", "2"]) == 0
+    alpha = pixels("a.png")[..., 3]
+    assert max(alpha.shape) == 128 and (alpha > 0).mean() > 0.35
+    assert not (alpha[[0, -1]].any() or alpha[:, [0, -1]].any())
+
+
+def test_the_same_input_gives_the_same_bytes():
+    for folder in ("a", "b"):
+        run(command("export", "sample:dungeon", "--engine", "godot", "-o", folder))
+        run(command("bake", "--style", "brick", "--normals", "--samples", "4", "-o", folder))
+    assert tree("a") == tree("b") != {}
+
+
+def test_a_batch_goes_on_past_a_bad_map_and_resumes(maps):
+    Path("maps/2.txt").write_text("")
+    Path("maps/0.json").write_text('["#."]')
+    batch = command("build", maps, "-o", "out/{name}.glb", "--jobs", 2, "--report", "report.json")
+    done = run(batch)
+    assert done.returncode == 1 and "4 done, 1 failed" in done.stdout
+    assert len(done.stderr.splitlines()) == 1 and "maps/2.txt: the file is empty" in done.stderr
+    assert sorted(tree("out")) == ["0_json.glb", "0_txt.glb", "1.glb", "3.glb"]
+    assert [job["status"] for job in json.loads(Path("report.json").read_text())["jobs"]].count("failed") == 1
+    Path("maps/2.txt").write_text("#.")
+    assert "1 done, 4 skipped" in run([*batch, "--resume"]).stdout
+
+
+def test_every_level_of_a_collection_and_every_style():
+    Path("set.sok").write_text("; 1\n#####\n#@$.#\n#####\n\n; 2\n######\n#@ $.#\n######\n")
+    assert run(command("export", "set.sok", "--level", "all", "--engine", "tiled", "-o", "out/{name}")).returncode == 0
+    assert [str(path) for path in sorted(Path("out").rglob("*.tmx"))] == ["out/set_1/set_1.tmx", "out/set_2/set_2.tmx"]
+    assert run(command("bake", "--style", "brick", "office", "-o", "sheets/{name}")).returncode == 0
+    assert tree("sheets/brick")["wall_0.png"] != tree("sheets/office")["wall_0.png"]
+
+
+def start_slow_batch(maps):
+    arguments = command("render", maps, "-o", "out/{name}.png", "--resolution", 200, "--samples", 8)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    batch = subprocess.Popen(arguments, text=True, env=environment(), start_new_session=True, **pipes)
+    assert "wrote out/0.png" in batch.stdout.readline()
+    return batch, arguments
+
+
+@needs_linux
+def test_a_crashed_worker_does_not_stop_the_rest(maps):
+    batch, _ = start_slow_batch(maps)
+    worker = Path(f"/proc/{batch.pid}/task/{batch.pid}/children").read_text().split()[0]
+    os.kill(int(worker), signal.SIGKILL)
+    output, errors = batch.communicate(timeout=200)
+    assert batch.returncode == 1 and "3 done, 1 failed" in output and "crashed" in errors
+    assert len(list(Path("out").iterdir())) == 3
+
+
+@needs_linux
+@pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
+def test_an_interrupted_batch_resumes(maps, how):
+    batch, arguments = start_slow_batch(maps)
+    os.killpg(batch.pid, getattr(signal, how))
+    assert "Traceback" not in batch.communicate(timeout=60)[1]
+    done = run([*arguments, "--resume"])
+    assert done.returncode == 0 and "skipped out/0.png" in done.stdout and "wrote out/3.png" in done.stdout
+    assert sorted(path.name for path in Path("out").iterdir()) == ["0.png", "1.png", "2.png", "3.png"]
+
+
+@needs_linux
+def test_a_terminal_gets_a_progress_bar(maps):
+    ours, theirs = os.openpty()
+    subprocess.run(
+        command("convert", maps, "-o", "{name}.json"), stderr=theirs, env=environment(), timeout=60, check=True
+    )
+    assert "░ [2/4]" in os.read(ours, 9999).decode()

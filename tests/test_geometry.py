@@ -1,0 +1,121 @@
+import numpy as np
+import oracle
+import pytest
+import shapely
+import trimesh
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import all_neighbourhoods, assert_covers_once, assert_is_level, facing_up, grids, noise, write_map
+
+from wallslice_addon import api
+from wallslice_addon.geometry import colliders, merge, nine_slice
+from wallslice_addon.geometry.weld import Triangles
+from wallslice_addon.styles.patterns import OVERLAYS, WALL_PATTERNS, texture
+from wallslice_addon.styles.style import Profile
+from wallslice_addon.tiling.shapes import kit_kind
+
+SLICES = st.sampled_from([0.0, 0.5, 1e-5, 0.49999]) | st.floats(0, 0.5)
+SETBACKS = st.sampled_from([0.0, 0.1, 0.2, 0.225])
+PROFILES = st.builds(
+    Profile, slice=SLICES, round=st.booleans(), inset=SETBACKS, taper=SETBACKS, height=st.floats(0.2, 3)
+)
+
+
+def as_trimesh(surface):
+    return trimesh.Trimesh(surface.points, surface.corners[surface.triangle_corners()], process=False)
+
+
+def open_edges(surface):
+    mesh = as_trimesh(surface)
+    return mesh.vertices[mesh.edges_sorted[trimesh.grouping.group_rows(mesh.edges_sorted, require_count=1)]]
+
+
+def assert_even_uvs(surface, tolerance=1e-3):
+    """Each edge is as long in the texture as it is in space."""
+    triangles = Triangles.of(surface)
+    lengths = [np.linalg.norm(each - np.roll(each, 1, 1), axis=2) for each in (triangles.points, triangles.uvs)]
+    assert np.abs(lengths[0] - lengths[1]).max() < tolerance
+
+
+@given(PROFILES)
+@settings(max_examples=60)
+def test_pieces_are_closed_outward_and_evenly_textured(profile):
+    for _, shape in kit_kind(profile.tapered).pieces:
+        surface = nine_slice.piece(shape, profile)
+        mesh = as_trimesh(surface)
+        assert mesh.is_watertight and mesh.is_winding_consistent and mesh.volume > 0
+        areas = np.add.reduceat(Triangles.of(surface).crosses(), np.cumsum(surface.sizes - 2) - (surface.sizes - 2))
+        assert np.linalg.norm(areas, axis=1).min() > 1e-9
+        assert_even_uvs(surface)
+        assert profile.tapered or np.allclose(mesh.bounds, [(-0.5, -0.5, 0), (0.5, 0.5, profile.height)])
+
+
+@given(grids(), st.sampled_from([0.0, 0.25, 0.4, 0.5]), st.booleans())
+@settings(max_examples=60)
+def test_merged_level_is_the_solid_that_the_map_describes(rows, cut, slice_room_corners):
+    plan = api.check(write_map(rows), slice=cut, slice_room_corners=slice_room_corners).plan
+    triangles = Triangles.of(merge.merged(plan, {}))
+    assert_is_level(triangles.points, rows, cut, slice_room_corners=slice_room_corners)
+    upright = np.abs(triangles.crosses()[:, 2]) < 1e-9
+    outline = oracle.walls_from_above(rows, cut, slice_room_corners=slice_room_corners).length
+    assert np.linalg.norm(triangles.crosses()[upright], axis=1).sum() / 2 == pytest.approx(outline, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    "style", [{}, {"style": "rock"}, {"style": "garden"}, {"inset": 0.1, "taper": 0.1}, {"inset": 0.2, "round": True}]
+)
+@pytest.mark.parametrize("chunk", [0, 5])
+def test_merged_level_has_no_gap_t_junction_or_sliver(style, chunk):
+    inner = [row.ljust(31, ".") for row in all_neighbourhoods() + noise(31, 12, glyphs="##%..,") + ["#" * 20] * 5]
+    rows = ["." * 33, *(f".{row}." for row in inner), "." * 33]
+    legend = {"%": {"kind": "wall", "tint": "#FF0000"}, ",": {"kind": "floor", "tint": "#00FF00"}}
+    surface = merge.merged(api.check(write_map(rows, legend=legend), **style).plan, {}, chunk)
+    rim = open_edges(surface)
+    assert np.linalg.norm(rim[:, 0] - rim[:, 1], axis=1).sum() == pytest.approx(2 * (33 + len(rows)))
+    assert as_trimesh(surface).area_faces.min() > 1e-6
+    assert Triangles.of(surface).crosses()[:, 2].sum() / 2 == pytest.approx(33 * len(rows), rel=1e-5)
+    assert_even_uvs(surface)
+    for col, row, part in merge.chunks(surface, chunk) if chunk else ():
+        middle = np.array([col + 0.5, -row - 0.5]) * chunk
+        assert np.abs(part.points[:, :2] - middle).max() <= chunk / 2 + 1e-4
+
+
+@pytest.mark.parametrize("style", [{}, {"slice": 0.5, "round": True}, {"style": "rock"}, {"inset": 0.1}])
+def test_hulls_and_collision_mesh_fill_the_walls_footprint(style):
+    plan = api.check(write_map(all_neighbourhoods()), **style).plan
+    uncovered = shapely.union_all(facing_up(Triangles.of(merge.merged(plan, {})).points, 0), grid_size=1e-6)
+    footprint = shapely.box(0, -plan.map.height, plan.map.width, 0).difference(uncovered)
+    hulls, height = list(map(as_trimesh, colliders.hulls(plan))), plan.profiles[""].height
+    assert all(hull.is_watertight and hull.volume == pytest.approx(hull.convex_hull.volume) for hull in hulls)
+    tops = facing_up(np.concatenate([hull.triangles for hull in hulls]), height)
+    assert_covers_once(
+        tops, shapely.union_all(facing_up(Triangles.of(colliders.collision_mesh(plan)).points, height), grid_size=1e-6)
+    )
+    # Ground is laid only where there is floor beside it, so compare away from the map's edge.
+    inside = shapely.box(0.5, 0.5 - plan.map.height, plan.map.width - 0.5, -0.5)
+    assert shapely.union_all(tops, grid_size=1e-6).symmetric_difference(footprint).intersection(inside).area < 0.02
+
+
+def test_a_straight_wall_is_one_hull():
+    assert len(list(colliders.hulls(api.check(write_map(["." * 9, ".#######.", "." * 9])).plan))) == 2  # and the floor
+
+
+def test_a_mesh_too_large_is_refused(monkeypatch):
+    monkeypatch.setattr(merge, "MAX_TRIANGLES", 100)
+    with pytest.raises(api.WallSliceError, match="triangles, and the limit is 100"):
+        merge.merged(api.check("sample:tour").plan, {})
+
+
+@pytest.mark.parametrize("pattern", [*WALL_PATTERNS, *OVERLAYS])
+def test_tops_are_the_same_after_a_quarter_turn(pattern):
+    top = texture(pattern, "top", "#808080")
+    assert (top == np.rot90(top)).all()
+
+
+@pytest.mark.parametrize(
+    ("pattern", "role"), [("rock", "side"), ("hedge", "side"), ("flagstones", "floor"), ("dirt", "floor")]
+)
+def test_textures_repeat_without_a_seam(pattern, role):
+    image = texture(pattern, role, "#808080").astype(int)
+    steps = np.abs(image - np.roll(image, 1, 1)).mean((0, 2))
+    assert steps[0] <= 1.1 * steps[1:].max()

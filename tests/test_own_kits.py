@@ -1,0 +1,159 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+import trimesh
+from support import TOUR, assert_is_level, assert_same_picture, census, pixels, scene_triangles, write_map, z_up
+
+from wallslice_addon import api
+
+
+@pytest.fixture
+def block(blender):
+    """A 2 m cube with a test grid on it, away from the origin and out of the scene's way."""
+    blender.ops.mesh.primitive_cube_add(location=(-9, 9, 9))
+    image = blender.data.images.new("grid", 64, 64)
+    image.generated_type = "COLOR_GRID"
+    material = blender.data.materials.new("Mine")
+    if not material.node_tree:
+        material.use_nodes = True
+    tree = material.node_tree
+    node, shader = tree.nodes.new("ShaderNodeTexImage"), tree.nodes["Principled BSDF"]
+    node.image = image
+    shader.inputs["Specular IOR Level"].default_value = 0
+    shader.inputs["Roughness"].default_value = 1
+    tree.links.new(node.outputs[0], shader.inputs[0])
+    blender.context.object.data.materials.append(material)
+    return blender.context.object
+
+
+@pytest.fixture
+def level(blender, block):
+    level = api.import_map(write_map(TOUR)).level
+    blender.ops.wallslice.slice_mesh()
+    blender.data.objects.remove(block)
+    return level
+
+
+def assert_walls(triangles, cut=0.4):
+    assert_is_level(triangles[triangles[..., 2].max(1) > 0.01], TOUR, cut, floor=False)
+
+
+def faults(kit):
+    from wallslice_addon.blender.own_kits import check_fit
+
+    return "\n".join(check_fit(kit))
+
+
+@pytest.mark.parametrize("is_round", [False, True])
+def test_slice_my_mesh_caps_the_cuts_and_keeps_uvs_and_materials(level, is_round):
+    import bmesh
+
+    kit = level.kits[""]
+    kit.collection.wallslice.round = is_round
+    for (piece,) in kit.pieces().values():
+        mesh = bmesh.new()
+        mesh.from_mesh(piece.data)
+        uv = mesh.loops.layers.uv.active
+        assert (
+            all(edge.is_manifold and edge.is_contiguous for edge in mesh.edges) and mesh.calc_volume(signed=True) > 0.6
+        )
+        assert [material.name for material in piece.data.materials] == ["Mine"]
+        for loop in (loop for face in mesh.faces for loop in face.loops):
+            assert (loop[uv].uv - loop.link_loop_next[uv].uv).length == pytest.approx(
+                loop.edge.calc_length() / 4, abs=1e-4
+            )
+    assert faults(kit) == ""
+
+
+def test_sliced_pieces_follow_the_slice(level):
+    assert_walls(scene_triangles())
+    level.kits[""].collection.wallslice.slice = 0.2
+    assert_walls(scene_triangles(), 0.2)
+
+
+def test_a_block_that_is_not_square_is_refused(blender, block):
+    block.scale.x = 3
+    before = census()
+    with pytest.raises(RuntimeError, match="square footprint"):
+        blender.ops.wallslice.slice_mesh()
+    assert census() == before
+
+
+def test_fit_check_names_the_piece_and_the_fault(level):
+    from mathutils import Matrix
+
+    kit = level.kits[""]
+    pieces = {name: variants[0] for name, variants in kit.pieces().items()}
+    pieces["solid"].scale.z = 2
+    pieces["corner"].data.transform(Matrix.Rotation(np.pi / 2, 4, "Z"))
+    pieces["end"].data.transform(Matrix.Translation((0, 0, -0.5)))
+    pieces["pillar"].data.transform(Matrix.Scale(2, 4))
+    found = faults(kit)
+    for name, fault in zip(pieces, ("unapplied transform", "wrong corner: a", "wrong origin", "wrong size")):
+        assert f"{name} ({pieces[name].name}): {fault}" in found
+    pieces["solid"].scale.z = 1
+    pieces["solid"].data.transform(Matrix.Diagonal((0.98, 1, 1, 1)))
+    assert "open seam: the east side" in faults(kit)
+
+
+def test_variants_are_mixed_and_exported_alike(blender):
+    level = api.import_map(write_map(["#" * 12] * 12)).level
+    blender.ops.mesh.primitive_cube_add(size=1)
+    for vertex in blender.context.object.data.vertices:
+        vertex.co.z = 2 * (vertex.co.z + 0.5)
+    cube = blender.context.object
+    blender.ops.wallslice.assign_piece(piece="solid", as_variant=True)
+    blender.data.objects.remove(cube)
+    api.build(level, "level.glb")
+
+    def tall(triangles):
+        return {tuple(cell) for cell in np.floor(triangles[(triangles[..., 2] > 1.9).all(1)].mean(1)[:, :2])}
+
+    assert 50 < len(tall(scene_triangles())) < 95
+    assert tall(z_up(trimesh.load("level.glb").to_mesh())) == tall(scene_triangles())
+
+
+@pytest.mark.parametrize("layout", ["edge16", "blob47"])
+def test_an_own_kit_draws_as_it_renders(level, layout):
+    api.draw(level, "drawn.png", layout=layout, tile_px=16)
+    api.render(level, "rendered.png", layout=layout, tile_px=16)
+    assert_same_picture("drawn.png", "rendered.png")
+
+
+def test_a_kit_from_another_file_goes_through_every_verb(blender, level):
+    blender.ops.wm.save_as_mainfile(filepath=str(Path("kit.blend").absolute()))
+    blender.ops.wm.read_homefile(use_empty=True)
+    before = census()
+    api.build("sample:tour", "level.glb", kit="kit.blend")
+    scene = trimesh.load("level.glb")
+    assert_walls(z_up(scene.to_mesh()))
+    assert "Mine" in {mesh.visual.material.name for mesh in scene.geometry.values()}
+    api.bake("sheet", kit="kit.blend", layout="dual16", normals=True)
+    assert len(np.unique(pixels("sheet/wall_0.png").reshape(-1, 4), axis=0)) > 100
+    for engine in ("godot", "godot-2d", "tiled", "unity", "unreal", "pixel-agents"):
+        assert api.export("sample:tour", engine, engine, kit="kit.blend").notes == ()
+    assert census() == before
+
+
+def test_plain_meshes_are_a_kit_by_their_names(blender):
+    kit = api.build_kit(size=2, height=2, slice=0.25)
+    for name, (piece,) in kit.pieces().items():
+        copy = blender.data.objects.new(f"Wall_{name.title()}", piece.data)
+        blender.context.scene.collection.objects.link(copy)
+    blender.data.batch_remove([kit.collection, *kit.collection.objects])
+    blender.ops.wm.save_as_mainfile(filepath=str(Path("kit.blend").absolute()))
+    blender.ops.wm.read_homefile(use_empty=True)
+    style = api.import_map("sample:tour", kit="kit.blend").level.kits[""].style
+    assert (style.size, style.height, style.slice) == (2, 2, 0.25)
+    assert_walls(scene_triangles() / 2, 0.25)
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("missing.blend", "no such file"), ("empty.blend", "has no kit"), ("text.blend", "not a")]
+)
+def test_a_file_without_a_kit_is_refused(blender, name, message):
+    blender.data.libraries.write("empty.blend", set())
+    Path("text.blend").write_text("no")
+    with pytest.raises(api.WallSliceError, match=f"{name}: .*{message}"):
+        api.build("sample:tour", "out.glb", kit=name)
