@@ -22,9 +22,7 @@ def run_godot(godot, *arguments):
     done = subprocess.run(
         [godot, "--headless", "--path", "game", *arguments], capture_output=True, text=True, timeout=300
     )
-    assert not re.search("ERROR|WARNING", done.stdout + done.stderr), (
-        done.stdout + done.stderr
-    )  # it exits with 0 anyway
+    assert re.findall(".*(?:ERROR|WARNING).*", done.stdout + done.stderr) == []  # it exits with 0 anyway
     return done.stdout
 
 
@@ -57,7 +55,7 @@ def test_3d_scene_and_gridmap(blender, godot):
         answers = ask(godot, scene, walks, size=2)
         assert np.allclose(answers["heights"], 2 * IN_WALL, atol=0.01)
         assert answers["arrived"] == [True, False] * (len(walks) // 2)
-        triangles = np.array(answers["triangles"]).reshape(-1, 3, 3)[:, ::-1] / 2
+        triangles = np.array(answers["triangles"]).reshape(-1, 3, 3)[:, ::-1].round(2) / 2  # it keeps 16 bits
         is_grid = "gridmap" in scene  # its ground is whole quarters, partly under the walls
         assert_is_level(triangles[triangles[..., 2].max(1) > 0.1] if is_grid else triangles, ROWS, floor=not is_grid)
         assert answers["textured"]

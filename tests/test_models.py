@@ -16,7 +16,8 @@ from wallslice_addon import api
 VALIDATE = """
 const fs = require("fs"), path = require("path"), [, validator, file] = process.argv;
 require(validator).validateBytes(new Uint8Array(fs.readFileSync(file)), {
-  externalResourceFunction: async uri => new Uint8Array(fs.readFileSync(path.join(path.dirname(file), decodeURIComponent(uri)))),
+  externalResourceFunction: async uri =>
+    new Uint8Array(fs.readFileSync(path.join(path.dirname(file), decodeURIComponent(uri)))),
 }).then(report => console.log(JSON.stringify(report.issues)));
 """
 

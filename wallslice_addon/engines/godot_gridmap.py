@@ -1,5 +1,6 @@
 """A MeshLibrary of every piece, and a GridMap scene of the level, for editing inside Godot."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -97,6 +98,8 @@ def _library(job: Job, firsts: np.ndarray, folder: Path) -> Document:
             else:
                 continue
             properties[f"item/{number}/shapes"] = [shape, call("Transform3D", np.eye(3, dtype=int), 0, 0, 0)]
+    for path in pieces.glob("*.mtl"):  # Godot warns about the ambient term, and takes the other two for metal
+        path.write_bytes(re.sub(rb"(?m)^(Ka|Ks|Ns) .*\n", b"", path.read_bytes()))
     library.add("resource", {}, properties)
     return library
 

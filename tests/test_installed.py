@@ -1,0 +1,68 @@
+"""The built zip, installed in a clean Blender: the bpy module, and a real one with a window."""
+
+import shutil
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from support import ROOT, pixels, run, tree
+
+
+@pytest.fixture(scope="module")
+def archive(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dist")
+    done = run([sys.executable, ROOT / "tools/build-extension", folder])
+    assert done.returncode == 0 and "Success parsing" in done.stdout, done.stdout + done.stderr
+    return next(folder.iterdir())
+
+
+@pytest.fixture(autouse=True)
+def clean_settings(tmp_path, monkeypatch):
+    (tmp_path / "settings").mkdir()
+    monkeypatch.setenv("BLENDER_USER_RESOURCES", str(tmp_path / "settings"))
+
+
+def install(archive):
+    return f"bpy.ops.extensions.package_install_files(filepath={str(archive)!r}, repo='user_default', enable_on_install=True)"
+
+
+def test_the_zip_holds_nothing_stray(archive):
+    names = [name for name in zipfile.ZipFile(archive).namelist() if not name.endswith("/")]
+    others = {name for name in names if not name.endswith(".py") and not name.startswith(("sample_maps/", "styles/presets/"))}
+    assert others == {"blender_manifest.toml", "LICENSE"}
+
+
+def test_the_zip_does_the_main_job(archive):
+    script = f"""if True:
+        import bpy, os, sys
+        bpy.ops.wm.read_homefile(use_empty=True)
+        {install(archive)}
+        bpy.ops.wallslice.build_kit(style="brick")
+        bpy.ops.wallslice.add_sample(sample="tour")
+        bpy.ops.wallslice.bake_sprites(directory="sheet")
+        bpy.ops.wallslice.export_level(filepath="level.glb")
+        instances = sum(each.is_instance for each in bpy.context.evaluated_depsgraph_get().object_instances)
+        print(instances, "walls", "wallslice_addon" in sys.modules, flush=True)
+        os._exit(0)
+    """
+    done = run([sys.executable, "-c", script])
+    assert "68 walls False" in done.stdout, done.stdout + done.stderr
+    assert pixels("sheet/wall_0.png").shape == (128, 64, 4) and Path("level.glb").exists()
+
+
+def test_the_commands_run_inside_an_installed_blender(archive, desktop):
+    run([desktop, "blender", "-b", "--python-expr", f"import bpy; {install(archive)}; bpy.ops.wm.save_userpref()"])
+    done = run([desktop, "blender", "-c", "wallslice", "build", "sample:tour", "sample:mine", "-o", "out/{name}.blend", "--jobs", "2"])
+    assert done.returncode == 0 and sorted(tree("out")) == ["mine.blend", "tour.blend"], done.stdout + done.stderr
+    assert run([desktop, "blender", "-c", "wallslice", "check", "missing.txt"]).returncode == 1
+
+
+@pytest.mark.parametrize("scenario", ["paint", "slice_and_kits", "rough_handling"])
+def test_in_a_real_window(archive, desktop, scenario):
+    shutil.copy(Path(__file__).with_name("drive_window.py"), ".")
+    window = ["blender", "--factory-startup", "--enable-event-simulate", "-p", "0", "0", "1600", "1000"]
+    done = run([desktop, *window, "--python", "drive_window.py", "--", archive, scenario])
+    output = done.stdout + done.stderr
+    assert "PASSED" in output and "Traceback" not in output and "rna_uiItem" not in output, output
