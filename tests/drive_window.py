@@ -4,8 +4,6 @@ Arguments: the zip, and the name of a scenario. Each scenario is a generator: it
 handle events and redraw. The last line printed is "PASSED" or a traceback.
 """
 
-import bpy
-
 import os
 import subprocess
 import sys
@@ -13,6 +11,7 @@ import traceback
 from importlib import import_module
 from pathlib import Path
 
+import bpy
 from bpy_extras.view3d_utils import location_3d_to_region_2d
 from mathutils import Euler, Vector
 

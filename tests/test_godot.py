@@ -22,7 +22,8 @@ def run_godot(godot, *arguments):
     done = subprocess.run(
         [godot, "--headless", "--path", "game", *arguments], capture_output=True, text=True, timeout=300
     )
-    assert re.findall(".*(?:ERROR|WARNING).*", done.stdout + done.stderr) == []  # it exits with 0 anyway
+    lines = (done.stdout + done.stderr).splitlines()
+    assert [line for line in lines if "ERROR" in line or "WARNING" in line] == []  # it exits with 0 anyway
     return done.stdout
 
 

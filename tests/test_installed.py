@@ -6,7 +6,6 @@ import zipfile
 from pathlib import Path
 
 import pytest
-
 from support import ROOT, pixels, run, tree
 
 
@@ -25,12 +24,15 @@ def clean_settings(tmp_path, monkeypatch):
 
 
 def install(archive):
-    return f"bpy.ops.extensions.package_install_files(filepath={str(archive)!r}, repo='user_default', enable_on_install=True)"
+    options = f"filepath={str(archive)!r}, repo='user_default', enable_on_install=True"
+    return f"bpy.ops.extensions.package_install_files({options})"
 
 
 def test_the_zip_holds_nothing_stray(archive):
     names = [name for name in zipfile.ZipFile(archive).namelist() if not name.endswith("/")]
-    others = {name for name in names if not name.endswith(".py") and not name.startswith(("sample_maps/", "styles/presets/"))}
+    others = {
+        name for name in names if not name.endswith(".py") and not name.startswith(("sample_maps/", "styles/presets/"))
+    }
     assert others == {"blender_manifest.toml", "LICENSE"}
 
 
@@ -54,7 +56,21 @@ def test_the_zip_does_the_main_job(archive):
 
 def test_the_commands_run_inside_an_installed_blender(archive, desktop):
     run([desktop, "blender", "-b", "--python-expr", f"import bpy; {install(archive)}; bpy.ops.wm.save_userpref()"])
-    done = run([desktop, "blender", "-c", "wallslice", "build", "sample:tour", "sample:mine", "-o", "out/{name}.blend", "--jobs", "2"])
+    done = run(
+        [
+            desktop,
+            "blender",
+            "-c",
+            "wallslice",
+            "build",
+            "sample:tour",
+            "sample:mine",
+            "-o",
+            "out/{name}.blend",
+            "--jobs",
+            "2",
+        ]
+    )
     assert done.returncode == 0 and sorted(tree("out")) == ["mine.blend", "tour.blend"], done.stdout + done.stderr
     assert run([desktop, "blender", "-c", "wallslice", "check", "missing.txt"]).returncode == 1
 

@@ -41,6 +41,9 @@ SAVED_AS = {
     "no final newline": CLEAN.rstrip(),
     "blank lines": "\n  \n" + CLEAN + "\n\n",
     "double spaced": lines("{}\n"),
+    "stray blank line": CLEAN.replace("\n", "\n\n", 1),
+    "rule above": "#######\n\n" + CLEAN,
+    "csv with an empty row": table(",").replace("\n", "\n,,,,,,\n", 2),
     "title": "Level 1\n" + CLEAN,
     "one word title": "Dungeon\n" + CLEAN,
     "number as title": "12\n\n" + CLEAN,
@@ -82,6 +85,12 @@ SAVED_AS = {
 def test_reads_like_a_clean_file(form):
     found = read(SAVED_AS[form], "MAP.TXT")
     assert (kinds(found), found.levels) == (ROOM, 1)
+
+
+def test_a_blank_line_parts_only_whole_levels():
+    tall = ["#######", *["#..#..#"] * 6, "#######"]
+    assert kinds(read("\n".join([*tall[:4], "", *tall[4:]]))) == tall
+    assert read("\n".join([*tall, "", *tall])).levels == 2
 
 
 def test_ragged_rows_end_in_void():

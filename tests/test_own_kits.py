@@ -153,7 +153,7 @@ def test_plain_meshes_are_a_kit_by_their_names(blender):
     ("name", "message"), [("missing.blend", "no such file"), ("empty.blend", "has no kit"), ("text.blend", "not a")]
 )
 def test_a_file_without_a_kit_is_refused(blender, name, message):
-    blender.data.libraries.write("empty.blend", set())
+    blender.data.libraries.write("empty.blend", {blender.context.scene})
     Path("text.blend").write_text("no")
     with pytest.raises(api.WallSliceError, match=f"{name}: .*{message}"):
         api.build("sample:tour", "out.glb", kit=name)

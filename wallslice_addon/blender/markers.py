@@ -11,6 +11,7 @@ from .parts import PART, Parts
 from .scratch import free_name, new_object
 
 MAX_OBJECTS = 1000  # of one kind; more become the points of one mesh
+_MAX_LABELS = 20
 _PLACED = "wallslice_placed"
 
 
@@ -42,7 +43,9 @@ def place_markers(plan: Plan, parts: Parts) -> None:
             continue
         for name, place in zip(group.names(), places.tolist()):
             key = repr((group.tile.label, shows, round(place[0] / plan.size, 1), round(place[1] / plan.size, 1)))
-            marker = parts.take(key) or parts.claim(key, new_marker(name, shows, parts.collection, plan.size))
+            if not (marker := parts.take(key)):
+                marker = parts.claim(key, new_marker(name, shows, parts.collection, plan.size))
+                marker.show_name = not shows and len(places) <= _MAX_LABELS
             if list(marker.get(_PLACED, ())) != place:  # otherwise leave it where the artist nudged it
                 marker.location = marker[_PLACED] = place
 

@@ -100,7 +100,8 @@ def paint(materials: dict[str, Any], style: Style, name: str) -> None:
 def _replace_image(material: Any, image: Any, crisp: bool) -> None:
     old = (node := texture_node(material)) and node.image
     show_image(material, image, crisp)
-    if old and not old.users:
+    data: Any = bpy.data
+    if old and not data.user_map(subset=[old])[old]:  # 4.2 miscounts `users`
         name = old.name
         bpy.data.images.remove(old)
         image.name = name

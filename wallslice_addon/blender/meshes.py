@@ -8,7 +8,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..geometry.surface import Surface
+from ..geometry.surface import Surface, next_corners
 from .scratch import free_name
 
 _MADE = "wallslice_made"
@@ -39,7 +39,12 @@ def fill(mesh: Any, surface: Surface) -> None:
             _store(mesh, "UVMap", "FLOAT2", "CORNER", "vector", surface.uvs.astype(np.float32, copy=False))
             mesh.uv_layers.active_index = 0
             mesh.uv_layers[0].active_render = True
-    mesh.update(calc_edges=True)
+        if len(surface.points) == len(surface.corners):  # no shared points: spare Blender the search for edges
+            mesh.edges.add(len(surface.corners))
+            ends = np.stack([surface.corners, surface.corners[next_corners(surface.sizes)]], 1, dtype=np.int32)
+            _store(mesh, ".edge_verts", "INT32_2D", "EDGE", "value", ends)
+            _store(mesh, ".corner_edge", "INT", "CORNER", "value", np.arange(len(ends), dtype=np.int32))
+    mesh.update(calc_edges=not mesh.edges)
     if surface.normals is not None:
         mesh.normals_split_custom_set(surface.normals.tolist())
 
@@ -113,7 +118,7 @@ def fingerprint(mesh: Any) -> str:
     counts = [len(mesh.loops), len(mesh.uv_layers), len(mesh.color_attributes), mesh.has_custom_normals]
     digest = 0
     for array in (points_of(mesh), _uvs(mesh), _slots(mesh), flat, np.array(counts, np.int32)):
-        digest = zlib.crc32(array.tobytes(), digest)
+        digest = zlib.crc32(array.data, digest)
     return f"{digest:08x}"
 
 
@@ -133,7 +138,5 @@ def is_edited(mesh: Any) -> bool:
 def uv_edges(mesh: Any) -> tuple[np.ndarray, np.ndarray]:
     """The two ends of every face's edges in UV space, and each edge's material slot."""
     sizes = values(mesh.polygons, "loop_total", 1, np.int32)
-    following = np.arange(1, len(mesh.loops) + 1)
-    following[np.cumsum(sizes) - 1] -= sizes
     uvs = _uvs(mesh)
-    return np.stack([uvs, uvs[following]], 1), np.repeat(_slots(mesh), sizes)
+    return np.stack([uvs, uvs[next_corners(sizes)]], 1), np.repeat(_slots(mesh), sizes)

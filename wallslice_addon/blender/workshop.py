@@ -27,6 +27,7 @@ def enter(kit: Kit, window: Any, view: list[float]) -> None:
     scene[_WORKSHOP] = {"kit": kit.collection, "back": window.scene, "view": view}
     scene.collection.children.link(kit.collection)
     layer = scene.view_layers[0]
+    layer.update()
     layer.active_layer_collection = layer.layer_collection.children[0]
     window.scene = scene
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import shutil
 import sys
 import time
@@ -87,7 +88,13 @@ async def _keep_worker(queue: Iterator[tuple[int, Job]], launcher: Sequence[str]
         for index, job in queue:
             started = time.perf_counter()
             worker = worker or await asyncio.create_subprocess_exec(
-                *launcher, WORKER, stdin=pipe, stdout=pipe, stderr=asyncio.subprocess.DEVNULL, limit=2**24
+                *launcher,
+                WORKER,
+                stdin=pipe,
+                stdout=pipe,
+                stderr=asyncio.subprocess.DEVNULL,
+                limit=2**24,
+                env=_environment(),
             )
             outcome = await _ask(worker, job)
             if outcome is None:
@@ -109,6 +116,12 @@ async def _keep_worker(queue: Iterator[tuple[int, Job]], launcher: Sequence[str]
             await worker.wait()
             _sweep(job)
         raise
+
+
+def _environment() -> dict[str, str]:
+    """A worker must find this very package, even if it is not installed."""
+    folders = [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")]
+    return os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, folders))}
 
 
 async def _ask(worker: asyncio.subprocess.Process, job: Job) -> dict[str, Any] | None:

@@ -33,6 +33,7 @@ class Spec(NamedTuple):
         if not isinstance(value, type(self.default)) or (type(value) is bool) != (type(self.default) is bool):
             names = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
             raise ValueError(names[type(self.default)])
+        value = value.strip().lower() if self.choices else value
         if value == self.default:
             return value
         if self.limits and not self.limits[0] <= value <= self.limits[1]:

@@ -22,8 +22,10 @@ class Code(str):
 
 def call(constructor: str, *numbers: Any) -> Code:
     values = np.concatenate([np.ravel(each) for each in numbers])
-    values = values.round(5) if values.dtype.kind == "f" else values
-    return Code(f"{constructor}({', '.join(map(str, values.tolist()))})")
+    # A level has millions of numbers but few different ones, so each is formatted once.
+    distinct = np.unique(values)
+    texts = np.array([str(round(number, 4)) for number in distinct.tolist()], object)
+    return Code(f"{constructor}({', '.join(texts[np.searchsorted(distinct, values)].tolist())})")
 
 
 def _text(value: Any) -> str:
@@ -74,8 +76,8 @@ class Document:
         self.add("node", header, {"position": position, "metadata/cell": call("Vector2i", marker.col, marker.row)})
 
     def triangle_shape(self, surface: Surface) -> Code:
-        clockwise = surface.points[surface.corners[surface.triangle_corners()[:, ::-1]]]
-        return self.internal("ConcavePolygonShape3D", {"data": call("PackedVector3Array", y_up(clockwise))})
+        clockwise = y_up(surface.points)[surface.corners[surface.triangle_corners()[:, ::-1]]]
+        return self.internal("ConcavePolygonShape3D", {"data": call("PackedVector3Array", clockwise)})
 
     def save(self, path: Path) -> None:
         sections = [section for sections in self._sections.values() for section in sections]

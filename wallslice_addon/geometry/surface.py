@@ -25,6 +25,13 @@ def flat(points: Sequence[Point], slot: int) -> Polygon:
     return Polygon(points, [(x + 0.5, y + 0.5) for x, y, _ in points], slot)
 
 
+def next_corners(sizes: np.ndarray) -> np.ndarray:
+    """For each corner of faces of these sizes, the next one around its face."""
+    following = np.arange(1, sizes.sum() + 1, dtype=np.int32)
+    following[np.cumsum(sizes) - 1] -= sizes
+    return following
+
+
 @dataclass(frozen=True, eq=False)
 class Surface:
     points: np.ndarray

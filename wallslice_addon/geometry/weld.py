@@ -53,7 +53,7 @@ class Triangles:
 def _line_keys(steps: np.ndarray, axis: int) -> np.ndarray:
     """One integer for each point, in order along lines that run parallel to `axis`."""
     first, second = (other for other in range(3) if other != axis)
-    spans = steps.max(0) + 1
+    spans = [column.max() + 1 for column in steps.T]
     return (steps[:, first] * spans[second] + steps[:, second]) * spans[axis] + steps[:, axis]
 
 
@@ -62,7 +62,7 @@ def weld(triangles: Triangles) -> Surface:
         return Surface.of([])
     loose = triangles.points.reshape(-1, 3)
     steps = np.rint(loose * np.float64(GRID)).astype(np.int64)
-    steps -= steps.min(0)
+    steps -= [column.min() for column in steps.T]
     keys, index = np.unique(_line_keys(steps, 0), return_inverse=True)
     source = np.empty(len(keys), int)
     source[index] = np.arange(len(index))

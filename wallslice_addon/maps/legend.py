@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ..core.errors import InputError, WallSliceError
 from ..core.files import FORMAT, read_toml, toml_pairs
 from ..core.settings import refuse_unknown
-from ..styles.style import PRESETS, relative_path
+from ..styles.style import preset_name, relative_path
 from .tilemap import Tile, TileMap
 
 SUFFIX = ".legend.toml"
@@ -44,7 +44,7 @@ def parse_legend(document: Mapping[str, Any], folder: Path) -> Legend:
     for tile in tiles:
         if tile.floor and tile.floor not in floors:
             raise WallSliceError(f"legend entry {tile.glyph!r} stands on {tile.floor!r}, which is not a floor")
-    return Legend(tiles, _locate(Tile(style=style).style, folder), bool(document.get("literal")))
+    return Legend(tiles, _style(Tile(style=style).style, folder), bool(document.get("literal")))
 
 
 def _parse_entry(glyph: str, entry: Any, folder: Path) -> Tile:
@@ -53,14 +53,18 @@ def _parse_entry(glyph: str, entry: Any, folder: Path) -> Tile:
         if not isinstance(values, dict) or "kind" not in values:
             raise WallSliceError("it needs a kind: wall, floor, door, marker or void")
         refuse_unknown(values, Tile)
-        tile = Tile.pick(values | {"glyph": glyph})
+        tile = Tile.pick({name: value for name, value in values.items() if value is not None} | {"glyph": glyph})
     except WallSliceError as error:
         raise WallSliceError(f"legend entry {glyph!r:.20}: {error}") from None
-    return replace(tile, style=_locate(tile.style, folder), sprite=_locate(tile.sprite, folder))
+    return replace(tile, style=_style(tile.style, folder), sprite=_locate(tile.sprite, folder))
 
 
 def _is_file(name: str) -> bool:
-    return name not in PRESETS and bool(Path(name).suffix)
+    return bool(Path(name).suffix)
+
+
+def _style(name: str, folder: Path) -> str:
+    return _locate(name, folder) if _is_file(name) else name and preset_name(name)
 
 
 def _locate(name: str, folder: Path) -> str:

@@ -75,6 +75,8 @@ def join_cells(lines: list[Line], separator: str, source: str) -> list[Line]:
             cause = f"a cell holds one character, not {long!r:.30}"
             raise InputError(source, cause, line.number, max(line.text.find(long), 0) + 1)
         joined.append(Line(line.number, "" if _is_heading(text) else text, pitch=2))
+    if not any(" " in line.text.strip() for line in joined):  # no cell is empty, so an empty row is no row
+        return [line._replace(text=line.text.rstrip()) for line in joined]
     return joined
 
 
@@ -85,14 +87,26 @@ def _is_heading(text: str) -> bool:
 def find_levels(lines: list[Line], known: str, is_table: bool) -> list[list[Line]]:
     """The blocks of rows in a file. `known` holds the glyphs that the user has named."""
     terrain = set(PLAIN_WALLS + BOX_DRAWING + ".+-|01" + known) - {" "}
-    blocks = []
+    blocks: list[list[Line]] = []
     for is_row, run in groupby(_without_breaks(lines, terrain), lambda line: bool(line.text)):
         if is_row and (rows := _without_prose([line._replace(text=line.text.rstrip()) for line in run], terrain)):
-            blocks.append(rows)
-    if len(blocks) > 2 and all(len(block) == 1 for block in blocks):  # double spacing
-        blocks = [[block[0] for block in blocks]]
+            if blocks and rows[0].number - blocks[-1][-1].number == 2 and _continues(blocks[-1], rows):
+                blocks[-1] += rows
+            else:
+                blocks.append(rows)
     boards = [block for block in blocks if not _is_banner(block)] or blocks
     return [board if is_table else _unspaced(board) for board in _dedented(boards)]
+
+
+def _continues(upper: list[Line], lower: list[Line]) -> bool:
+    """Whether one blank line between these rows is a slip or double spacing, rather than the end of a level."""
+    top, last, first = (line.text.replace(" ", "") for line in (upper[0], upper[-1], lower[0]))
+    if len(upper[-1].text) != len(lower[0].text):
+        return len(lower) == 1 and upper[-1].number - upper[0].number == 2 * (len(upper) - 1)
+    if min(len(upper), len(lower)) < 3:
+        return len(lower) == 1 or last != first or len(set(last)) > 1  # not a rule drawn above the map
+    # A level that is closed at the top ends only where a wall closes it again.
+    return len(set(top)) == 1 and all(4 * row.count(top[0]) < 3 * len(row) for row in (last, first))
 
 
 def _without_breaks(lines: list[Line], terrain: set[str]) -> list[Line]:

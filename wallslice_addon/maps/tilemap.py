@@ -1,5 +1,6 @@
 """The tile map that every reader ends in."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -13,6 +14,7 @@ from ..styles.patterns import OVERLAYS
 MAX_CELLS = 4_194_304
 MAX_TILES = 8192
 KINDS = ("wall", "floor", "door", "marker", "void")
+_UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")  # in XML or on one line
 
 
 class Finish(NamedTuple):
@@ -52,7 +54,7 @@ class Tile(Settings):
         super().__post_init__()
         if len(self.glyph) != 1 or not is_glyph(self.glyph):
             raise WallSliceError(f"a glyph is one printable character, not {self.glyph!r:.40}")
-        if not (self.name + self.style + self.group + self.object + self.sprite).isprintable():
+        if _UNWRITABLE.search(self.name + self.style + self.group + self.object + self.sprite):
             raise WallSliceError("names must be printable text on one line")
 
     @property

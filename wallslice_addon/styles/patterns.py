@@ -40,7 +40,7 @@ def _brick_top() -> np.ndarray:
     rim = np.minimum(margin(ROW + 32, 64), margin(COL + 32, 64))
     slab = np.array([[0.94, 1.04], [1.04, 1.0]])[(ROW + 32) // 64 % 2, (COL + 32) // 64 % 2]
     wear = 0.035 * clouds(1, 30) + 0.03 * clouds(2, 5)
-    return slab * np.interp(rim + 0.8 * clouds(3, 12), [1, 2.5, 4, 8], [0.6, 0.84, 1.05, 1]) + wear
+    return slab * np.interp(rim + 0.8 * clouds(3, 12), [1, 3, 5, 7, 10], [0.62, 0.8, 0.9, 1.04, 1]) + wear
 
 
 def _brick_side() -> np.ndarray:
@@ -55,7 +55,7 @@ def _brick_side() -> np.ndarray:
 
 def _rock_top() -> np.ndarray:
     paving = stones(12, 2, 2, turning=True)
-    crack = np.interp(paving.rim + 1.2 * clouds(8, 16), [0, 3], [0.9, 1])
+    crack = np.interp(paving.rim + 1.2 * clouds(8, 16), [0, 3], [0.86, 1])
     return (1 + 0.025 * paving.tone) * crack + 0.025 * clouds(9, 22) + 0.04 * clouds(10, 5)
 
 
@@ -109,8 +109,9 @@ def _grass() -> np.ndarray:
 
 def _ore(turning: bool) -> np.ndarray:
     lump = stones(52, 2, 2, turning=True) if turning else stones(54, 4, 3)
-    radius = 8 + 3.5 * lump.tone + (0 if turning else 1.3 * clouds(23, 14))
-    return np.where((lump.reach < radius) & (lump.tone > -0.5), 1.08 - 0.42 * (lump.reach / 11) ** 2, 0)
+    radius = 9.5 + 3 * lump.tone + (0 if turning else 1.3 * clouds(23, 14))
+    depth = (radius - lump.reach) * (lump.tone > -0.4)
+    return np.select([depth > 6.5, depth > 2.2, depth > 0], [1.0, 0.84, 0.42], 0)
 
 
 def _gems(middles: list[tuple[int, int, int]]) -> np.ndarray:

@@ -101,14 +101,20 @@ _TEXTURES = [name for name, spec in Style.specs().items() if spec.kind == "path"
 
 
 def style_name(name_or_path: str) -> str:
-    return Path(name_or_path).stem or DEFAULT_STYLE
+    path = Path(name_or_path)
+    return path.stem if path.suffix else name_or_path.strip().lower() or DEFAULT_STYLE
+
+
+def preset_name(name: str) -> str:
+    if (tidy := name.strip().lower()) not in PRESETS:
+        raise WallSliceError(f"there is no style {name!r}; name a TOML file or one of {', '.join(PRESETS)}")
+    return tidy
 
 
 def load_style(name_or_path: str = "") -> Style:
     """A built-in style by name, or a style file. `base` in a file names the built-in to start from."""
-    path = PRESETS.get(name_or_path or DEFAULT_STYLE, Path(name_or_path))
-    if not path.suffix and not path.is_file():
-        raise WallSliceError(f"there is no style {name_or_path!r}; name a TOML file or one of {', '.join(PRESETS)}")
+    is_file = Path(name_or_path).suffix
+    path = Path(name_or_path) if is_file else PRESETS[preset_name(name_or_path or DEFAULT_STYLE)]
     values = read_toml(path)
     base = values.pop("base", None)
     try:

@@ -26,7 +26,7 @@ _STYLES = [(name, name.title(), path.read_text().splitlines()[0].strip("# .")) f
 
 def _use(context: Any, kit: Kit) -> None:
     """Gives the kit to the active level, or keeps it for the next one."""
-    _leave_workshop(context)
+    leave_workshop(context)
     if level := state.active_level(context):
         level.set_kit(kit, state.active_style(context))
     else:
@@ -46,7 +46,7 @@ def _enter_workshop(context: Any, kit: Kit) -> None:
     state.look_at(context, np.concatenate([places - kit.style.size, places + kit.style.size]))
 
 
-def _leave_workshop(context: Any) -> None:
+def leave_workshop(context: Any) -> None:
     if workshop.is_workshop(context.scene):
         *place, distance = workshop.leave(context.window)
         if view := state.viewport(context):
@@ -81,7 +81,7 @@ class BuildKit(Action):
         draw_fields(self.split_layout(), self, "style", "size", "height", "by_gap", cut, "round", "inset", "taper")
 
     def act(self, context: Any) -> str:
-        _leave_workshop(context)
+        leave_workshop(context)
         options = values_of(self.properties, Profile, only_set=True)
         kit = api.build_kit(style=self.style, **options | ({"slice": None, "gap": self.gap} if self.by_gap else {}))
         _use_and_show(context, kit)
@@ -176,7 +176,7 @@ class CloseKit(Action):
     def act(self, context: Any) -> None:
         if context.mode != "OBJECT":
             bpy.ops.object.mode_set(mode="OBJECT")
-        _leave_workshop(context)
+        leave_workshop(context)
 
 
 class ResetKit(Action):
@@ -187,7 +187,7 @@ class ResetKit(Action):
     needs = ("kit", "object mode")
 
     def invoke(self, context: Any, event: Any) -> set[Any]:
-        message = f"{len(the_kit(context).edited())} edited meshes will be replaced."
+        message = f"Your own meshes ({len(the_kit(context).edited())}) will be replaced."
         return context.window_manager.invoke_confirm(
             self, event, message=message, confirm_text="Replace", icon="WARNING"
         )

@@ -7,30 +7,39 @@ import numpy as np
 from mathutils import Vector
 
 from .. import api
-from ..blender import sources, workshop
+from ..blender import sources
 from ..blender.level import Level
 from ..maps.reader import SAMPLE, SUFFIXES, Reading, samples
 from ..maps.strokes import blank_map, paint
 from ..maps.tilemap import KINDS
 from ..maps.writer import write_map
-from . import state
+from . import kit_operators, picking, state
 from .fields import absolute, draw_fields, fields, values_of
 from .operator import CONFIRM_OVERWRITE, FILEPATH, Action, file_filter, the_level
+from .paint import PaintTool
 from .properties import ICONS
 
 _props: Any = bpy.props
 _NEW_ROOM = (11, 8)
 
 
+def _corners(level: Level) -> np.ndarray:
+    (left, top), (width, height) = level.origin, level.size
+    matrix = picking.grid_matrix(level)
+    return np.array([matrix @ Vector((left + x, -top - y, 0)) for x in (0, width) for y in (0, height)])
+
+
 def _add(operator: Action, context: Any, source: Any, **options: Any) -> Level:
-    if workshop.is_workshop(context.scene):
-        workshop.leave(context.window)
+    kit_operators.leave_workshop(context)
+    others = Level.all(context.scene)
     level, notes = api.import_map(source, context.scene, **options)
     operator.warn(notes)
+    if others and level not in others and state.viewport(context):  # beside them, rather than on top
+        level.root.location.x = (
+            max(_corners(other)[:, 0].max() for other in others) + 2 * picking.profile_of(level).size
+        )
     state.select(context, level)
-    plan = level.blueprint().plan
-    corners = (plan.offset + np.array([(0, 0, 0), (plan.map.width, -plan.map.height, 0)])) * plan.size
-    state.look_at(context, [level.root.matrix_world @ Vector(corner) for corner in corners])
+    state.look_at(context, _corners(level))
     return level
 
 
@@ -73,11 +82,9 @@ class NewLevel(Action):
     def act(self, context: Any) -> None:
         blank = blank_map()
         room, _ = paint(blank, "room", [(0, 0), _NEW_ROOM], blank.first("wall"))
-        _add(self, context, room, name="Level").root.location = context.scene.cursor.location
-        if state.viewport(context):
-            state.viewport(context).view_location += context.scene.cursor.location
-            if context.area and context.area.type == "VIEW_3D":
-                bpy.ops.wm.tool_set_by_id(name="wallslice.paint_tool")
+        _add(self, context, room, name="Level")
+        if context.area and context.area.type == "VIEW_3D" and state.viewport(context):
+            bpy.ops.wm.tool_set_by_id(name=PaintTool.bl_idname)
 
 
 class AddSample(Action):

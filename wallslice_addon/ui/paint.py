@@ -116,7 +116,7 @@ class PaintTool(bpy.types.WorkSpaceTool):
     bl_idname = "wallslice.paint_tool"
     bl_label = "Paint Walls"
     bl_description = "Draw walls, floors, doors and markers on the level's grid. Hold Ctrl to erase"
-    bl_icon = "ops.gpencil.draw.poly"
+    bl_icon = "ops.mesh.polybuild_hover"
     bl_cursor = "PAINT_CROSS"
     bl_keymap = (
         (Paint.bl_idname, {"type": "LEFTMOUSE", "value": "PRESS"}, None),

@@ -173,7 +173,7 @@ class WallsPanel(_Panel):
         draw_fields(layout.column(align=True), settings, "slice", "gap")
         layout.prop(settings, "round")
         if edited := len(kit.edited()):
-            text = f"{edited} of the meshes are your own, and settings leave them as they are."
+            text = f"Your own meshes ({edited}) keep their shape when settings change."
             _message(layout, context, text, "INFO").operator(kits.ResetKit.bl_idname, text="Reset Meshes...")
         _tool_button(layout, context, overlay.SLICE_TOOL, "Slice in the Viewport", "GIZMO")
 

@@ -1,0 +1,35 @@
+"""Runs what the manual shows. A block that follows a line such as `name.txt`: is written to that file first."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+from support import ROOT
+
+from wallslice_addon.cli import main
+from wallslice_addon.maps.tilemap import Tile
+from wallslice_addon.styles.style import Style
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = re.compile(r"(?:^`([\w.]+)`:\n\n)?^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_run_and_links_lead_somewhere(blender, page):
+    text, names = page.read_text(encoding="utf-8"), {}
+    for file, language, code in BLOCK.findall(text):
+        if file:
+            Path(file).write_text(code)
+        elif language == "python":
+            exec(code, names)
+        elif language == "sh":
+            for command in re.findall(r"(?:^|&& )wallslice ([^&\n]+)", code, re.MULTILINE):
+                assert main(shlex.split(command)) == 0, command
+    assert [link for link in re.findall(r"\]\(([^)#]+)", text) if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.parametrize(("settings", "page"), [(Style, "kits.md"), (Tile, "maps.md")])
+def test_every_key_of_a_file_is_documented(settings, page):
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    assert [name for name in settings.specs() if f"`{name}`" not in text and name != "glyph"] == []
