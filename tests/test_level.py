@@ -90,7 +90,7 @@ def test_the_level_does_not_depend_on_the_order_of_painting(blender):
 
 def test_what_the_artist_adds_or_edits_survives_rebuilds(blender):
     level = imported(["#.@", "..."])
-    parents = [level.root, blender.data.objects["map corner"], blender.data.objects["marker 64"]]
+    parents = [level.root, blender.data.objects["map corner"], blender.data.objects["marker commercial at"]]
     props = [blender.data.objects.new("prop", None) for _ in parents]
     for prop, parent in zip(props, parents):
         blender.context.scene.collection.objects.link(prop)
@@ -193,6 +193,9 @@ def test_when_file_and_painting_both_change_neither_is_lost(blender):
     path.write_text("#..")
     level = api.import_map(path).level
     level.set_map(strokes.paint(level.map, "line", [(1, 0)], 0)[0])
+    rewrite(path, ["#.."])
+    tick()
+    assert sources.status_of(level) == ""  # saving it unchanged is no conflict
     rewrite(path, ["..#"])
     tick()
     assert (level.map.rows(), path.read_text(), sources.status_of(level)) == (["##."], "..#", sources.CONFLICT)

@@ -63,6 +63,20 @@ def test_it_does_with_an_inset_doors_and_several_styles(blender):
     assert_same_picture("drawn.png", "rendered.png")
 
 
+@pytest.mark.parametrize("layout", ["blob47", "dual16"])
+def test_it_does_with_doors_in_other_layouts(blender, layout):
+    assert_seamless(write_map(["##+###", "#....#", "+.#.#+", "#....#", "##++##"]), layout, style="brick", tile_px=16)
+
+
+def test_the_maps_style_chooses_among_a_sheets_wall_types(blender):
+    api.bake("sheet", ["blocks", "brick"])
+    assert api.draw(write_map(TOUR, style="brick"), "drawn.png", sheet="sheet", slice=0.1).notes == (
+        "the sheet is baked already, so slice has no effect",
+    )
+    api.render("map.json", "rendered.png", layout="edge16")
+    assert_same_picture("drawn.png", "rendered.png")
+
+
 def test_edge16_is_in_the_games_order_with_crisp_alpha(blender):
     api.bake("sheet")
     sheet = pixels("sheet/wall_0.png")

@@ -9,7 +9,7 @@ from ..core.errors import WallSliceError
 from ..core.settings import Settings, refuse_unknown, setting
 from ..maps.reader import MapFile, Reading, map_path, read_map
 from ..maps.tilemap import TileMap
-from ..styles.style import Profile, Style, load_style
+from ..styles.style import PRESETS, Profile, Style, load_style
 from ..tiling.plan import Rules
 
 Options = Mapping[str, Any]
@@ -23,7 +23,7 @@ class Result(NamedTuple):
 
 @dataclass(frozen=True)
 class Styling(Settings):
-    style: str = setting("", "A built-in style (blocks, brick, rock, office, garden) or a style file")
+    style: str = setting("", f"A built-in style ({', '.join(PRESETS)}) or a style file")
     kit: str = setting("", "Your own meshes, as FILE.blend or FILE.blend:Collection", kind="path")
     gap: float = setting(-1.0, "The gap between diagonal walls in metres, instead of slice", (0, 100))
 

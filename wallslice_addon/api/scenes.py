@@ -42,9 +42,9 @@ def import_map(map: MapSource, scene: Any = None, **options: Any) -> Imported:
     style = main_style(found.map, options)
     with all_or_nothing():
         kits = {name: _shared_kit(name, options, False) for name in found.map.styles[1:] if Style.own(options)}
-        if Style.own(options) or Styling.own(options).keys() - {"style"}:
+        if Style.own(options) or Styling.own(options):
             kits[""] = _shared_kit(style, options, True)
-        elif options.get("style") or not level:
+        elif not level:
             kits[""] = (None if style else chosen_kit(scene)) or Kit.of_style(source_key(style))
         if level and file:
             rules = Rules(**vars(level.rules) | Rules.own(options))

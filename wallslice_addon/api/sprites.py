@@ -22,10 +22,10 @@ from ..sprites.sheet import Baking, Recolor, Sheet
 from ..sprites.sheet_reader import read_sheet
 from ..sprites.sheet_writer import write_sheet
 from ..sprites.tilesets import Picture, compose, sheet_profiles
-from ..styles.style import style_name
+from ..styles.style import Style, style_name
 from ..tiling.plan import Rules, make_plan
 from .blueprints import LevelSource, Opened, new_kit, opened
-from .options import Options, Result, checked, output_path, read
+from .options import Options, Result, checked, main_style, output_path, read
 
 Subject = str | Path | Kit | Level
 
@@ -78,10 +78,8 @@ def draw(map: LevelSource, output: str | Path, **options: Any) -> Result:
     with staged_file(path) as stage:
         if options.get("sheet") and not isinstance(map, Level):  # no kit is needed
             found = read(map, options)
-            notes, picture = (
-                list(found.notes),
-                _compose(found.map, Rules.pick(options), _read(options), options),
-            )
+            notes = list(found.notes)
+            picture = _compose(found.map, Rules.pick(options), _read(found.map, options, notes), options)
             notes += picture.notes
         else:
             with opened(map, options, default_style(options)) as level:
@@ -111,7 +109,7 @@ def default_style(options: Options) -> str:
 def sheet_of(level: Opened, options: Options, **defaults: Any) -> Sheet:
     """The sheet that `options` name, or else one baked from all of the level's kits."""
     if options.get("sheet"):
-        return _read(options)
+        return _read(level.blueprint.map, options, level.notes)
     blueprint = level.blueprint
     is_tapered = any(blueprint.kits[style].style.tapered for style in blueprint.wall_styles)
     needed = {"layout": (BLOB47 if is_tapered else EDGE16).name}
@@ -128,8 +126,12 @@ def picture_of(level: Opened, options: Options) -> Picture:
     return picture
 
 
-def _read(options: Options) -> Sheet:
-    return read_sheet(Path(options["sheet"]), read_image, options.get("layout", ""))
+def _read(tile_map: TileMap, options: Options, notes: list[str]) -> Sheet:
+    baked_in = (Style.own(options) | Baking.own(options)).keys() - {"layout", *Recolor.specs()}
+    notes += [f"the sheet is baked already, so {name} has no effect" for name in sorted(baked_in)]
+    sheet = read_sheet(Path(options["sheet"]), read_image, options.get("layout", ""))
+    style = main_style(tile_map, options)
+    return sheet.led_by(style_name(style)) if style else sheet
 
 
 def _compose(tile_map: TileMap, rules: Rules, sheet: Sheet, options: Options) -> Picture:

@@ -8,7 +8,7 @@ import bpy
 import numpy as np
 
 from ..core import png
-from ..core.color import Image, from_linear, to_bytes
+from ..core.color import Image, from_linear
 from ..core.errors import InputError
 from ..core.files import read_bytes
 from .scratch import free_name
@@ -23,8 +23,9 @@ def pixels(image: Any) -> Image:
     floats = floats.reshape(height, width, -1)[::-1]
     if image.is_float and not image.colorspace_settings.is_data:
         floats[..., :3] = from_linear(floats[..., :3]) / 255
-    floats *= 255
-    return np.ascontiguousarray(to_bytes(floats))
+    floats *= 255  # in place: a large render has gigabytes of these
+    floats += 0.5
+    return np.clip(floats, 0, 255, out=floats).astype(np.uint8, order="C")
 
 
 def packed(name: str, data: bytes, suffix: str = ".png") -> Any:

@@ -6,10 +6,9 @@ from typing import Any
 
 import bpy
 
-_KINDS = (
-    *("scenes", "collections", "objects", "meshes", "materials", "images", "textures", "node_groups"),
-    *("cameras", "lights", "worlds", "curves", "actions", "linestyles", "libraries"),
-)
+_NOT_DATA = {"all_ids", "screens", "shape_keys", "window_managers", "workspaces"}
+_BLEND_DATA: Any = bpy.types.BlendData.bl_rna
+_KINDS = [name for name, each in _BLEND_DATA.properties.items() if each.type == "COLLECTION" and name not in _NOT_DATA]
 
 
 def _everything() -> list[Any]:

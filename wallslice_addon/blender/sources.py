@@ -9,7 +9,7 @@ from typing import Any
 import bpy
 
 from ..core.errors import WallSliceError
-from ..core.files import json_text
+from ..core.files import json_text, read_bytes
 from ..maps.legend import Legend, legend_beside
 from ..maps.reader import MapFile, Reading, parse_map, read_map
 from ..maps.tilemap import TileMap
@@ -35,7 +35,7 @@ def follow(level: Level, source: Path | Any, reading: Reading) -> None:
         "map": level.map_digest,
         "status": "",
     }
-    level.data[_SOURCE]["seen"] = _state(level)
+    level.data[_SOURCE].update({"seen": _state(level), "content": _content(level)})
 
 
 def _blend_relative(path: Path) -> str:
@@ -67,13 +67,22 @@ def _reading(level: Level) -> Reading:
     return Reading(**json.loads(level.data[_SOURCE]["reading"]))
 
 
+def _files(level: Level) -> list[Path]:
+    source = source_of(level)
+    files = [source, Path(_reading(level).legend or legend_beside(source))] if isinstance(source, Path) else []
+    return [path for path in files if path.is_file()]
+
+
+def _content(level: Level) -> str:
+    text = level.data[_SOURCE].get("text")
+    parts = [text.as_string().encode(errors="replace")] if text else map(read_bytes, _files(level))
+    return f"{zlib.crc32(b''.join(parts)):08x}"
+
+
 def _state(level: Level) -> str:
     """Cheap to find, and different after any change to the source."""
-    source = source_of(level)
-    if not isinstance(source, Path):
-        return f"{zlib.crc32(source.as_string().encode(errors='replace')):08x}" if source else ""
-    files = [source, Path(_reading(level).legend or legend_beside(source))]
-    return repr([(stat.st_mtime_ns, stat.st_size) for path in files if path.exists() and (stat := path.stat())])
+    stats = [(stat.st_mtime_ns, stat.st_size) for stat in map(Path.stat, _files(level))]
+    return repr(stats) if stats else _content(level)
 
 
 def _read(level: Level) -> MapFile:
@@ -96,6 +105,9 @@ def catch_up(level: Level) -> bool:
     stored = level.data[_SOURCE]
     stored["seen"] = state
     try:
+        if _content(level) == stored["content"]:  # only touched, copied, or put back as it was
+            stored["status"] = ""
+            return True
         tile_map = _read(level).map
         if is_painted(level) and tile_map != level.map:
             stored["status"] = CONFLICT

@@ -30,6 +30,7 @@ def new_stage(renderer: str, samples: int) -> Any:
     render.use_compositing = render.use_sequencer = False
     render.resolution_percentage = 100
     scene.view_settings.view_transform = "Standard"
+    scene.view_settings.exposure = 1.2 if renderer == "workbench" else 0  # its studio light is dim
     scene.cycles.samples = scene.eevee.taa_render_samples = samples
     scene.cycles.use_denoising = False
     scene.display.shading.color_type = "TEXTURE"

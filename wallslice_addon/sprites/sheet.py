@@ -106,6 +106,10 @@ class Sheet:
     def set_named(self, name: str) -> WallSet:
         return next((each for each in self.sets if each.name == name), self.sets[0])
 
+    def led_by(self, name: str) -> Self:
+        """With this wall type, if there is one, as the one for tiles that name no style."""
+        return replace(self, sets=tuple(sorted(self.sets, key=lambda each: each.name != name)))
+
     def with_whole_tiles(self) -> Self:
         """Five tiles expanded to 47; any other sheet as it is."""
         if self.layout is not QUAD5:

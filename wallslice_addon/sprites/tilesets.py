@@ -15,7 +15,7 @@ from ..core.grids import groups, pack_bits
 from ..maps.tilemap import Finish, Tile, TileMap
 from ..styles.style import Profile, style_name
 from ..tiling.plan import NONE, Plan
-from ..tiling.shapes import HALVES, Corner, kit_kind
+from ..tiling.shapes import HALVES, Corner
 from .layout import Frame
 from .sheet import NORMAL, Key, Recolor, Sheet, WallSet
 from .sheet_reader import ImageReader
@@ -66,13 +66,12 @@ def compose(plan: Plan, sheet: Sheet, walls: Recolor, read_image: ImageReader) -
     stands = [index if index in tilesets and tile.kind in kinds else NONE for index, tile in enumerate(tiles)]
     standing = Layer("Walls", plan.map.per_cell(stands, np.int16), np.zeros(cells.shape, np.uint8))
     standing.number.ravel()[plan.doors[0]] = plan.doors[1]
-    kept = np.zeros(cells.shape, np.uint8)
-    would_cut = kit_kind(False).corners[plan.neighbourhoods & 255] == Corner.CUT
-    kept.ravel()[plan.walls] = plan.neighbourhoods >> 8 & would_cut @ (1, 2, 4, 8)
+    square = np.zeros(cells.shape, np.uint8)
+    square.ravel()[plan.walls] = (plan.corners != Corner.CUT) @ (1, 2, 4, 8)
     if not sheet.layout.dual:
         masks = sheet.layout.to_own_bits(plan.masks)
-        _choose_walls(standing, plan.walls, masks, kept, tilesets)
-    dual = list(_dual_layers(plan, kept, tilesets)) if sheet.layout.dual else []
+        _choose_walls(standing, plan.walls, masks, square, tilesets)
+    dual = list(_dual_layers(plan, square, tilesets)) if sheet.layout.dual else []
     floors = _floor_layers(plan) if plan.rules.floor else []
     return Picture(sheet, tilesets, floors, standing, dual, _missing(plan.map, sheet))
 
@@ -136,17 +135,18 @@ def _fitted(image: np.ndarray, frame: Frame) -> np.ndarray:
 
 
 def _choose_walls(
-    layer: Layer, places: np.ndarray, masks: np.ndarray, kept: np.ndarray, tilesets: dict[int, Tileset]
+    layer: Layer, places: np.ndarray, masks: np.ndarray, square: np.ndarray, tilesets: dict[int, Tileset]
 ) -> None:
     for index, which in groups(layer.tileset.ravel()[places]):
+        # By mask and square corners: the sprite that keeps the most of those corners, and no others.
         table = np.zeros((256, 16), np.uint8)
-        for number, key in enumerate(tilesets[index].keys):
-            table[key.mask, key.kept or slice(None)] = number  # without a room corner, follow the mask
+        for number, key in sorted(enumerate(tilesets[index].keys), key=lambda each: each[1].kept):
+            table[key.mask, np.arange(16) & key.kept == key.kept] = number
         cells = places[which]
-        layer.number.ravel()[cells] = table[masks.ravel()[cells], kept.ravel()[cells]]
+        layer.number.ravel()[cells] = table[masks.ravel()[cells], square.ravel()[cells]]
 
 
-def _dual_layers(plan: Plan, kept: np.ndarray, tilesets: dict[int, Tileset]) -> Iterator[Layer]:
+def _dual_layers(plan: Plan, square: np.ndarray, tilesets: dict[int, Tileset]) -> Iterator[Layer]:
     def at_points(grid: np.ndarray, outside: int) -> list[np.ndarray]:
         """The cells to the NW, NE, SW and SE of each grid point."""
         padded = np.pad(grid, 1, constant_values=outside)
@@ -158,7 +158,7 @@ def _dual_layers(plan: Plan, kept: np.ndarray, tilesets: dict[int, Tileset]) -> 
         chosen = np.select([look != NONE for look in looks], looks, NONE)  # the southern cell gives the colour
         layer = Layer(f"Walls {group}", chosen, np.zeros(chosen.shape, np.uint8))
         masks = pack_bits(at_points(member, plan.rules.outside_is_wall))
-        facing = [corners & bit for corners, bit in zip(at_points(kept * member, 0), (8, 4, 1, 2))]
+        facing = [corners & bit for corners, bit in zip(at_points(square * member, 0), (8, 4, 1, 2))]
         _choose_walls(layer, np.flatnonzero(chosen != NONE), masks, np.bitwise_or.reduce(facing), tilesets)
         yield layer
 

@@ -1,5 +1,6 @@
 """Which piece of which kit stands where."""
 
+import unicodedata
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -30,7 +31,8 @@ class Markers(NamedTuple):
 
     def names(self) -> list[str]:
         """`spawn` if there is one, `coin_1`, `coin_2`... if there are several."""
-        label = self.tile.name or (self.tile.label if self.tile.glyph.isalnum() else f"marker {ord(self.tile.glyph)}")
+        glyph = self.tile.glyph  # spelt out if it is a sign, which engines do not allow in names
+        label = self.tile.name or f"marker {glyph if glyph.isalnum() else unicodedata.name(glyph, '').lower()}"
         return [label] if len(self.places) == 1 else [f"{label}_{n}" for n in range(1, len(self.places) + 1)]
 
 
