@@ -68,9 +68,22 @@ def test_a_bad_map_gives_one_message_and_leaves_the_output():
     assert tree(".").keys() == {"bad.txt", "level.glb"} and Path("level.glb").read_text() == "old"
 
 
-def test_an_output_never_overwrites_its_map(capsys):
-    assert main(["build", str(write_map(TOUR)), "-o", "map.json"]) == 1
-    assert "would overwrite the map" in capsys.readouterr().err
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "build map.json -o map.json",
+        "build map.json -o a.glb --report map.json",
+        "export map.json --engine pixel-agents -o .",
+        "draw map.json --sheet sheet -o sheet/wall_0.png",
+        "expand sheet -o sheet",
+    ],
+)
+def test_an_output_never_overwrites_an_input(arguments, capsys):
+    write_map(TOUR)
+    main(["bake", "--layout", "quad5", "--tile-px", "8", "-o", "sheet"])
+    before = tree(".")
+    assert main(arguments.split()) == 1
+    assert "would overwrite an input" in capsys.readouterr().err and tree(".") == before
 
 
 def test_berlin_goes_to_blend_glb_and_png(shared, blender):

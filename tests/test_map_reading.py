@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support import grids
 
 from wallslice_addon import api
 from wallslice_addon.api import WallSliceError
@@ -44,6 +45,21 @@ SAVED_AS = {
     "stray blank line": CLEAN.replace("\n", "\n\n", 1),
     "rule above": "#######\n\n" + CLEAN,
     "csv with an empty row": table(",").replace("\n", "\n,,,,,,\n", 2),
+    **{
+        f"under {title!r}": title + CLEAN
+        for title in ("# 7x5\n", "# v1.0\n\n", "v1.0.2\n", "#level1\n", "1-1\n", "7 4\n")
+    },
+    **{
+        f"under {title!r}": title + CLEAN
+        for title in ("7\n4\n", "1.1\n\n", "Date: 2020-01-01\n2020-01-01\n\n", "DUNGEON\n")
+    },
+    "boxed title": "+-------+\n| Cave  |\n+-------+\n\n" + CLEAN,
+    "banner directly above": "####\n# My level\n####\n" + CLEAN,
+    "quoted rows": lines('"{}",'),
+    "python list": "level = [\n" + lines("    '{}',") + "]\n",
+    "commas after plain rows": lines("{},"),
+    "quotation": lines("> {}"),
+    "fence on the rows": "```" + CLEAN.rstrip() + "```",
     "title": "Level 1\n" + CLEAN,
     "one word title": "Dungeon\n" + CLEAN,
     "number as title": "12\n\n" + CLEAN,
@@ -91,6 +107,52 @@ def test_a_blank_line_parts_only_whole_levels():
     tall = ["#######", *["#..#..#"] * 6, "#######"]
     assert kinds(read("\n".join([*tall[:4], "", *tall[4:]]))) == tall
     assert read("\n".join([*tall, "", *tall])).levels == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("1,1,1\n1,0\n1,1,1", ["###", "#. ", "###"]),
+        ("1,1,1,1\n1,2,3,4\n1,0,0,1\n1,1,1", ["####", "#@@@", "#..#", "### "]),
+        ("#,#,#\n,,\n#,#,#", ["###", "...", "###"]),
+        ("#,,,#\n,,,\n,#,,", ["#..#", "....", ".#.."]),
+        ("1,0,1", ["#.#"]),
+        ("#####\n#,,,#\n#,,,#\n#,,,#\n#####", ["#####", *["#@@@#"] * 3, "#####"]),
+        ("*******\n*.....*\nP..AG..", ["#######", "#.....#", "@..@@.."]),
+        ("#######\n#.....#\n#.GP.A#", ["#######", "#.....#", "#.@@.@#"]),
+        ("#####\n#   #\n orc \n#   #\n#####", ["#####", "#...#", " @@@ ", "#...#", "#####"]),
+        ("~~~~~\n~###~\n~#.#~\n~###~\n~~~~~", ["@@@@@", "@###@", "@#.#@", "@###@", "@@@@@"]),
+        ("#####\n;...#\n#####", ["#####", "@...#", "#####"]),
+        (" #  \n    \n#  #", [".#..", "....", "#..#"]),
+        ("  #  \n    #\n#    ", ["..#..", "....#", "#...."]),
+        ("#####\n .  #\n### #\n#    \n#####", ["#####", "....#", "###.#", "#....", "#####"]),
+        ("+---+---+\n| .   * |\n+---+ . +\n|     . |\n+---+---+", ["#####", "#..@#", "###.#", "#...#", "#####"]),
+        ("╔═══╗\n║.#.║\n╚═══╝", ["#####", "#.#.#", "#####"]),
+        ("#", ["#"]),
+        ("#\n.\n#", ["#", ".", "#"]),
+        ("..\n..", ["..", ".."]),
+    ],
+)
+def test_no_row_is_lost(text, expected):
+    assert kinds(read(text)) == expected
+
+
+@pytest.mark.parametrize("between", ["Level 2", "; 2", "---", "\n"])
+def test_a_title_always_ends_a_level(between):
+    found = read(f".##....\n..###..\n{between}\n.##....\n..###..")
+    assert (found.levels, found.map.height) == (2, 2)
+
+
+def test_a_legend_that_fits_is_not_written_again():
+    Path("map.legend.toml").write_text('# mine\n[legend]\n"+" = "door"')
+    read("#,+,#\n.,.,.", "map.csv")
+    api.convert("map.csv", "map.txt")
+    assert Path("map.legend.toml").read_text().startswith("# mine")
+
+
+@given(grids("#."), st.sampled_from(["", " ", ",", ";", "\t"]), st.sampled_from(["", "Level 1\n", "# a map\n\n"]))
+def test_any_grid_reads_the_same_under_any_title_and_separator(rows, separator, title):
+    assert kinds(read(title + "\n".join(separator.join(row) for row in rows))) == rows
 
 
 def test_ragged_rows_end_in_void():

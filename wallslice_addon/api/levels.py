@@ -18,7 +18,7 @@ from ..sprites.layouts import LAYOUTS
 from ..sprites.sheet import Rendering
 from ..tiling.passages import Body
 from .blueprints import LevelSource, opened
-from .options import Result, checked, output_path
+from .options import Result, checked, inputs_of, output_path
 from .sprites import default_style, picture_of, sheet_of
 
 _EMBEDDED = {".fbx": {"path_mode": "COPY", "embed_textures": True}}
@@ -27,9 +27,9 @@ _EMBEDDED = {".fbx": {"path_mode": "COPY", "embed_textures": True}}
 def build(map: LevelSource, output: str | Path, **options: Any) -> Result:
     """Writes what is seen of the level, in the format that the suffix names."""
     options = checked("build", options)
-    path = output_path(map, output, (".blend", *MODEL_SUFFIXES, ".json"))
+    path = output_path(output, (".blend", *MODEL_SUFFIXES, ".json"))
     suffix = path.suffix.lower()
-    with staged_file(path) as stage, opened(map, options) as (blueprint, _, notes, work):
+    with staged_file(path, inputs_of(map, options)) as stage, opened(map, options) as (blueprint, _, notes, work):
         if suffix == ".blend":
             exporters.save_blend(showcase(blueprint, Rendering()), blueprint.name, stage, work)
         elif suffix == ".json":
@@ -44,9 +44,9 @@ def build(map: LevelSource, output: str | Path, **options: Any) -> Result:
 def render(map: LevelSource, output: str | Path, **options: Any) -> Result:
     """Writes a framed and lit picture of the level."""
     options = checked("render", options)
-    path, rendering = output_path(map, output, (".png",)), Rendering.pick(options)
+    path, rendering = output_path(output, (".png",)), Rendering.pick(options)
     style = LAYOUTS[rendering.layout].style if rendering.layout in LAYOUTS else ""
-    with staged_file(path) as stage, opened(map, options, style) as level:
+    with staged_file(path, inputs_of(map, options)) as stage, opened(map, options, style) as level:
         stage.write_bytes(png.encode(render_level(level.blueprint, rendering)))
     return Result(path, tuple(level.notes))
 
@@ -57,7 +57,7 @@ def export(map: LevelSource, output: str | Path, engine: str, **options: Any) ->
     if engine not in ENGINES:
         raise WallSliceError(f"there is no engine {engine!r}; there are {', '.join(ENGINES)}")
     with (
-        staged(Path(output)) as stage,
+        staged(Path(output), inputs_of(map, options)) as stage,
         opened(map, options, ENGINES[engine].style or default_style(options)) as level,
     ):
         blueprint = level.blueprint

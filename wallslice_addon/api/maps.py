@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from ..core.errors import WallSliceError
+from ..core.files import refuse_input
 from ..maps.reader import MapFile
 from ..tiling.placements import wall_records
 from ..tiling.plan import Plan, Rules, make_plan
-from .options import MapSource, Result, checked, output_path, read, styles_of
+from .options import MapSource, Result, checked, inputs_of, output_path, read, styles_of
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,8 @@ def convert(map: MapSource, output: str | Path, **options: Any) -> Result:
     """Writes a map of any family as plain text or JSON."""
     from ..maps.writer import write_map
 
-    path = output_path(map, output, (".txt", ".json"))
+    path = output_path(output, (".txt", ".json"))
+    refuse_input(path, inputs_of(map, {}))
     found = read(map, checked("convert", options))
     legends = tuple(f"its legend is in {each}" for each in write_map(found.map, path)[1:])
     return Result(path, found.notes + legends)

@@ -1,5 +1,6 @@
 """Which settings each verb takes, and what the verbs share that needs no Blender."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -72,13 +73,20 @@ def read(source: MapSource, options: Options) -> MapFile:
     return found
 
 
-def output_path(source: object, output: str | Path, suffixes: tuple[str, ...]) -> Path:
+def output_path(output: str | Path, suffixes: tuple[str, ...]) -> Path:
     path = Path(output)
     if path.suffix.lower() not in suffixes:
         raise WallSliceError(f"{path}: the name must end in {' or '.join(suffixes)}")
-    if isinstance(source, str | Path) and path.resolve() == map_path(source).resolve():
-        raise WallSliceError(f"{path}: the output would overwrite the map")
     return path
+
+
+def inputs_of(source: object, options: Options) -> list[Path]:
+    """The files that a job reads, and must not write."""
+    named = [str(options[name]) for name in ("legend", "style", "sheet") if options.get(name)]
+    files = [*map(Path, named), Path(re.sub(r"(?<=\.blend):.*", "", options.get("kit", "")))]
+    if options.get("sheet"):
+        files += [path for pattern in ("sheet.json", "wall_*.png") for path in Path(options["sheet"]).glob(pattern)]
+    return [*files, map_path(source)] if isinstance(source, str | Path) else files
 
 
 def adjusted(style: Style, options: Options, is_main: bool = True) -> Style:

@@ -25,7 +25,7 @@ from ..sprites.tilesets import Picture, compose, sheet_profiles
 from ..styles.style import Style, style_name
 from ..tiling.plan import Rules, make_plan
 from .blueprints import LevelSource, Opened, new_kit, opened
-from .options import Options, Result, checked, main_style, output_path, read
+from .options import Options, Result, checked, inputs_of, main_style, output_path, read
 
 Subject = str | Path | Kit | Level
 
@@ -74,8 +74,8 @@ def _level_sources(blueprint: Blueprint, own_name: str) -> list[KitSource]:
 def draw(map: LevelSource, output: str | Path, **options: Any) -> Result:
     """Composes a picture of the map from `sheet`, or from a sheet baked for the purpose."""
     options = checked("draw", options)
-    path = output_path(map, output, (".png",))
-    with staged_file(path) as stage:
+    path = output_path(output, (".png",))
+    with staged_file(path, inputs_of(map, options)) as stage:
         if options.get("sheet") and not isinstance(map, Level):  # no kit is needed
             found = read(map, options)
             notes = list(found.notes)
@@ -93,7 +93,7 @@ def expand(sheet: str | Path, output: str | Path) -> Result:
     five = read_sheet(Path(sheet), read_image, QUAD5.name)
     if five.layout is not QUAD5:
         raise WallSliceError(f"{sheet}: is {five.layout.name}, and only quad5 can be expanded")
-    with staged(Path(output)) as stage:
+    with staged(Path(output), inputs_of(None, {"sheet": sheet})) as stage:
         write_sheet(five.with_whole_tiles(), stage)
     return Result(Path(output))
 

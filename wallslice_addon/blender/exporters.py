@@ -2,6 +2,7 @@
 
 import math
 import shutil
+import zlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from . import compat, images, meshes
 from .blueprint import Blueprint
 from .finishes import Finisher
 from .markers import new_marker
-from .scratch import Scratch, free_name, inside, new_object, scratch
+from .scratch import Scratch, inside, new_object, scratch
 
 _GLTF = {"use_active_scene": True, "export_animations": False, "export_lights": True, "export_apply": True}
 _USD = {
@@ -116,11 +117,12 @@ class _Materials:
 
     def _file(self, image: Any, folder: Path) -> Any:
         if image not in self._files:
-            taken = {Path(each.filepath).stem.lower() for each in self._files.values()}
-            name = free_name(taken, file_name(image.name).replace(" ", "_").lower()).replace(" ", "-")
+            data = png.encode(images.pixels(image))
+            # Named by content too, so that no other export into this folder can change it.
+            path = folder / f"{file_name(image.name).replace(' ', '_')}_{zlib.crc32(data):08x}.png"
             folder.mkdir(exist_ok=True)
-            (folder / f"{name}.png").write_bytes(png.encode(images.pixels(image)))
-            self._files[image] = bpy.data.images.load(str(folder / f"{name}.png"))
+            path.write_bytes(data)
+            self._files[image] = bpy.data.images.load(str(path))
             self._files[image].colorspace_settings.is_data = image.colorspace_settings.is_data
         return self._files[image]
 

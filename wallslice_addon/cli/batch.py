@@ -64,7 +64,9 @@ def run_batch(jobs: list[Job], launcher: Sequence[str], workers: int, resume: bo
 
     async def work() -> None:
         queue = iter(waiting)
-        await asyncio.gather(*(_keep_worker(queue, launcher, log) for _ in range(min(workers, len(waiting)))))
+        async with asyncio.TaskGroup() as group:
+            for _ in range(min(workers, len(waiting))):
+                group.create_task(_keep_worker(queue, launcher, log))
 
     try:
         asyncio.run(work())

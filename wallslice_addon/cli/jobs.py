@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
 from .. import api
+from ..api.options import inputs_of
 from ..core.errors import WallSliceError
 from ..core.files import staged_file
 from ..maps.reader import SAMPLE, SUFFIXES, Reading, read_map
@@ -48,12 +49,21 @@ def list_jobs(command: Command) -> tuple[list[Job], bool]:
     if len(named) > 1 and NAME not in flags.output:
         raise ValueError(f"{len(named)} maps would share one output; put {NAME} in it, as in 'out/{NAME}.png'")
     jobs = [Job(verb, source, flags.output.replace(NAME, name), own) for name, source, own in named]
-    paths = Counter(os.path.realpath(job.output).casefold() for job in jobs)
-    inputs = {os.path.realpath(job.source).casefold() for job in jobs if len(jobs) > 1}
-    for job in jobs:
-        if paths[path := os.path.realpath(job.output).casefold()] > 1 or path in inputs:
-            raise WallSliceError(f"{job.output}: would be overwritten by the output of {job.title}; rename one of them")
+    _refuse_clashes(jobs, flags.report)
     return jobs, len(jobs) > 1
+
+
+def _refuse_clashes(jobs: list[Job], report: str | None) -> None:
+    def identity(path: str) -> str:
+        return os.path.realpath(path).casefold()
+
+    outputs = [job.output for job in jobs] + ([report] if report else [])
+    counts, maps = Counter(map(identity, outputs)), {identity(job.source) for job in jobs if job.source}
+    for output in outputs:
+        if identity(output) in maps:
+            raise WallSliceError(f"{output}: the output would overwrite an input; write elsewhere")
+        if counts[identity(output)] > 1:
+            raise WallSliceError(f"{output}: two outputs would have this name; rename one of them")
 
 
 def _maps_in(given: str) -> list[str]:
@@ -99,7 +109,7 @@ def do(job: Job, owns_blender: bool) -> tuple[str, ...]:
             return verb(*inputs, job.output, **job.options).notes
         from ..blender.exporters import resave_blend
 
-        with staged_file(Path(job.output)) as stage:
+        with staged_file(Path(job.output), inputs_of(job.source, job.options)) as stage:
             notes = verb(*inputs, stage, **job.options).notes
             resave_blend(stage)
         return notes

@@ -3,7 +3,7 @@
 import json
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -73,11 +73,17 @@ def file_name(text: str) -> str:
     return name + "_" if re.fullmatch(r"(?i)con|prn|aux|nul|(com|lpt)\d", name) else name
 
 
+def refuse_input(output: Path, inputs: Sequence[Path]) -> None:
+    if output.is_file() and any(each.exists() and output.samefile(each) for each in inputs):
+        raise WallSliceError(f"{output}: the output would overwrite an input; write elsewhere")
+
+
 @contextmanager
-def staged(folder: Path, tag: str = "") -> Iterator[Path]:
+def staged(folder: Path, inputs: Sequence[Path] = (), tag: str = "") -> Iterator[Path]:
     """A private folder whose files move into `folder` only if the block succeeds.
 
-    Entering proves that `folder` can be written, so a bad path fails before the work.
+    Entering proves that `folder` can be written, so a bad path fails before the work. None of
+    `inputs` is ever replaced.
     """
     import shutil  # these two would add a tenth to the time of `check`
     import tempfile
@@ -90,6 +96,7 @@ def staged(folder: Path, tag: str = "") -> Iterator[Path]:
         yield stage
         moves = [(each, folder / each.relative_to(stage)) for each in sorted(stage.rglob("*"))]
         for source, target in moves:
+            refuse_input(target, inputs)
             if target.exists() and target.is_dir() != source.is_dir():
                 raise WallSliceError(f"{target}: is in the way of the output; move it or write elsewhere")
         # Deepest first, so that a scene never appears before the textures it names.
@@ -109,9 +116,10 @@ def staged(folder: Path, tag: str = "") -> Iterator[Path]:
 
 
 @contextmanager
-def staged_file(path: Path) -> Iterator[Path]:
+def staged_file(path: Path, inputs: Sequence[Path] = ()) -> Iterator[Path]:
     """Like `staged`, for one file and whatever is written beside it."""
     if path.is_dir():
         raise WallSliceError(f"{path}: is a folder; name a file")
-    with staged(path.parent, path.name) as stage:
+    refuse_input(path, inputs)
+    with staged(path.parent, inputs, path.name) as stage:
         yield stage / path.name

@@ -14,6 +14,8 @@ from .job import Job
 
 
 def write(job: Job, folder: Path) -> None:
+    if not job.options.get("sheet") and (reason := QUAD5.objection(job.plan.profiles[""])):
+        raise WallSliceError(f"Mountaincore's walls are tapered: {reason}; use the rock style")
     sheet = job.bake(layout=QUAD5.name, grey=True, normals=True, overlay="ore")
     if sheet.layout is not QUAD5 or not {GREY, NORMAL} <= sheet.sets[0].layers.keys():
         raise WallSliceError("Mountaincore needs a quad5 sheet with its grey and normal layers")

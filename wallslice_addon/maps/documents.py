@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..core.errors import InputError, WallSliceError
-from .text import Line
+from .lines import Line
 from .tilemap import Tile, TileMap, refuse_too_many
 
 _JSON_START = re.compile(r'\s*(\{\s*("|\}|$)|\[\s*(["\[{\]]|\d+\s*,|$)|"tiles"\s*:)')

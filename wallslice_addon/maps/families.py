@@ -8,7 +8,7 @@ Spaces = Literal["floor", "outside", "guess"]
 
 BOX_DRAWING = "".join(map(chr, range(0x2500, 0x2580)))
 PLAIN_WALLS = "#█%*X"
-MAZE_POSTS = re.compile(r"([+o])(?:(?:-+| +)\1)+")
+MAZE_POSTS = re.compile(r"([+o])[^+o]+\1")
 
 
 class Family(NamedTuple):
@@ -31,7 +31,10 @@ def _is_sokoban(rows: list[str], glyphs: set[str]) -> bool:
 
 
 def _is_line_maze(rows: list[str], glyphs: set[str]) -> bool:
-    return len(rows) > 2 and len(rows) % 2 == 1 and "-" in glyphs and all(map(MAZE_POSTS.fullmatch, rows[::2]))
+    if len(rows) < 3 or len(rows) % 2 == 0 or "-" not in glyphs or not MAZE_POSTS.match(rows[0]):
+        return False
+    pitch = rows[0].index(rows[0][0], 1)
+    return all(set(row[::pitch]) == {rows[0][0]} for row in rows[::2])
 
 
 def _maze_tiles(rows: list[str]) -> list[str]:
@@ -48,8 +51,8 @@ FAMILIES = (
     Family("line maze", _is_line_maze, "+o-|", spaces="floor", drawn=True, reshape=_maze_tiles),
     Family(
         "box drawing",
-        lambda rows, glyphs: "#" not in glyphs and not glyphs.isdisjoint(BOX_DRAWING),
-        BOX_DRAWING + "█",
+        lambda rows, glyphs: not set(rows[0] if "#" in glyphs else glyphs).isdisjoint(BOX_DRAWING),
+        BOX_DRAWING + "█#",
         drawn=True,
     ),
     Family("Sokoban", _is_sokoban, "#", "-_", SOKOBAN_MARKERS, "outside"),

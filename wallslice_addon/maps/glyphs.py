@@ -8,8 +8,8 @@ from ..core.errors import InputError, WallSliceError
 from ..core.grids import border
 from .families import PLAIN, PLAIN_WALLS, Family, recognise
 from .legend import Legend
+from .lines import Line
 from .spaces import floor_spaces
-from .text import Line
 from .tilemap import MAX_TILES, Tile, TileMap, is_glyph, refuse_too_many
 
 SPACE = ord(" ")
@@ -19,7 +19,7 @@ class Interpreted(NamedTuple):
     map: TileMap
     family: str
     walls: str
-    unknown: str  # glyphs that nothing explained, and that became markers
+    notes: tuple[str, ...]
 
 
 def interpret(
@@ -68,12 +68,15 @@ def interpret(
     lookup[[ord(glyph) for glyph in present]] = [index[meaning[glyph]] for glyph in present]
     tile_map = TileMap(lookup[codes], tiles, legend.style).completed()
 
+    notes = [f"no legend entry for {' '.join(unknown[:40])}: placed as markers on floor"] if unknown else []
     if " " in free and " " not in wall and spaces != "void":
         rule = "floor" if spaces == "floor" else family.spaces
         is_floor = floor_spaces(codes == SPACE, tile_map.where("floor"), rule)
+        if rule == "guess" and is_floor.any() and "." in present:
+            notes.append("took the spaces that adjoin floor as floor; if they are holes, say --spaces void")
         tile_map.cells[is_floor] = index[plain_floor] if extra else tile_map.first("floor")
     taken = "".join(glyph for glyph in present if meaning[glyph].kind == "wall")
-    return Interpreted(tile_map, family.name, taken, unknown)
+    return Interpreted(tile_map, family.name, taken, tuple(notes))
 
 
 def _refuse_unprintable(lines: list[Line], source: str) -> None:

@@ -8,15 +8,17 @@ from typing import NamedTuple
 from ..core.errors import InputError, WallSliceError
 from ..core.files import FORMAT, check_format, read_text
 from ..core.settings import Settings, setting
-from . import documents
+from . import documents, tables
 from .families import MOVING_AI, PLAIN
 from .glyphs import Interpreted, interpret
 from .legend import Legend, legend_beside, parse_legend, read_legend
-from .text import Line, find_levels, find_separator, join_cells, split_lines
+from .lines import Line, split_lines
+from .text import text_levels
 from .tilemap import MAX_CELLS, TileMap
 
 SUFFIXES = (".txt", ".json", ".csv", ".tsv", ".map", ".sok", ".xsb", ".lay", ".maze", ".md")
 SAMPLE = "sample:"
+MAX_LINES = 262_144
 
 
 @dataclass(frozen=True)
@@ -69,35 +71,32 @@ def read_map(source: str | Path, reading: Reading) -> MapFile:
 def parse_map(text: str, path: Path, reading: Reading, legend: Legend | None = None) -> MapFile:
     """`path` names the text in messages, and is where the files that it mentions are looked for."""
     try:
-        found, levels, notes = _parse(text, path, reading, legend or Legend())
+        found, levels = _parse(text, path, reading, legend or Legend())
         if reading.level > levels:
             raise WallSliceError(f"there is no level {reading.level}; the file holds {levels}")
     except InputError:
         raise
     except WallSliceError as error:
         raise InputError(path, str(error)) from None
-    if found.unknown:
-        notes.append(f"no legend entry for {' '.join(found.unknown[:40])}: placed as markers on floor")
-    return MapFile(found.map, reading.name or path.stem, found.family, found.walls, levels, tuple(notes))
+    return MapFile(found.map, reading.name or path.stem, found.family, found.walls, levels, found.notes)
 
 
-def _parse(text: str, path: Path, reading: Reading, legend: Legend) -> tuple[Interpreted, int, list[str]]:
+def _parse(text: str, path: Path, reading: Reading, legend: Legend) -> tuple[Interpreted, int]:
     source = str(path)
     if "\0" in text:
         raise WallSliceError("this is a binary file, not a map")
+    if max(text.count("\n"), text.count("\r")) > MAX_LINES:
+        raise WallSliceError(f"the file is past the limit of {MAX_CELLS:,} cells or {MAX_LINES:,} lines")
     if legend.literal:
         rows = [Line(number, row) for number, row in enumerate(text.splitlines(), 1)]
-        return interpret(rows, source, legend, reading.wall, reading.spaces, PLAIN), 1, []
+        return interpret(rows, source, legend, reading.wall, reading.spaces, PLAIN), 1
     if not text.strip():
         raise WallSliceError("the file is empty")
-    if text.count("\n") + text.count("\r") > 2 * MAX_CELLS or text.count("\n") > MAX_CELLS:
-        raise WallSliceError(f"the file has more rows than the limit of {MAX_CELLS:,} cells allows")
-    # Chat programs and web pages put these in place of spaces, and after symbols.
-    lines = split_lines(text.replace("\xa0", " ").replace("\ufe0f", "").replace("\u200b", "").rstrip("\x1a"))
+    lines = split_lines(text)
     if (json_text := documents.find_json(lines, path.suffix.lower() == ".json")) is not None:
         return _parse_json(json_text, path, reading, legend)
     if (moving_ai := documents.moving_ai_rows(lines, source)) is not None:
-        return interpret(moving_ai, source, legend, reading.wall, reading.spaces, MOVING_AI), 1, []
+        return interpret(moving_ai, source, legend, reading.wall, reading.spaces, MOVING_AI), 1
 
     known = reading.wall + "".join(tile.glyph for tile in legend.tiles)
     separator, boards = _boards(tuple(lines), known, source)
@@ -105,26 +104,26 @@ def _parse(text: str, path: Path, reading: Reading, legend: Legend) -> tuple[Int
         raise WallSliceError("no map found; if its walls are not # % * X █ or lines, name them with --wall")
     found = interpret(boards[min(reading.level, len(boards)) - 1], source, legend, reading.wall, reading.spaces)
     if separator:
-        found = found._replace(family=f"{'TSV' if separator == chr(9) else 'CSV'}, {found.family}")
-    return found, len(boards), []
+        found = found._replace(family=f"{tables.NAMES[separator]}, {found.family}")
+    return found, len(boards)
 
 
 @lru_cache(1)  # a batch reads one collection once for each of its levels
 def _boards(lines: tuple[Line, ...], known: str, source: str) -> tuple[str, list[list[Line]]]:
-    separator = find_separator(list(lines), known)
-    rows = join_cells(list(lines), separator, source) if separator else list(lines)
-    return separator, find_levels(rows, known, bool(separator))
+    if separator := tables.find_separator(list(lines), known):
+        return separator, tables.table_levels(list(lines), separator, source)
+    return "", text_levels(list(lines), known)
 
 
-def _parse_json(text: str, path: Path, reading: Reading, legend: Legend) -> tuple[Interpreted, int, list[str]]:
+def _parse_json(text: str, path: Path, reading: Reading, legend: Legend) -> tuple[Interpreted, int]:
     document = documents.parse_json(text, str(path))
     if documents.is_pixel_agents(document):
-        notes = ["the layout's furniture is not part of the level"] if document.get("furniture") else []
-        return Interpreted(documents.pixel_agents_map(document), "Pixel Agents", "#", ""), 1, notes
+        notes = ("the layout's furniture is not part of the level",) if document.get("furniture") else ()
+        return Interpreted(documents.pixel_agents_map(document), "Pixel Agents", "#", notes), 1
     check_format(document.get("format", FORMAT), path)
     inline = parse_legend(document, path.parent)
     legend = legend if legend.tiles and (reading.legend or not inline.tiles) else inline
     rows = documents.json_rows(document, text, str(path))
     found = interpret(rows, str(path), legend, reading.wall, reading.spaces)
     colored = documents.with_cell_colors(found.map, document.get("colors", []))
-    return found._replace(map=colored, family=f"JSON, {found.family}"), 1, []
+    return found._replace(map=colored, family=f"JSON, {found.family}"), 1

@@ -15,11 +15,12 @@ def floor_spaces(space: np.ndarray, dots: np.ndarray, rule: Spaces) -> np.ndarra
     if rule == "outside":
         return enclosed
     if dots.any():
-        # Floor has its own glyph, so spaces are nothing, unless that glyph only marks a few spots or a path.
-        beside_dots = np.logical_or.reduce(around(dots, False)[::2])
-        walked = enclosed & np.isin(region, region[beside_dots])
-        if walked.sum() < max(8, dots.sum()):
-            return np.zeros_like(space)
+        # Floor has its own glyph, so spaces that are walled off from it are nothing, unless it only marks a few spots.
+        walked = space & np.isin(region, region[np.logical_or.reduce(around(dots, False)[::2])])
+        solid = ~space & ~dots
+        if (walked & (_between(solid, 0) | _between(solid, 1))).sum() <= dots.sum():
+            return walked & enclosed
+        return space & floor_spaces(space | dots, np.zeros_like(dots), rule)
     return enclosed | _open_interior(space, region, space & ~enclosed, enclosed.any())
 
 

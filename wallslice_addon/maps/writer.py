@@ -9,7 +9,7 @@ import numpy as np
 from ..core.errors import WallSliceError
 from ..core.files import staged_file, write_json, write_text
 from ..core.grids import groups
-from .legend import Legend, legend_beside, legend_document, legend_text
+from .legend import Legend, legend_beside, legend_document, legend_text, read_legend
 from .reader import Reading, parse_map
 from .tilemap import TileMap
 
@@ -24,7 +24,11 @@ def write_map(tile_map: TileMap, path: Path) -> list[Path]:
         raise WallSliceError(f"{path}: text cannot hold the colours of single cells; save as .json")
     text = "\n".join(tile_map.rows()) + "\n"
     entries = tuple(tile_map.tiles[index] for index in tile_map.legend.values())
-    needs_legend = legend_beside(path).exists() or not _reads_back(text, path, Legend(), tile_map)
+    present = Legend()
+    with suppress(WallSliceError):  # one that is there and fits is left alone, with its comments
+        present = read_legend(legend_beside(path))
+    is_broken = legend_beside(path).exists() and present == Legend()
+    needs_legend = is_broken or not _reads_back(text, path, present, tile_map)
     with staged_file(path) as stage:
         write_text(stage, text)
         if needs_legend:
