@@ -139,3 +139,22 @@ def test_the_workshop_scene_comes_and_goes(blender):
     assert census() == before
     assert level.root.name in blender.context.scene.objects
     assert blender.data.objects["tour pillar piece"].modifiers
+
+
+def test_a_piece_in_edit_mode_bakes_and_catches_up(blender):
+    kit = api.import_map("sample:tour").level.kits[""]
+    blender.ops.wallslice.edit_kit()
+    blender.context.view_layer.objects.active = kit.pieces()["pillar"][0]
+    blender.ops.object.mode_set(mode="EDIT")
+    api.bake("sheet", kit)
+    kit.collection.wallslice.slice = 0.2
+    blender.ops.wallslice.close_kit()
+    assert_is_level(scene_triangles(), TOUR, 0.2)
+
+
+def test_choosing_a_style_keeps_the_measures_that_were_set(blender):
+    level = api.import_map("sample:tour").level
+    level.kits[""].collection.wallslice.size = 2
+    blender.ops.wallslice.use_style(style="office")
+    style = level.kits[""].style
+    assert (style.pattern, style.size, style.slice) == ("office", 2, 0.375)

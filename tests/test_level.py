@@ -312,3 +312,16 @@ def test_what_version_1_stored_still_opens(blender):
     assert len(scene_triangles()) == before
     api.draw("stored/map.json", "drawn.png", sheet="stored/sheet")
     assert (pixels("drawn.png") == pixels("stored/drawn.png")).all()
+
+
+def test_applying_the_roots_scale_or_deleting_a_part_does_no_harm(blender):
+    level = imported(TOUR)
+    before = census()
+    level.root.scale = (2, 2, 2)
+    level.root.select_set(True)
+    blender.context.view_layer.objects.active = level.root
+    blender.ops.object.transform_apply()
+    blender.data.batch_remove([blender.data.objects["map solid"], blender.data.meshes["map solid"]])
+    level.rebuild()
+    assert_is_level(scene_triangles() / 2, TOUR)
+    assert census() == before

@@ -177,3 +177,18 @@ def test_names_never_lead_outside_the_folder(blender, engine):
     api.export(write_map(["#@."], legend={"@": {"kind": "marker", "name": name}}), "a/b/out", engine, name=name)
     assert all(path.startswith("a/b/out/") or path == "map.json" for path in tree("."))
     assert not any(set(path) & set('"<>&{') for path in tree("a"))
+
+
+def test_an_export_shows_what_the_artist_did_in_the_scene(blender):
+    level = api.import_map(write_map([*TOUR[:-1], "@"], legend={"@": {"kind": "marker", "name": "spawn"}})).level
+    blender.ops.mesh.primitive_monkey_add(location=(3, -4, 5))
+    blender.context.object.parent, level.root.scale = level.root, (2, 2, 2)
+    blender.data.objects["spawn"].location.x += 0.25
+    blender.data.meshes["map floor"].materials[0] = blender.data.materials.new("Carpet")
+    api.build(level, "level.glb")
+    gltf = gltf_json("level.glb")
+    nodes = {node["name"]: node for node in gltf["nodes"]}
+    assert nodes["spawn"]["translation"] == [1.5, 0, 21]
+    assert (nodes["Suzanne"]["translation"], nodes["Suzanne"]["scale"]) == ([6, 10, 8], [2, 2, 2])
+    assert "Carpet" in [material["name"] for material in gltf["materials"]]
+    assert trimesh.load("level.glb").bounds[1][0] == 30

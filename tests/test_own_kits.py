@@ -157,3 +157,33 @@ def test_a_file_without_a_kit_is_refused(blender, name, message):
     Path("text.blend").write_text("no")
     with pytest.raises(api.WallSliceError, match=f"{name}: .*{message}"):
         api.build("sample:tour", "out.glb", kit=name)
+
+
+def test_own_meshes_follow_size_and_height_untouched(level):
+    kit = level.kits[""]
+    block = [vertex.co[:] for vertex in kit.pieces()["solid"][0].data.vertices]
+    settings = kit.collection.wallslice
+    settings.size, settings.height, settings.slice = 2, 3, 0.3
+    api.build(level, "level.glb")
+    for triangles in (scene_triangles(), z_up(trimesh.load("level.glb").to_mesh())):
+        assert_walls(triangles / (2, 2, 3), 0.3)
+    assert [vertex.co[:] for vertex in kit.pieces()["solid"][0].data.vertices] == block
+    assert faults(kit) == ""
+
+
+def test_assigning_a_mesh_replaces_an_earlier_one_without_losing_it(blender):
+    kit = api.import_map("sample:tour").level.kits[""]
+    for add in (blender.ops.mesh.primitive_cube_add, blender.ops.mesh.primitive_cylinder_add):
+        add()
+        blender.ops.wallslice.assign_piece(piece="pillar")
+    assert [piece.data.name for piece in kit.pieces()["pillar"]] == ["Cylinder"]
+    assert "Cube" in [each.data.name for each in kit.collection.objects]
+
+
+def test_a_texture_that_an_export_cannot_hold_is_reported(blender, level):
+    tree = blender.data.materials["Mine"].node_tree
+    tree.nodes["Image Texture"].image.source = "FILE"
+    assert api.bake("sheet", level).notes == ("the image grid cannot be found",)
+    tree.nodes.remove(tree.nodes["Image Texture"])
+    tree.links.new(tree.nodes.new("ShaderNodeTexBrick").outputs[0], tree.nodes["Principled BSDF"].inputs[0])
+    assert "Mine is procedural" in api.build(level, "level.glb").notes[0]

@@ -12,6 +12,7 @@ from ..blender.level import Level
 from ..blender.markers import shown_by
 from ..blender.own_kits import check_fit
 from ..blender.scratch import Scratch, scratch
+from ..blender.touches import with_touches
 from ..core.errors import WallSliceError
 from ..maps.reader import Reading
 from ..styles.style import Style, load_style, style_name
@@ -59,7 +60,7 @@ def opened(source: LevelSource, options: Options, fallback_style: str = "") -> I
         if isinstance(source, Level):
             if fixed := [name for group in (Reading, Rules, Styling, Style) for name in group.own(options)]:
                 raise WallSliceError(f"a level in the scene has its own {fixed[0]}; change it on the level or its kit")
-            blueprint, notes = source.blueprint(), []
+            blueprint, notes = with_touches(source.blueprint(), source.root)
             own_name = blueprint.kits[""].name
         else:
             found = read(source, options)

@@ -36,7 +36,8 @@ def build(map: LevelSource, output: str | Path, **options: Any) -> Result:
             write_level(blueprint.name, blueprint.plan, Body.pick(options), stage)
         else:
             nodes = mesh_nodes(file_name(blueprint.name), blueprint.plan, blueprint.own_kits, Meshing.pick(options))
-            nodes += [marker.node() for marker in named_markers(blueprint.plan)]
+            nodes += [marker.node() for marker in named_markers(blueprint.plan)] + [*blueprint.props]
+            notes += exporters.losses(blueprint)
             exporters.save_model(blueprint, nodes, stage, _EMBEDDED.get(suffix, {}))
     return Result(path, tuple(notes))
 
@@ -65,6 +66,7 @@ def export(map: LevelSource, output: str | Path, engine: str, **options: Any) ->
             file_name(blueprint.name),
             blueprint.plan,
             blueprint.own_kits,
+            blueprint.props,
             options,
             partial(exporters.save_model, blueprint),
             partial(sheet_of, level, options),
@@ -72,4 +74,5 @@ def export(map: LevelSource, output: str | Path, engine: str, **options: Any) ->
             level.notes,
         )
         ENGINES[engine].write(job, stage)
+        level.notes.extend(exporters.losses(blueprint) if ENGINES[engine].is_3d else ())
     return Result(Path(output), tuple(level.notes))

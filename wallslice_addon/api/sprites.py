@@ -32,8 +32,7 @@ Subject = str | Path | Kit | Level
 
 def bake(output: str | Path, style: Subject | Sequence[Subject] = (), **options: Any) -> Result:
     """Writes a sheet for each style, and `sheet.json`. A kit or level of the open file can stand for a style."""
-    baker.finished(bake_in_steps(output, style, **options))
-    return Result(Path(output))
+    return Result(Path(output), baker.finished(bake_in_steps(output, style, **options)).notes)
 
 
 def bake_in_steps(

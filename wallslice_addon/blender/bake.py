@@ -22,7 +22,7 @@ from ..tiling.shapes import HALVES
 from . import meshes, stage
 from .kit import Kit
 from .layer_materials import layer_material
-from .own_kits import evaluated_mesh
+from .own_kits import check_fit, piece_mesh, rise_of
 from .scratch import new_object, scratch
 
 OWN_SAMPLES = 16  # for materials that are not ours
@@ -42,6 +42,7 @@ class _Subject(NamedTuple):
     style: Style
     is_stock: bool
     rise: float
+    faults: list[str]
 
 
 def bake_steps(sources: Sequence[KitSource], baking: Baking) -> Generator[float, None, Sheet]:
@@ -70,7 +71,9 @@ def bake_steps(sources: Sequence[KitSource], baking: Baking) -> Generator[float,
                 lift = layout.lift(baking.view, subject.style.rise)
                 rendered[layer] |= _render(scene, source.kit(), some, layer, tile, lift, subject.rise)
         sets.append(finish(subject.name, subject.style, plans, rendered, frame, baking))
-    return Sheet(layout, baking.view, frame, tuple(sets))
+    return Sheet(
+        layout, baking.view, frame, tuple(sets), tuple(fault for subject in subjects for fault in subject.faults)
+    )
 
 
 def finished(steps: Generator[float, None, Sheet]) -> Sheet:
@@ -84,13 +87,8 @@ def finished(steps: Generator[float, None, Sheet]) -> Sheet:
 def _survey(source: KitSource) -> _Subject:
     with scratch():
         kit = source.kit()
-        return _Subject(source.name, kit.style, kit.is_stock(), rise_of(kit))
-
-
-def rise_of(kit: Kit) -> float:
-    """The height in tiles of the tallest piece, which an artist may have made taller than the style."""
-    tops = [meshes.points_of(each.data)[:, 2].max(initial=0) for each in kit.edited()]
-    return max([kit.style.height, *map(float, tops)]) / kit.style.size
+        is_stock = kit.is_stock()
+        return _Subject(source.name, kit.style, is_stock, rise_of(kit), [] if is_stock else check_fit(kit))
 
 
 def _render(
@@ -130,7 +128,7 @@ def _mesh(kit: Kit, pieces: dict[str, list[Any]], part: Part, lift: float) -> An
     if part.piece in (FLOOR, DOOR):
         surface = door(kit.style.rise) if part.piece == DOOR else Surface.of([nine_slice.floor_tile()])
         return meshes.mesh_of(part.piece, surface.scaled(kit.style.size), lambda slot: kit.material(ROLES[slot]))
-    mesh = evaluated_mesh(pieces[part.piece][0])
+    mesh = piece_mesh(kit, pieces[part.piece][0])
     if part.corner is not None:
         _keep_quarter(mesh, (part.corner - part.turns) % 4, Vector(TURNS[part.turns] @ (0, -lift, 1)))
     return mesh

@@ -1,15 +1,16 @@
 """A plan together with the kits that build it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from ..engines.model import Node
 from ..geometry.merge import OwnKit
 from ..geometry.stamps import SLOTS
 from ..geometry.surface import ROLES, TOP
 from ..maps.tilemap import TileMap
-from ..tiling.plan import Plan, Rules, make_plan
+from ..tiling.plan import Plan, Poses, Rules, make_plan
 from .finishes import Finisher
 from .kit import Kit
 from .own_kits import KitShapes, shapes_of
@@ -24,10 +25,16 @@ class Blueprint:
     kits: Mapping[str, Kit]  # by the style that a tile names; "" is the level's own
     rules: Rules
     origin: tuple[int, int] = (0, 0)
+    # From `touches`:
+    scale: float = 1.0
+    poses: Poses = field(default_factory=dict)
+    props: tuple[Node, ...] = ()
+    swaps: Mapping[Any, Any] = field(default_factory=dict)  # our material -> the artist's
 
     @cached_property
     def plan(self) -> Plan:
-        return make_plan(self.map, {style: kit.style for style, kit in self.kits.items()}, self.rules, self.origin)
+        styles = {name: kit.style.scaled(self.scale) for name, kit in self.kits.items()}
+        return replace(make_plan(self.map, styles, self.rules, self.origin), poses=self.poses)
 
     @property
     def wall_styles(self) -> list[str]:
@@ -49,4 +56,5 @@ class Blueprint:
         """The material for a slot of the merged level."""
         (style, finish), slot = self.plan.looks[number // SLOTS], number % SLOTS
         base = self.kits[style].material(ROLES[slot]) if slot < len(ROLES) else self._shapes[style].materials[slot]
-        return finisher.material(base, finish, slot == TOP)
+        material = finisher.material(base, finish, slot == TOP)
+        return self.swaps.get(material, material)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import bpy
+from mathutils import Matrix
 
 from ..core import png
 from ..core.files import file_name
@@ -16,6 +17,7 @@ from . import compat, images, meshes
 from .blueprint import Blueprint
 from .finishes import Finisher
 from .markers import new_marker
+from .materials import is_procedural
 from .scratch import Scratch, inside, new_object, scratch
 
 _GLTF = {"use_active_scene": True, "export_animations": False, "export_lights": True, "export_apply": True}
@@ -73,11 +75,24 @@ def save_model(
             shutil.rmtree(folder, ignore_errors=True)
 
 
+def losses(blueprint: Blueprint) -> list[str]:
+    """What no model format can hold."""
+    materials = {material for kit in blueprint.kits.values() for material in kit.materials()} | {
+        *blueprint.swaps.values()
+    }
+    return sorted(
+        f"the colour of {each.name} is procedural; bake it to an image, or it is lost"
+        for each in materials
+        if is_procedural(each)
+    )
+
+
 def _populate(scene: Any, nodes: Sequence[Node], materials: "_Materials", work: Scratch, size: float) -> None:
     shared: dict[int, Any] = {}
+    named = []
     for node in nodes:
         if node.surface is None:
-            created = new_marker(node.name, node.shows, scene.collection, size)
+            created = new_marker(node.name, node.shows, scene.collection, size, is_object=node.basis is not None)
         else:
             is_first = id(node.surface) not in shared
             if is_first:
@@ -89,9 +104,14 @@ def _populate(scene: Any, nodes: Sequence[Node], materials: "_Materials", work: 
             created = new_object(node.name, shared[id(node.surface)], scene.collection)
             if node.lightmap and is_first:
                 _add_lightmap(scene, created)
-        work.rename(bpy.data.objects, created, node.name)
+        named.append((created, node.name))
+        if node.basis is not None:
+            created.matrix_basis = Matrix(node.basis.tolist()).to_4x4()
+        elif node.angle:
+            created.rotation_euler.z = node.angle
         created.location = [place * size for place in node.place]
-        created.rotation_euler.z += node.turns * math.pi / 2
+    for created, name in named:  # only now, since until here a node may have needed the user's object of that name
+        work.rename(bpy.data.objects, created, name)
 
 
 class _Materials:

@@ -21,7 +21,7 @@ from .blueprint import Blueprint
 from .finishes import Finisher, purge_unused
 from .markers import place_markers
 from .own_kits import weight_of
-from .parts import PART, Parts
+from .parts import PART, SOURCE, Parts, put
 from .scratch import free_name, new_object
 
 # Powers of two, so that the instances' scale comes out as exactly 1.
@@ -94,8 +94,7 @@ def _instance(blueprint: Blueprint, batch: Batch, model: Any, parts: Parts, fini
     first = places[0].copy()
     squares = (places - first - (0, 0, hideout)).astype(np.float32)[:, None] + _SQUARES[batch.turns]
     meshes.fill(carrier.data, Surface.loose(squares, np.zeros((0, 2)), np.zeros(len(squares), np.int32)))
-    carrier.location = (first + plan.offset + (0, 0, 2 * hideout)) * plan.size
-    carrier.scale = (plan.size,) * 3
+    put(carrier, (first + plan.offset + (0, 0, 2 * hideout)) * plan.size, plan.size)
 
     finish = batch.look.finish
     mesh = (
@@ -111,7 +110,7 @@ def _instance(blueprint: Blueprint, batch: Batch, model: Any, parts: Parts, fini
     if source.data != mesh:
         source.data = mesh
     source.location = (0, 0, -hideout)
-    source.scale = (_SHRINK / (kit.style.size if model else 1),) * 3
+    source.scale = kit.stretch(model) * _SHRINK / kit.style.size if model else (_SHRINK,) * 3
 
 
 def _new_source(carrier: Any, model: Any, mesh: Any, parts: Parts) -> Any:
@@ -127,8 +126,14 @@ def _new_source(carrier: Any, model: Any, mesh: Any, parts: Parts) -> Any:
         parts.collection.objects.link(source)
     else:
         source = new_object(name, mesh, parts.collection, carrier)
-    source[PART] = "source"
+    source[PART] = SOURCE
     return source
+
+
+def swapped_materials(floor: Any) -> dict[Any, Any]:
+    """Our materials of the floor mesh, with what the artist has put in their place."""
+    laid = floor.get(_LAID, {})
+    return {laid[str(index)]: now for index, now in enumerate(floor.materials) if now and laid.get(str(index))}
 
 
 def _lay_floor(blueprint: Blueprint, parts: Parts, finisher: Finisher) -> None:
@@ -142,11 +147,9 @@ def _lay_floor(blueprint: Blueprint, parts: Parts, finisher: Finisher) -> None:
         floor = None
     floor = floor or parts.add_mesh("floor", "floor")
     ours = [blueprint.material(slot, finisher) for slot in slots]
-    # A material that the artist has put in place of one of ours stays there.
-    laid = floor.data.get(_LAID, {})
-    swapped = {laid[str(i)]: now for i, now in enumerate(floor.data.materials) if now and laid.get(str(i))}
+    swapped = swapped_materials(floor.data)
     meshes.set_materials(floor.data, [swapped.get(material, material) for material in ours])
     floor.data[_LAID] = {str(index): material for index, material in enumerate(ours)}
     meshes.fill(floor.data, surface.scaled(plan.size))
     meshes.mark_as_ours(floor.data)
-    floor.location = plan.offset * plan.size
+    put(floor, plan.offset * plan.size, 1)

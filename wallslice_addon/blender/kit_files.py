@@ -12,8 +12,8 @@ from ..geometry.fit import corner_depths
 from ..styles.style import Style
 from ..tiling.shapes import kit_kind
 from . import meshes
-from .kit import KIT, PIECE, Kit, piece_in_name
-from .scratch import free_name, scratch
+from .kit import KIT, PIECE, Kit, new_collection, piece_in_name
+from .scratch import scratch
 
 _NEEDED = "meshes with solid, corner, end and pillar in their names"
 
@@ -32,7 +32,7 @@ def load_kit(source: str, style: Style) -> Kit:
     if names:
         (collection,) = _append(path, "collections", [wanted or names[0]]).values()
     elif len({piece_in_name(name) for name in loose}) >= 4:
-        collection = bpy.data.collections.new(free_name(bpy.data.collections, f"{path.stem} kit"))
+        collection = new_collection(path.stem)
         for piece in _append(path, "objects", loose).values():
             collection.objects.link(piece)
     else:

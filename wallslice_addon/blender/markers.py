@@ -7,20 +7,20 @@ import numpy as np
 
 from ..tiling.placements import Markers, centres, markers
 from ..tiling.plan import Plan
-from .parts import PART, Parts
+from .parts import PART, SOURCE, Parts
 from .scratch import free_name, new_object
 
 MAX_OBJECTS = 1000  # of one kind; more become the points of one mesh
 _MAX_LABELS = 20
-_PLACED = "wallslice_placed"
+PLACED = "wallslice_placed"
 
 
 def shown_by(name: str) -> Any:
     return bpy.data.collections.get(name) or bpy.data.objects.get(name)
 
 
-def new_marker(name: str, shows: str, collection: Any, size: float) -> Any:
-    model = shown_by(shows)
+def new_marker(name: str, shows: str, collection: Any, size: float, is_object: bool = False) -> Any:
+    model = bpy.data.objects[shows] if is_object else shown_by(shows)
     if isinstance(model, bpy.types.Object):
         marker: Any = model.copy()
         marker.name, marker.parent = free_name(bpy.data.objects, name), None
@@ -46,8 +46,8 @@ def place_markers(plan: Plan, parts: Parts) -> None:
             if not (marker := parts.take(key)):
                 marker = parts.claim(key, new_marker(name, shows, parts.collection, plan.size))
                 marker.show_name = not shows and len(places) <= _MAX_LABELS
-            if list(marker.get(_PLACED, ())) != place:  # otherwise leave it where the artist nudged it
-                marker.location = marker[_PLACED] = place
+            if list(marker.get(PLACED, ())) != place:  # otherwise leave it where the artist nudged it
+                marker.location = marker[PLACED] = place
 
 
 def _place_points(group: Markers, shows: str, places: np.ndarray, parts: Parts, size: float) -> None:
@@ -58,7 +58,7 @@ def _place_points(group: Markers, shows: str, places: np.ndarray, parts: Parts, 
         if shows:
             cloud.instance_type = "VERTS"
             source = new_marker(group.tile.label, shows, parts.collection, size)
-            source[PART], source.parent, source.location = "source", cloud, (0, 0, 0)
+            source[PART], source.parent, source.location = SOURCE, cloud, (0, 0, 0)
     cloud.location = places[0]
     cloud.data.clear_geometry()
     cloud.data.vertices.add(len(places))

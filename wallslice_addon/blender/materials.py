@@ -35,6 +35,16 @@ def texture_node(material: Any) -> Any:
     return feeder if feeder and feeder.type == "TEX_IMAGE" and feeder.image else None
 
 
+def is_procedural(material: Any) -> bool:
+    shader = shader_of(material)
+    return bool(shader and shader.inputs[0].is_linked and not images_in(material))
+
+
+def images_in(material: Any) -> list[Any]:
+    nodes = material.node_tree.nodes if material.node_tree else ()
+    return [node.image for node in nodes if node.type == "TEX_IMAGE" and node.image]
+
+
 def new_material(name: str) -> Any:
     """Without a highlight, so that it looks the same from everywhere and one sample is exact."""
     material: Any = bpy.data.materials.new(free_name(bpy.data.materials, name))

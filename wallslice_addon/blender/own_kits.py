@@ -19,8 +19,8 @@ from ..geometry.uv_template import uv_template
 from ..styles.style import Style
 from . import meshes
 from .images import pixels
-from .kit import PIECE, WEIGHT, Kit
-from .materials import texture_node
+from .kit import PIECE, WEIGHT, Kit, new_collection
+from .materials import images_in, texture_node
 from .scratch import free_name, inside, new_object, scratch
 
 
@@ -52,11 +52,25 @@ def evaluated_mesh(piece: Any) -> Any:
     return mesh
 
 
+def piece_mesh(kit: Kit, piece: Any) -> Any:
+    """A new mesh of the piece as levels show it."""
+    mesh = evaluated_mesh(piece)
+    if ((stretch := kit.stretch(piece)) != 1).any():
+        mesh.transform(Matrix.Diagonal((*stretch, 1)))
+    return mesh
+
+
+def rise_of(kit: Kit) -> float:
+    """The height in tiles of the tallest piece, which an artist may have made taller than the style."""
+    own = shapes_of(kit).pieces.values() if kit.is_own() else ()
+    return max([kit.style.rise, *(float(v.surface.points[:, 2].max(initial=0)) for some in own for v in some)])
+
+
 def shapes_of(kit: Kit) -> KitShapes:
     materials = [kit.material(role) for role in ROLES]
 
     def variant(piece: Any) -> Variant:
-        mesh = evaluated_mesh(piece)
+        mesh = piece_mesh(kit, piece)
         surface, own = meshes.triangles_of(mesh), list(mesh.materials) or [None]
         bpy.data.meshes.remove(mesh)
         materials.extend(material for material in dict.fromkeys(own) if material not in materials)
@@ -77,7 +91,13 @@ def check_fit(kit: Kit) -> list[str]:
                 problems.append(f"{title}: unapplied transform: apply its rotation and scale")
             elif not kit.style.tapered:
                 problems += [f"{title}: {fault}" for fault in fit.misfits(variant.surface, name, kit.style)]
-    return problems
+    lost = {
+        image.name
+        for each in kit.materials()
+        for image in images_in(each)
+        if not image.packed_file and not image.size[0]
+    }
+    return problems + [f"the image {name} cannot be found" for name in sorted(lost)]
 
 
 def slice_block(block: Any, style: Style) -> Kit:
@@ -99,7 +119,7 @@ def slice_block(block: Any, style: Style) -> Kit:
     mesh.transform(Matrix.Diagonal((style.size / width, style.size / depth, style.height / height, 1)) @ to_origin)
     if block.matrix_world.is_negative:
         mesh.flip_normals()
-    collection = bpy.data.collections.new(free_name(bpy.data.collections, f"{block.name} kit"))
+    collection = new_collection(block.name)
     new_object(mesh.name, mesh, collection)[PIECE] = "solid"
     return Kit.adopt(collection, style, carved=True)
 

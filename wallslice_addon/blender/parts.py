@@ -5,11 +5,15 @@ from collections.abc import Callable
 from typing import Any
 
 import bpy
+import numpy as np
+from mathutils import Matrix
 
 from . import meshes
 from .scratch import free_name, new_object
 
 PART = "wallslice_part"
+SOURCE = "source"  # the part that a carrier instances
+_PUT = "wallslice_put"
 
 
 def _hand_up(child: Any) -> None:
@@ -19,12 +23,45 @@ def _hand_up(child: Any) -> None:
     child.parent, child.matrix_parent_inverse = part.parent, inverse
 
 
-def rescue_props() -> None:
-    """An object parented to a wall is parented to its carrier, which would instance it on every wall."""
+def put(part: Any, location: Any, scale: float) -> None:
+    part.matrix_parent_inverse.identity()
+    part.matrix_basis = matrix = Matrix.Translation(location) @ Matrix.Scale(scale, 4)
+    part[_PUT] = np.array(matrix).ravel().tolist()
+
+
+def _move_to_root(root: Any, children: list[Any]) -> None:
+    """After Apply Transform, gives the root back what Blender pushed down into its parts. Nothing moves."""
+    drifts = [
+        np.array(part.matrix_parent_inverse @ part.matrix_basis) @ np.linalg.inv(np.reshape(part[_PUT], (4, 4)))
+        for part in children
+        if _PUT in part and PART in part
+    ]
+    if drifts and not np.allclose(drifts[0], np.eye(4), atol=1e-3) and np.allclose(drifts, drifts[0], atol=1e-3):
+        drift = Matrix(drifts[0].tolist())
+        root.matrix_basis = root.matrix_basis @ drift
+        for child in children:
+            child.matrix_basis = drift.inverted_safe() @ child.matrix_parent_inverse @ child.matrix_basis
+            child.matrix_parent_inverse.identity()
+
+
+def tidy() -> dict[Any, list[Any]]:
+    """Mends what everyday editing does to the parts of levels, and returns every object's children."""
+    children: dict[Any, list[Any]] = defaultdict(list)  # `children` would scan all objects for each
     each: Any
-    for each in bpy.data.objects:
-        if (parent := each.parent) and parent.is_instancer and PART in parent and PART not in each:
-            _hand_up(each)
+    for each in list(bpy.data.objects):
+        parent = each.parent
+        if each.library:
+            continue
+        if not parent and each.get(PART) == SOURCE:  # its carrier was deleted
+            bpy.data.objects.remove(each)
+            continue
+        if parent and parent.is_instancer and PART in parent and PART not in each:
+            _hand_up(each)  # parented to a wall, it would be instanced on every wall
+        children[each.parent].append(each)
+    for parent, some in children.items():
+        if parent and PART not in parent:
+            _move_to_root(parent, some)
+    return children
 
 
 class Parts:
@@ -33,10 +70,7 @@ class Parts:
     def __init__(self, root: Any) -> None:
         self.root = root
         self.collection = root.users_collection[0]
-        self._children: dict[Any, list[Any]] = defaultdict(list)
-        rescue_props()
-        for each in bpy.data.objects:  # `children` would scan them all for every part
-            self._children[each.parent].append(each)
+        self._children = tidy()
         self._unclaimed: dict[str, Any] = {}
         for child in self._children[root]:
             # A second with the same key is the artist's duplicate, and from now on theirs alone.

@@ -14,9 +14,10 @@ from ..sprites.draw import picture_size
 from ..sprites.layouts import LAYOUTS, refuse_unfit
 from ..sprites.sheet import VIEWS, Rendering
 from . import compat, stage
-from .bake import OWN_SAMPLES, rise_of
+from .bake import OWN_SAMPLES
 from .blueprint import Blueprint
 from .level import Level
+from .own_kits import rise_of
 
 # Tilt from straight down, and turn, in degrees.
 _ANGLES = {"top": (0, 0), "oblique": (45, 0), "iso": (54.736, 45), "perspective": (40, 16)}

@@ -14,7 +14,7 @@ def write(job: Job, folder: Path) -> None:
     refuse_long(job.plan.map)
     size, markers = job.plan.size, named_markers(job.plan)
     # Not the map's name: Godot would act on an ending such as "-col" or "_noimp".
-    nodes = job.meshes("Level") + [marker.node() for marker in markers if marker.tile.object]
+    nodes = job.meshes("Level") + [marker.node() for marker in markers if marker.tile.object] + [*job.props]
     job.save_model(nodes, folder / f"{job.name}.glb")
 
     scene = Document()
@@ -32,7 +32,12 @@ def write(job: Job, folder: Path) -> None:
     )
     scene.node("Markers", "Node3D")
     for marker in markers:
-        scene.marker(marker, "Marker3D", call("Vector3", y_up(marker.node().place) * size))
+        scene.marker(
+            marker,
+            "Marker3D",
+            position=call("Vector3", y_up(marker.place) * size),
+            rotation=call("Vector3", 0, marker.angle, 0),
+        )
     scene.save(folder / f"{job.name}.tscn")
     _preview(job).save(folder / f"{job.name}_preview.tscn")
     write_gridmap(job, folder)
@@ -50,13 +55,8 @@ def _preview(job: Job) -> Document:
     )
     ambient = {"ambient_light_source": 2, "ambient_light_color": call("Color", 0.72, 0.75, 0.84, 1)}
     scene.node("Sky", "WorldEnvironment", environment=scene.internal("Environment", ambient))
-    scene.node(
-        "Sun",
-        "DirectionalLight3D",
-        rotation=call("Vector3", -0.9, -0.9, 0),
-        light_energy=0.4,
-        shadow_enabled=True,
-    )
+    # No shadows: with them, the Compatibility renderer adds the sun in sRGB and burns out light floors.
+    scene.node("Sun", "DirectionalLight3D", rotation=call("Vector3", -0.9, -0.7, 0), light_energy=0.6)
     position = call("Vector3", width / 2, distance * math.sin(pitch), 0.55 * depth + distance * math.cos(pitch))
     scene.node(
         "Camera",

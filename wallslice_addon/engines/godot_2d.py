@@ -40,7 +40,12 @@ def write(job: Job, folder: Path) -> None:
         scene.node(layer.name, "TileMapLayer", **order, tile_set=tile_set, tile_map_data=_cells(layer, atlases))
     scene.node("Markers", "Node2D")
     for marker in named_markers(job.plan):
-        scene.marker(marker, "Marker2D", call("Vector2", (marker.col + 0.5) * tile, (marker.row + 0.5) * tile))
+        scene.marker(
+            marker,
+            "Marker2D",
+            position=call("Vector2", np.multiply(marker.place[:2], (tile, -tile))),
+            rotation=0 - marker.angle,
+        )
     scene.save(folder / f"{job.name}.tscn")
 
 

@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..core.color import from_linear
 from ..core.errors import WallSliceError
+from ..core.files import write_text
 from ..geometry import nine_slice
 from ..geometry.colliders import FLOOR_THICKNESS
 from ..geometry.merge import level_batches
@@ -98,10 +100,19 @@ def _library(job: Job, firsts: np.ndarray, folder: Path) -> Document:
             else:
                 continue
             properties[f"item/{number}/shapes"] = [shape, call("Transform3D", np.eye(3, dtype=int), 0, 0, 0)]
-    for path in pieces.glob("*.mtl"):  # Godot warns about the ambient term, and takes the other two for metal
-        path.write_bytes(re.sub(rb"(?m)^(Ka|Ks|Ns) .*\n", b"", path.read_bytes()))
+    for path in pieces.glob("*.mtl"):
+        write_text(path, _for_godot(path.read_text(encoding="utf-8")))
     library.add("resource", {}, properties)
     return library
+
+
+def _for_godot(materials: str) -> str:
+    """Godot warns about Ka, takes Ks and Ns for metal, and reads Kd as sRGB."""
+
+    def srgb(found: re.Match[str]) -> str:
+        return "Kd {:.4f} {:.4f} {:.4f}".format(*from_linear(np.array(found[1].split(), float)) / 255)
+
+    return re.sub(r"(?m)^Kd (.*)", srgb, re.sub(r"(?m)^(Ka|Ks|Ns) .*\n", "", materials))
 
 
 def _items(job: Job, tile: Tile) -> Iterator[_Item]:

@@ -71,9 +71,9 @@ class Document:
         """The root has an empty `parent`."""
         self.add("node", {"name": name, "type": type} | ({"parent": parent} if parent else {}), properties)
 
-    def marker(self, marker: Marker, type: str, position: Code) -> None:
+    def marker(self, marker: Marker, type: str, **transform: Any) -> None:
         header = {"name": marker.name, "type": type, "parent": "Markers", "groups": [marker.tile.label]}
-        self.add("node", header, {"position": position, "metadata/cell": call("Vector2i", marker.col, marker.row)})
+        self.add("node", header, transform | {"metadata/cell": call("Vector2i", marker.col, marker.row)})
 
     def triangle_shape(self, surface: Surface) -> Code:
         clockwise = y_up(surface.points)[surface.corners[surface.triangle_corners()[:, ::-1]]]

@@ -22,6 +22,7 @@ class Job:
     name: str  # safe as the name of a file or a node
     plan: Plan
     own_kits: Mapping[str, OwnKit]
+    props: tuple[Node, ...]  # the artist's objects under the level's root
     options: Mapping[str, Any]  # those that the user gave
     save_model: Callable[..., None]  # (nodes, path, the exporter's options, folder of textures)
     bake: Callable[..., Sheet]  # keywords are settings of the bake, for those that the user has not given

@@ -1,5 +1,6 @@
 """A level as a list of nodes, ready for any 3D file."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -23,7 +24,12 @@ MODEL_SUFFIXES = (".glb", ".gltf", ".fbx", ".obj", ".usdc", ".usda", ".usd")
 
 @dataclass(frozen=True)
 class Meshing(Settings):
-    chunk: int = setting(0, "Split the mesh into squares of this many cells, for culling; 0 for one mesh", (1, 4096))
+    chunk: int = setting(
+        0,
+        "Split the mesh into squares of this many cells, for culling; 0 for one mesh",
+        (1, 4096),
+        label="Chunk (0: none)",
+    )
     lightmap: bool = setting(False, "Add a second UV set without overlaps", label="Lightmap UVs")
     instances: bool = setting(False, "Write a node for each wall, sharing the kit's meshes, instead of merging them")
 
@@ -34,10 +40,11 @@ class Node(NamedTuple):
     name: str
     surface: Surface | None  # none for a marker
     place: tuple[float, ...] = (0, 0, 0)
-    turns: int = 0
+    angle: float = 0
     shows: str = ""  # a marker's object or collection
     drawn: bool = True  # colliders have no materials
     lightmap: bool = False
+    basis: np.ndarray | None = None  # a prop's whole rotation and scale
 
 
 class Marker(NamedTuple):
@@ -45,9 +52,11 @@ class Marker(NamedTuple):
     tile: Tile
     col: int
     row: int
+    place: tuple[float, ...]
+    angle: float
 
     def node(self, prefix: str = "") -> Node:
-        return Node(prefix + self.name, None, (self.col + 0.5, -self.row - 0.5, 0), shows=self.tile.object)
+        return Node(prefix + self.name, None, self.place, self.angle, shows=self.tile.object)
 
 
 def refuse_many(count: int, what: str, remedy: str) -> None:
@@ -64,7 +73,8 @@ def named_markers(plan: Plan) -> list[Marker]:
             row, col = divmod(place, plan.map.width)
             name = file_name(label)
             name = f"{name}_{col}_{row}" if name in found else name
-            found[name] = Marker(name, group.tile, col, row)
+            *point, angle = plan.poses.get((col, row), (col + 0.5, -row - 0.5, 0, 0))
+            found[name] = Marker(name, group.tile, col, row, tuple(point), angle)
     return list(found.values())
 
 
@@ -95,4 +105,4 @@ def _instances(name: str, plan: Plan, own: Mapping[str, OwnKit]) -> Iterator[Nod
         surface = painted_piece(plan, own, batch)
         cells = np.divmod(batch.places, plan.map.width)
         for row, col, place, turns in zip(*cells, centres(plan, batch.places).tolist(), batch.turns.tolist()):
-            yield Node(f"{batch.piece}_{col}_{row}", surface, tuple(place), turns)
+            yield Node(f"{batch.piece}_{col}_{row}", surface, tuple(place), turns * math.pi / 2)

@@ -53,7 +53,7 @@ def write(job: Job, folder: Path) -> None:
     # Hidden, or Tiled would draw its pins into pictures of the map.
     group = _add(root, "objectgroup", id=len(layers) + 1, name="Markers", visible=0)
     for number, marker in enumerate(markers, 1):
-        place = {"x": (marker.col + 0.5) * tile, "y": (marker.row + 0.5) * tile}
+        place = {"x": round(marker.place[0] * tile, 3), "y": round(-marker.place[1] * tile, 3)}
         _add(_add(group, "object", id=number, name=marker.name, type=marker.tile.label, **place), "point")
     root.attrib |= {"nextlayerid": str(len(layers) + 2), "nextobjectid": str(len(markers) + 1)}
     _save(root, folder / f"{job.name}.tmx")

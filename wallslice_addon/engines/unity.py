@@ -39,7 +39,7 @@ class %s : AssetPostprocessor
 
 def write(job: Job, folder: Path) -> None:
     collider = Node(COLLIDER, collision_mesh(job.plan), drawn=False)
-    nodes = [*job.meshes(job.name), collider, *(marker.node() for marker in named_markers(job.plan))]
+    nodes = [*job.meshes(job.name), collider, *job.props, *(marker.node() for marker in named_markers(job.plan))]
     job.save_model(nodes, folder / f"{job.name}.fbx", _FBX)
     name = f"WallSliceImport{zlib.crc32(job.name.encode()):08X}"  # so that two levels can share a project
     (folder / "Editor").mkdir()

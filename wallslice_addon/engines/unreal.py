@@ -36,5 +36,7 @@ def write(job: Job, folder: Path) -> None:
     for marker in named_markers(job.plan):
         socket = marker.node("SOCKET_")._replace(shows="")
         nearest(np.array(socket.place)).append(socket)
+    if job.props:
+        job.notes.append("props are left out, because Unreal takes one mesh from a file with hulls")
     for nodes in files:
         job.save_model(nodes, folder / f"{nodes[0].name}.fbx", _FBX, textures=f"{job.name}_textures")

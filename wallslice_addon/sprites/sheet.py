@@ -22,8 +22,10 @@ VIEWS = ("oblique", "top")
 class Quality(Settings):
     """What baking and rendering share."""
 
-    tile_px: int = setting(0, "Width of a tile in pixels; 0 for the usual", (2, 1024), label="Tile Pixels")
-    samples: int = setting(0, "Samples for each pixel; 0 for as many as the materials need", (1, 4096))
+    tile_px: int = setting(0, "Width of a tile in pixels; 0 for the usual", (2, 1024), label="Tile (0: auto)")
+    samples: int = setting(
+        0, "Samples for each pixel; 0 for as many as the materials need", (1, 4096), label="Samples (0: auto)"
+    )
     renderer: str = setting("cycles", "Render engine", choices=("cycles", "eevee", "workbench"))
 
 
@@ -102,6 +104,7 @@ class Sheet:
     view: str
     frame: Frame
     sets: tuple[WallSet, ...]
+    notes: tuple[str, ...] = ()  # on the kits that it was baked from
 
     def set_named(self, name: str) -> WallSet:
         return next((each for each in self.sets if each.name == name), self.sets[0])

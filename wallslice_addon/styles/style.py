@@ -66,6 +66,9 @@ class Profile(Settings):
         """The distance in metres between two walls that touch diagonally."""
         return self.size * (self.cut * self._gap_per_slice + self.inset * math.sqrt(8))
 
+    def scaled(self, factor: float) -> Self:
+        return self if factor == 1 else replace(self, size=self.size * factor, height=self.height * factor)
+
     def with_gap(self, gap: float) -> Self:
         narrowest, widest = replace(self, slice=0.0).gap, replace(self, slice=0.5).gap
         if not narrowest - 1e-6 <= gap <= widest + 1e-3:

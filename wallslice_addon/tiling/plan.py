@@ -1,7 +1,7 @@
 """The level plan: everything that the rules decide, for the whole map at once."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +14,8 @@ from ..maps.tilemap import Look, Tile, TileMap
 from ..styles.style import Profile
 from .shapes import AROUND, Corner, E, Kind, N, S, W, kit_kind, neighbourhood, reduced
 
+# For markers that an artist has moved: (col, row) -> (x, y, z in tiles, and the turn in radians).
+Poses = Mapping[tuple[int, int], tuple[float, ...]]
 NONE = -1
 _JOINS_ALL = -1  # the group of doors, and of the outside when it counts as wall
 
@@ -38,6 +40,7 @@ class Plan:
     walls: np.ndarray  # flat places in the grid
     neighbourhoods: np.ndarray  # for each wall
     origin: tuple[int, int] = (0, 0)  # where cell (0, 0) stands, once painting has grown the map
+    poses: Poses = field(default_factory=dict)
 
     @property
     def size(self) -> float:

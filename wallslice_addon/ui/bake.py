@@ -59,6 +59,7 @@ class BakeSprites(Action):
         return self._end(finished(self._start(context)))
 
     def _end(self, sheet: Sheet) -> str:
+        self.warn(sheet.notes)
         if not bpy.app.background:
             _show(sheet, self._folder)
         return f"Baked {sheet.layout.name} to {self._folder}"
@@ -146,7 +147,7 @@ class ShowBake(Action):
 
 
 def draw_result(layout: Any, scale: float) -> None:
-    if "folder" in _shown:
+    if _shown.get("scene") == getattr(bpy.context.scene, "session_uid", ""):
         row = layout.row()
         for name in ("sheet", "map"):
             row.template_icon(_shown["previews"][name].icon_id, scale=scale)
@@ -161,7 +162,7 @@ def _show(sheet: Sheet, folder: Path) -> None:
         icon = _shown["previews"].new(name)
         icon.image_size = (_PREVIEW, _PREVIEW)
         icon.image_pixels.foreach_set(_squared(picture)[::-1].copy().view(np.int32).ravel())
-    _shown["folder"] = str(folder)
+    _shown.update(folder=str(folder), scene=getattr(bpy.context.scene, "session_uid", ""))
     _operators.show_bake("INVOKE_DEFAULT")
 
 

@@ -42,6 +42,7 @@ class ExportLevel(Action):
                 items=[(name, engine.label, "") for name, engine in ENGINES.items()]
                 + [(*item, "") for item in _FILES.items()],
                 default="glb",
+                options={"SKIP_SAVE"},
             ),
         }
     )
@@ -51,7 +52,9 @@ class ExportLevel(Action):
         return f"{name}_{self.engine}" if self.engine in ENGINES else f"{name}.{self.engine}"
 
     def invoke(self, context: Any, event: Any) -> set[Any]:
-        self.filepath = str(Path(bpy.data.filepath).parent / self._default_name(context))
+        self.filepath = str(
+            Path(context.scene.wallslice.last_export or bpy.data.filepath).parent / self._default_name(context)
+        )
         return self.browse(context)
 
     def check(self, context: Any) -> bool:
@@ -83,4 +86,6 @@ class ExportLevel(Action):
             path = path if path.suffix else path.with_suffix(f".{self.engine}")
             result = api.build(level, path, **values_of(settings, Meshing, Body))
         self.warn(result.notes)
+        if self.options.is_invoke:
+            settings.last_export = str(path)
         return f"Exported to {result.output}"

@@ -89,7 +89,7 @@ class BuildKit(Action):
 
 
 class UseStyle(Action):
-    """Switch to a built-in style"""
+    """Switch to a built-in style, keeping a size, height or slice that you have set"""
 
     bl_idname = "wallslice.use_style"
     bl_label = "Use Wall Style"
@@ -97,7 +97,7 @@ class UseStyle(Action):
 
     def act(self, context: Any) -> None:
         with all_or_nothing():
-            _use(context, Kit.of_style(self.style))
+            _use(context, Kit.of_style(self.style, like=state.active_kit(context)))
 
 
 class UseCollection(Action):

@@ -7,6 +7,7 @@ import bpy
 
 from ..blender.kit import Kit
 from ..blender.level import Level
+from ..blender.workshop import is_workshop
 from ..core.errors import WallSliceError
 from . import state
 from .fields import path_field
@@ -24,6 +25,7 @@ _NEEDS: dict[str, tuple[Callable[[Any], object], str]] = {
     "level": (lambda context: (level := state.active_level(context)) and level.data, "Add or import a level first"),
     "kit": (lambda context: (kit := state.active_kit(context)) and kit.style, "Add a level or a kit first"),
     "mesh": (lambda context: context.object and context.object.type == "MESH", "Select a mesh first"),
+    "level's scene": (lambda context: not is_workshop(context.scene), "Go back to the level first"),
     "object mode": (lambda context: context.mode == "OBJECT", "Switch to Object Mode first"),
 }
 

@@ -8,6 +8,7 @@ import bpy
 from ..blender import sources, workshop
 from ..blender.kit import PIECE
 from ..blender.level import Level
+from ..blender.materials import is_painted_by_hand
 from ..core.errors import WallSliceError
 from ..sprites.layouts import LAYOUTS, refuse_unfit
 from ..tiling.plan import Rules
@@ -43,7 +44,9 @@ def _tool_button(layout: Any, context: Any, tool: str, text: str, icon: str) -> 
     active = context.workspace.tools.from_space_view3d_mode(context.mode)
     row = layout.row()
     row.scale_y, row.enabled = 1.3, context.mode == "OBJECT"
-    row.operator("wm.tool_set_by_id", text=text, icon=icon, depress=bool(active and active.idname == tool)).name = tool
+    is_active = bool(active and active.idname == tool)
+    button = row.operator("wm.tool_set_by_id", text=text, icon=icon, depress=is_active)
+    button.name = "builtin.select_box" if is_active else tool  # a second press puts it down
 
 
 class _Panel(bpy.types.Panel):
@@ -114,6 +117,7 @@ class LevelPanel(_Panel):
         row.operator(levels.SaveMap.bl_idname, icon="FILE_TICK")
         shading = context.space_data.shading
         if shading.type == "SOLID" and shading.color_type != "TEXTURE":
+            layout.use_property_split = False
             layout.prop_enum(shading, "color_type", "TEXTURE", text="Show Textures in Viewport", icon="TEXTURE")
 
 
@@ -173,8 +177,10 @@ class WallsPanel(_Panel):
         draw_fields(layout.column(align=True), settings, "slice", "gap")
         layout.prop(settings, "round")
         if edited := len(kit.edited()):
-            text = f"Your own meshes ({edited}) keep their shape when settings change."
+            text = f"Your own meshes ({edited}) are stretched to the size and height, and never changed."
             _message(layout, context, text, "INFO").operator(kits.ResetKit.bl_idname, text="Reset Meshes...")
+        if kit.has_waiting():
+            _message(layout, context, "Your own meshes return when inset and taper are as they were.", "INFO")
         _tool_button(layout, context, overlay.SLICE_TOOL, "Slice in the Viewport", "GIZMO")
 
 
@@ -197,6 +203,8 @@ class SurfacePanel(_Folded):
             layout, settings, "pattern", "top_color", "side_color", "door_color", "floor_pattern", "floor_color"
         )
         draw_fields(layout.column(align=True), settings, "top_texture", "side_texture", "floor_texture")
+        if any(map(is_painted_by_hand, the_kit(context).materials())):
+            _message(layout, context, "Textures of your own are not changed by these.", "INFO")
         layout.operator(kits.UvTemplate.bl_idname, icon="UV")
 
 
@@ -214,6 +222,7 @@ class OwnMeshesPanel(_Folded):
 
 class SpritesPanel(_Panel):
     bl_idname, bl_label = "WALLSLICE_PT_sprites", "Sprites"
+    needs = ("level's scene",)
 
     def fill(self, layout: Any, context: Any) -> None:
         settings, kit = context.scene.wallslice, state.active_kit(context)
@@ -240,6 +249,7 @@ class LayersPanel(_Folded):
 
 class ExportPanel(_Panel):
     bl_idname, bl_label = "WALLSLICE_PT_export", "Export"
+    needs = ("level's scene",)
 
     def fill(self, layout: Any, context: Any) -> None:
         row = layout.row()

@@ -107,6 +107,7 @@ class ObjectProperties(bpy.types.PropertyGroup):
 class SceneProperties(bpy.types.PropertyGroup):
     __annotations__ = fields(Baking, Meshing, Body) | {
         "last_level": _props.StringProperty(options={"HIDDEN"}),
+        "last_export": _props.StringProperty(options={"HIDDEN"}),
         "shape": _props.EnumProperty(
             name="Shape",
             description="What a drag draws",

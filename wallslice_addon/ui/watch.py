@@ -8,7 +8,7 @@ import bpy
 
 from ..blender import sources
 from ..blender.level import Level
-from ..blender.parts import rescue_props
+from ..blender.parts import tidy
 from ..core.errors import WallSliceError
 from . import state
 
@@ -23,7 +23,7 @@ def tick() -> float:
     if is_busy:
         return _SECONDS
     started = time.perf_counter()
-    rescue_props()
+    tidy()
     levels = Level.all()
     pause = max(_SECONDS, 50 * (time.perf_counter() - started))  # stay unnoticed in a file of many objects
     for level in levels:
