@@ -209,6 +209,9 @@ def rough_handling():
     yield from run("wm.tool_set_by_id", name="wallslice.paint_tool")
     yield from drag(pixel((0.5, -0.5, 0)), pixel((3.5, -0.5, 0)))
     assert level().map.rows() == ["####"]
+    Path("dropped.txt").write_text("#.#")
+    yield from run("wm.drop_import_file", "INVOKE_DEFAULT", directory=f"{Path.cwd()}/", files=[{"name": "dropped.txt"}])
+    assert bpy.data.objects["dropped"].location.x > 4  # beside the first level
     yield from run("wallslice.add_sample", sample="mine")
     yield from run("wallslice.build_kit", style="brick")
     yield from run("wm.tool_set_by_id", name="wallslice.slice_tool")

@@ -248,8 +248,7 @@ def test_a_hundred_rebuilds_and_bakes_leak_no_data(blender):
     before = census()
     for step in range(100):
         level.kits[""].collection.wallslice.side_color = (step / 100, 0.5, 0.5)
-        if step % 10 == 0:
-            api.bake("sheet", level)
+        api.bake("sheet", level, tile_px=4)
     assert census() == before
 
 

@@ -187,3 +187,17 @@ def test_a_texture_that_an_export_cannot_hold_is_reported(blender, level):
     tree.nodes.remove(tree.nodes["Image Texture"])
     tree.links.new(tree.nodes.new("ShaderNodeTexBrick").outputs[0], tree.nodes["Principled BSDF"].inputs[0])
     assert "Mine is procedural" in api.build(level, "level.glb").notes[0]
+
+
+@pytest.mark.parametrize("is_procedural", [False, True])
+def test_a_tiles_colour_works_on_a_material_without_an_image(blender, level, is_procedural):
+    tree = blender.data.materials["Mine"].node_tree
+    tree.nodes.remove(tree.nodes["Image Texture"])
+    grey = tree.nodes["Principled BSDF"].inputs[0]
+    if is_procedural:
+        tree.links.new(tree.nodes.new("ShaderNodeRGB").outputs[0], grey)
+        grey = grey.links[0].from_socket
+    grey.default_value = (0.21586, 0.21586, 0.21586, 1)  # 128 in sRGB
+    level.set_map(level.map.with_entry("#", color=(240, 25, 0, 0), tint="#FFFF80"))
+    api.render(level, "top.png", layout="edge16", view="top")
+    assert np.abs(pixels("top.png")[8, 8] - (0x60, 0x60, 0x50, 255)).max() <= 3

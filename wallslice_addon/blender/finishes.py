@@ -27,6 +27,7 @@ class Finisher:
 
     def __init__(self) -> None:
         self._known = {block[DERIVED]: block for block in _derived()}
+        self._images: dict[Any, Any] = {}
         self._prints: dict[Any, str] = {}
         self._palettes: dict[Any, tuple[Image, np.ndarray]] = {}
 
@@ -71,22 +72,30 @@ class Finisher:
         if not shader:
             return
         if node and node.image.size[0]:
-            palette, index = self._palette(node.image)
-            result = recolor(palette, finish.color, finish.tint)[index]
+            base = node.image
         elif shader.inputs[0].is_linked:
             _insert_ramp(material.node_tree, shader, finish)
             return
         else:
-            shader.inputs[0].default_value = color = _recolored(shader.inputs[0].default_value, finish)
+            base = tuple(shader.inputs[0].default_value)
+            shader.inputs[0].default_value = _recolored(base, finish)
             if not finish.overlay:
                 return
-            result = np.tile(_bytes(color), (SIZE, SIZE, 1))
+        key = (base, finish, is_top)
+        if key not in self._images:  # sides and cuts share one
+            image = self._images[key] = images.packed_pixels(material.name, self._pixels(*key))
+            image[DERIVED] = image.name
+        show_image(material, self._images[key], crisp=bool(node) and node.interpolation == "Closest")
+
+    def _pixels(self, base: Any, finish: Finish, is_top: bool) -> Image:
+        """`base` is an image, or a plain colour."""
+        is_plain = isinstance(base, tuple)
+        palette, index = (_bytes(base)[None], np.zeros((SIZE, SIZE), int)) if is_plain else self._palette(base)
+        result = recolor(palette, finish.color, finish.tint)[index]
         if finish.overlay:
             overlay = texture(finish.overlay, "top" if is_top else "side", finish.overlay_color)
             paint_over(result, resized(overlay, result.shape[1], len(result)))
-        image = images.packed_pixels(material.name, result)
-        image[DERIVED] = image.name
-        show_image(material, image, crisp=bool(node) and node.interpolation == "Closest")
+        return result
 
     def _palette(self, image: Any) -> tuple[Image, np.ndarray]:
         if image not in self._palettes:

@@ -39,6 +39,8 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def check_format(version: Any, source: str | Path) -> None:
+    if not isinstance(version, int | float):
+        raise InputError(source, f"format must be the number {FORMAT}, not {version!r:.20}")
     if version != FORMAT:
         raise InputError(source, f"has format {version!r:.20}, and this WallSlice reads {FORMAT}; update WallSlice")
 

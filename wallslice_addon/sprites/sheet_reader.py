@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..core.color import Image, resized
-from ..core.errors import InputError
+from ..core.errors import InputError, WallSliceError
 from ..core.files import check_format, read_text
 from ..styles.patterns import texture
 from ..styles.style import Profile, Style
@@ -48,7 +48,9 @@ def _baked(path: Path, read_image: ImageReader) -> Sheet:
         return Sheet(LAYOUTS[index["layout"]], index["view"], frame, sets)
     except json.JSONDecodeError as error:
         raise InputError(path, f"not valid JSON: {error.msg}", error.lineno, error.colno) from None
-    except (KeyError, IndexError, TypeError, ValueError, RecursionError) as error:
+    except InputError:
+        raise
+    except (WallSliceError, KeyError, IndexError, TypeError, ValueError, RecursionError) as error:
         raise InputError(path, f"not the index of a baked sheet ({type(error).__name__}: {error})") from None
 
 

@@ -121,10 +121,8 @@ def load_style(name_or_path: str = "") -> Style:
     values = read_toml(path)
     base = values.pop("base", None)
     try:
-        if base not in (None, *PRESETS):
-            raise WallSliceError(f"base must be one of {', '.join(PRESETS)}")
         refuse_unknown(values, Style)
-        style = replace(load_style(base) if base else Style(), **values)
+        style = replace(load_style(preset_name(str(base))) if base else Style(), **values)
     except WallSliceError as error:
         raise InputError(path, str(error)) from None
     images: dict[str, Any] = {
