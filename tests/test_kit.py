@@ -158,3 +158,11 @@ def test_choosing_a_style_keeps_the_measures_that_were_set(blender):
     blender.ops.wallslice.use_style(style="office")
     style = level.kits[""].style
     assert (style.pattern, style.size, style.slice) == ("office", 2, 0.375)
+
+
+def test_a_bevel_weight_counts_as_an_edit(blender):
+    kit = api.build_kit()
+    mesh = kit.pieces()["end"][0].data
+    mesh.attributes.new("bevel_weight_edge", "FLOAT", "EDGE").data[0].value = 1
+    kit.collection.wallslice.slice = 0.1
+    assert mesh.attributes["bevel_weight_edge"].data[0].value == 1

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 import bpy
 
 from ..blender import sources
-from ..blender.blueprint import Blueprint
+from ..blender.blueprint import Blueprint, kits_for
 from ..blender.kit import Kit, choose_kit, chosen_kit
 from ..blender.level import Level
 from ..blender.scratch import all_or_nothing
 from ..maps.reader import SAMPLE, Reading
+from ..maps.tilemap import TileMap
 from ..styles.style import Style, load_style
 from ..tiling.plan import Rules
 from .blueprints import blueprint_notes, new_kit, source_key
@@ -39,27 +40,28 @@ def import_map(map: MapSource, scene: Any = None, **options: Any) -> Imported:
     scene, found, reading = scene or bpy.context.scene, read(map, options), Reading.pick(options)
     file = Path(map) if isinstance(map, str | Path) and not str(map).startswith(SAMPLE) else None
     level = sources.level_from(file, reading, scene) if file else None
-    style = main_style(found.map, options)
+    notes = []
     with all_or_nothing():
-        kits = {name: _shared_kit(name, options, False) for name in found.map.styles[1:] if Style.own(options)}
-        if Style.own(options) or Styling.own(options):
-            kits[""] = _shared_kit(style, options, True)
-        elif not level:
-            kits[""] = (None if style else chosen_kit(scene)) or Kit.of_style(source_key(style))
+        kits = _kits_asked_for(found.map, options)
         if level and file:
             rules = Rules(**vars(level.rules) | Rules.own(options))
             notes = sources.replace_map(level, replace(level.blueprint(found.map, kits), rules=rules), file, reading)
         else:
-            kits = {name: kits.get(name) or Kit.of_style(name) for name in found.map.styles}
-            for kit in kits.values():
-                kit.repair()
-            level, notes = (
-                Level.create(Blueprint(found.name, found.map, kits, Rules.pick(options)), scene),
-                [],
+            if not found.map.style and (chosen := chosen_kit(scene)):
+                kits.setdefault("", chosen)
+            level = Level.create(
+                Blueprint(found.name, found.map, kits_for(found.map, kits), Rules.pick(options)), scene
             )
             if file:
                 sources.follow(level, file, reading)
     return Imported(level, (*found.notes, *notes, *blueprint_notes(level.blueprint())))
+
+
+def _kits_asked_for(tile_map: TileMap, options: Options) -> dict[str, Kit]:
+    """Without options of style, a level uses the file's kits as the artist has left them."""
+    if not Style.own(options) and not Styling.own(options):
+        return {}
+    return {name: _shared_kit(name or main_style(tile_map, options), options, not name) for name in tile_map.styles}
 
 
 def _shared_kit(source: str, options: Options, is_main: bool) -> Kit:
@@ -70,6 +72,5 @@ def _shared_kit(source: str, options: Options, is_main: bool) -> Kit:
         kit.set_source(key)
         return kit
     style = adjusted(load_style(source), options, is_main)
-    return next((kit for kit in Kit.all() if kit.style == style and kit.is_stock()), None) or new_kit(
-        source, options, is_main
-    )
+    same = next((kit for kit in Kit.all() if kit.style == style and kit.is_stock()), None)
+    return same or new_kit(source, options, is_main)

@@ -107,10 +107,7 @@ def _render(
             meshes.set_materials(mesh, [swaps[material] for material in originals])
         x, y, z = (meshes.points_of(mesh) @ TURNS[part.turns] / size).T
         seen = np.stack([x + 0.5, 0.5 - y - lift * z], 1) * tile if len(x) else np.zeros((1, 2))
-        (left, top), (right, bottom) = (
-            np.floor(seen.min(0) + 0.01).astype(int),
-            np.ceil(seen.max(0)).astype(int),
-        )
+        (left, top), (right, bottom) = (np.floor(seen.min(0) + 0.01).astype(int), np.ceil(seen.max(0)).astype(int))
         shown = new_object("part", mesh, scene.collection)
         shown.location = (((width - left) / tile + 0.5) * size, (top / tile - 0.5) * size, 0)
         shown.rotation_euler.z = part.turns * math.pi / 2

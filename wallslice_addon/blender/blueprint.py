@@ -10,6 +10,7 @@ from ..geometry.merge import OwnKit
 from ..geometry.stamps import SLOTS
 from ..geometry.surface import ROLES, TOP
 from ..maps.tilemap import TileMap
+from ..styles.style import DEFAULT_STYLE
 from ..tiling.plan import Plan, Poses, Rules, make_plan
 from .finishes import Finisher
 from .kit import Kit
@@ -58,3 +59,13 @@ class Blueprint:
         base = self.kits[style].material(ROLES[slot]) if slot < len(ROLES) else self._shapes[style].materials[slot]
         material = finisher.material(base, finish, slot == TOP)
         return self.swaps.get(material, material)
+
+
+def kits_for(tile_map: TileMap, known: Mapping[str, Kit]) -> dict[str, Kit]:
+    """A whole kit for each of the map's styles: the known one, or else the file's kit of that style."""
+    kits = {
+        style: known.get(style) or Kit.of_style(style or tile_map.style or DEFAULT_STYLE) for style in tile_map.styles
+    }
+    for kit in kits.values():
+        kit.repair()
+    return kits

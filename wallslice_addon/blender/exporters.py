@@ -30,16 +30,8 @@ _USD = {
 # By suffix: the operator, its options, and whether it needs the textures as files.
 _FORMATS: dict[str, tuple[str, dict[str, Any], bool]] = {
     ".glb": ("export_scene.gltf", _GLTF | {"export_format": "GLB"}, False),
-    ".gltf": (
-        "export_scene.gltf",
-        _GLTF | {"export_format": "GLTF_SEPARATE", "export_keep_originals": True},
-        True,
-    ),
-    ".fbx": (
-        "export_scene.fbx",
-        {"path_mode": "RELATIVE", "bake_anim": False, "mesh_smooth_type": "FACE"},
-        True,
-    ),
+    ".gltf": ("export_scene.gltf", _GLTF | {"export_format": "GLTF_SEPARATE", "export_keep_originals": True}, True),
+    ".fbx": ("export_scene.fbx", {"path_mode": "RELATIVE", "bake_anim": False, "mesh_smooth_type": "FACE"}, True),
     ".obj": ("wm.obj_export", {"path_mode": "RELATIVE"}, True),
     ".usdc": ("wm.usd_export", _USD, True),
     ".usda": ("wm.usd_export", _USD, True),
@@ -48,11 +40,7 @@ _FORMATS: dict[str, tuple[str, dict[str, Any], bool]] = {
 
 
 def save_model(
-    blueprint: Blueprint,
-    nodes: Sequence[Node],
-    path: Path,
-    options: Mapping[str, Any] = {},
-    textures: str = "",
+    blueprint: Blueprint, nodes: Sequence[Node], path: Path, options: Mapping[str, Any] = {}, textures: str = ""
 ) -> None:
     """`options` are the exporter's own. Texture files go in the folder `textures`, or one named after `path`."""
     operator, defaults, needs_files = _FORMATS[path.suffix.lower()]
@@ -60,13 +48,7 @@ def save_model(
         scene = bpy.data.scenes.new("WallSlice")
         work.rename(bpy.data.scenes, scene, file_name(blueprint.name))
         folder = path.parent / (textures or f"{file_name(path.stem)}_textures").replace(" ", "_")
-        _populate(
-            scene,
-            nodes,
-            _Materials(blueprint, work, folder if needs_files else None),
-            work,
-            blueprint.plan.size,
-        )
+        _populate(scene, nodes, _Materials(blueprint, work, folder if needs_files else None), work, blueprint.plan.size)
         module, name = operator.split(".")
         with inside(scene):
             scene.view_layers[0].update()
@@ -77,9 +59,7 @@ def save_model(
 
 def losses(blueprint: Blueprint) -> list[str]:
     """What no model format can hold."""
-    materials = {material for kit in blueprint.kits.values() for material in kit.materials()} | {
-        *blueprint.swaps.values()
-    }
+    materials = set(blueprint.swaps.values()).union(*(kit.materials() for kit in blueprint.kits.values()))
     return sorted(
         f"the colour of {each.name} is procedural; bake it to an image, or it is lost"
         for each in materials

@@ -117,11 +117,7 @@ def _new_source(carrier: Any, model: Any, mesh: Any, parts: Parts) -> Any:
     name = f"{carrier.name} piece"
     if model and model.modifiers:
         source = model.copy()
-        source.name, source.parent, source.rotation_euler = (
-            free_name(bpy.data.objects, name),
-            carrier,
-            (0, 0, 0),
-        )
+        source.name, source.parent, source.rotation_euler = (free_name(bpy.data.objects, name), carrier, (0, 0, 0))
         source.id_properties_clear()
         parts.collection.objects.link(source)
     else:

@@ -212,11 +212,8 @@ class Kit:
             for each in present:
                 each[PIECE] = _SPARE  # an edited one stays in the collection, unused
             self._remove_unused()
-        copy.location.y += (
-            sum(each.get(PIECE) in (piece, _SPARE) for each in self.collection.objects)
-            * _SHELF_SPACING
-            * self.style.size
-        )
+        behind = sum(each.get(PIECE) in (piece, _SPARE) for each in self.collection.objects)
+        copy.location.y += behind * _SHELF_SPACING * self.style.size
         self.collection.objects.link(copy)
         return copy
 

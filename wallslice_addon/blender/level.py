@@ -17,10 +17,10 @@ import numpy as np
 from ..core.errors import WallSliceError
 from ..core.files import FORMAT, check_format
 from ..maps.tilemap import Tile, TileMap
-from ..styles.style import DEFAULT_STYLE, PRESETS, Style
+from ..styles.style import Style
 from ..tiling.plan import Rules, make_plan
 from . import instancing
-from .blueprint import Blueprint
+from .blueprint import Blueprint, kits_for
 from .kit import KIT, Kit
 from .parts import PART
 from .scratch import free_name, new_object
@@ -114,12 +114,7 @@ class Level:
         known = self.kits | dict(kits)
         if tile_map.style not in ("", self.data["style"]) and "" not in kits:
             known.pop("", None)
-        elif "" not in known and tile_map.style not in PRESETS:
-            known[""] = Kit.of_style(DEFAULT_STYLE)
-        chosen = {style: known.get(style) or Kit.of_style(style or tile_map.style) for style in tile_map.styles}
-        for kit in chosen.values():
-            kit.repair()
-        return Blueprint(self.name, tile_map, chosen, self.rules, self.origin)
+        return Blueprint(self.name, tile_map, kits_for(tile_map, known), self.rules, self.origin)
 
     def set_blueprint(self, blueprint: Blueprint) -> None:
         """Stores and builds it. If the rules refuse it, the level stays as it was."""

@@ -12,6 +12,7 @@ from ..geometry.surface import Surface, next_corners
 from .scratch import free_name
 
 _MADE = "wallslice_made"
+_LAYERS = ("position", "material_index", "sharp_face", "UVMap")
 
 
 def new_mesh(name: str) -> Any:
@@ -115,7 +116,8 @@ def fingerprint(mesh: Any) -> str:
     """Changes with the shape, the UVs, the faces' materials and shading, and any added layer."""
     sharp = mesh.attributes.get("sharp_face")
     flat = values(sharp.data, "value", 1, bool) if sharp else np.zeros(len(mesh.polygons), bool)
-    counts = [len(mesh.loops), len(mesh.uv_layers), len(mesh.color_attributes), mesh.has_custom_normals]
+    added = [each for each in mesh.attributes if each.name[0] != "." and each.name not in _LAYERS]
+    counts = [len(mesh.loops), len(added), mesh.has_custom_normals]
     digest = 0
     for array in (points_of(mesh), _uvs(mesh), _slots(mesh), flat, np.array(counts, np.int32)):
         digest = zlib.crc32(array.data, digest)

@@ -101,11 +101,7 @@ class Parts:
         mesh = meshes.new_mesh(f"{self.root.name[:24]} {title}")
         mesh[PART] = True
         part = self.claim(key, new_object(mesh.name, mesh, self.collection))
-        part.lock_location = part.lock_rotation = part.lock_scale = (
-            True,
-            True,
-            True,
-        )  # move the root instead
+        part.lock_location = part.lock_rotation = part.lock_scale = (True, True, True)  # move the root instead
         return part
 
     def source_of(self, carrier: Any) -> Any:

@@ -30,11 +30,7 @@ def follow(level: Level, source: Path | Any, reading: Reading) -> None:
         else {"text": source}
     )
     level.data.pop(_SOURCE, None)
-    level.data[_SOURCE] = place | {
-        "reading": json.dumps(vars(reading)),
-        "map": level.map_digest,
-        "status": "",
-    }
+    level.data[_SOURCE] = place | {"reading": json.dumps(vars(reading)), "map": level.map_digest, "status": ""}
     level.data[_SOURCE].update({"seen": _state(level), "content": _content(level)})
 
 

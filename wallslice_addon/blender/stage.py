@@ -81,11 +81,7 @@ def aim_flat(scene: Any, size: tuple[int, int], top: float, per_metre: float, li
     middle = Vector(((width / 2 + _NUDGE[0]) / per_metre, top - (height / 2 + _NUDGE[1]) / per_metre, 0))
     camera.location = middle + distance * Vector((0, -math.sin(tilt), math.cos(tilt)))
     camera.rotation_euler = (tilt, 0, 0)
-    camera.data.type, camera.data.sensor_fit, camera.data.ortho_scale = (
-        "ORTHO",
-        "HORIZONTAL",
-        width / per_metre,
-    )
+    camera.data.type, camera.data.sensor_fit, camera.data.ortho_scale = ("ORTHO", "HORIZONTAL", width / per_metre)
     camera.data.clip_start, camera.data.clip_end = tallest / 100, 2 * distance + tallest
 
 

@@ -122,11 +122,7 @@ def _argument(verb: str, name: str, spec: Spec) -> dict[str, Any]:
     if name == "level" and verb != "check":
         return argument | {"type": _typed(spec, also=ALL_LEVELS), "help": f"{text}, or {ALL_LEVELS}"}
     if name == "style" and verb == "bake":
-        return argument | {
-            "action": "extend",
-            "nargs": "+",
-            "help": f"{text}; several make wall_0, wall_1...",
-        }
+        return argument | {"action": "extend", "nargs": "+", "help": f"{text}; several make wall_0, wall_1..."}
     return argument
 
 

@@ -138,10 +138,7 @@ async def _ask(worker: asyncio.subprocess.Process, job: Job) -> dict[str, Any] |
 def _leftovers(job: Job) -> list[Path]:
     """The private folders that a killed job leaves: inside a folder that it writes, or beside a file."""
     output = Path(job.output)
-    return [
-        *output.glob(f"{STAGING}{file_name('')}.*"),
-        *output.parent.glob(f"{STAGING}{file_name(output.name)}.*"),
-    ]
+    return [*output.glob(f"{STAGING}{file_name('')}.*"), *output.parent.glob(f"{STAGING}{file_name(output.name)}.*")]
 
 
 def _sweep(job: Job) -> None:

@@ -19,16 +19,10 @@ def write(job: Job, folder: Path) -> None:
 
     scene = Document()
     scene.node(job.name, "Node3D", parent="")
-    scene.add(
-        "node",
-        {"name": "Meshes", "parent": ".", "instance": scene.external("PackedScene", f"{job.name}.glb")},
-    )
+    scene.add("node", {"name": "Meshes", "parent": ".", "instance": scene.external("PackedScene", f"{job.name}.glb")})
     scene.node("Collision", "StaticBody3D")
     scene.node(
-        "Shape",
-        "CollisionShape3D",
-        "Collision",
-        shape=scene.triangle_shape(collision_mesh(job.plan).scaled(size)),
+        "Shape", "CollisionShape3D", "Collision", shape=scene.triangle_shape(collision_mesh(job.plan).scaled(size))
     )
     scene.node("Markers", "Node3D")
     for marker in markers:
@@ -49,21 +43,13 @@ def _preview(job: Job) -> Document:
     distance, pitch = 1.1 * max(width, 1.3 * depth) + 3 * job.plan.size, math.radians(55)
     scene = Document()
     scene.node("Preview", "Node3D", parent="")
-    scene.add(
-        "node",
-        {"name": "Level", "parent": ".", "instance": scene.external("PackedScene", f"{job.name}.tscn")},
-    )
+    scene.add("node", {"name": "Level", "parent": ".", "instance": scene.external("PackedScene", f"{job.name}.tscn")})
     ambient = {"ambient_light_source": 2, "ambient_light_color": call("Color", 0.72, 0.75, 0.84, 1)}
     scene.node("Sky", "WorldEnvironment", environment=scene.internal("Environment", ambient))
     # No shadows: with them, the Compatibility renderer adds the sun in sRGB and burns out light floors.
     scene.node("Sun", "DirectionalLight3D", rotation=call("Vector3", -0.9, -0.7, 0), light_energy=0.6)
     position = call("Vector3", width / 2, distance * math.sin(pitch), 0.55 * depth + distance * math.cos(pitch))
     scene.node(
-        "Camera",
-        "Camera3D",
-        position=position,
-        rotation=call("Vector3", -pitch, 0, 0),
-        fov=45.0,
-        far=4 * distance,
+        "Camera", "Camera3D", position=position, rotation=call("Vector3", -pitch, 0, 0), fov=45.0, far=4 * distance
     )
     return scene

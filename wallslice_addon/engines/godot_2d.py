@@ -91,10 +91,7 @@ def _source(document: Document, picture: Picture, atlas: Atlas, terrains: list[i
         properties[f"{key}/physics_layer_0/polygon_0/points"] = call("PackedVector2Array", walls[number].outline)
         if (mask := walls[number].mask) is not None:
             terrain = terrains.index(atlas.id)
-            properties |= {
-                f"{key}/terrain_set": 0,
-                f"{key}/terrain": terrain,
-            }  # before the bits, or they are lost
+            properties |= {f"{key}/terrain_set": 0, f"{key}/terrain": terrain}  # before the bits, or they are lost
             properties |= {
                 f"{key}/terrains_peering_bit/{peer}": terrain for bit, peer in enumerate(_PEERS) if mask >> bit & 1
             }

@@ -124,10 +124,7 @@ def _items(job: Job, tile: Tile) -> Iterator[_Item]:
             collider = Surface.of(nine_slice.shell(shape, replace(profile, taper=0.0)))
             for variant in range(len(job.own_kits[tile.style][name]) if tile.style in job.own_kits else 1):
                 batch = Batch(tile.look, name, variant, _NOWHERE, _NOWHERE)
-                title, mesh = (
-                    f"{name} {variant + 1}" if variant else name,
-                    painted_piece(plan, job.own_kits, batch),
-                )
+                title, mesh = (f"{name} {variant + 1}" if variant else name, painted_piece(plan, job.own_kits, batch))
                 yield _Item(_item_number(job, batch), title, mesh, collider, is_convex=not profile.inset)
     if tile.kind == "floor":
         quarters = {f"ground {name}": nine_slice.ground_quarter(turns)[0] for turns, name in enumerate(CORNER_NAMES)}

@@ -44,12 +44,7 @@ class Document:
     def __init__(self, resource_type: str = "") -> None:
         """A scene, or a resource of this type."""
         self._head = f'[gd_resource type="{resource_type}" format=3]' if resource_type else "[gd_scene format=3]"
-        self._sections: dict[str, list[str]] = {
-            "ext_resource": [],
-            "sub_resource": [],
-            "resource": [],
-            "node": [],
-        }
+        self._sections: dict[str, list[str]] = {"ext_resource": [], "sub_resource": [], "resource": [], "node": []}
 
     def add(self, kind: str, header: Mapping[str, Any], properties: Mapping[str, Any] = {}) -> None:
         opening = " ".join([kind, *(f"{name}={_text(value)}" for name, value in header.items())])

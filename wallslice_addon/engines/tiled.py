@@ -70,13 +70,7 @@ def _tileset(picture: Picture, atlas: Atlas) -> Element:
     root = _add(None, "tileset", version=_VERSION, name=label, **sizes, tilecount=_slots(atlas), columns=grid.columns)
     _add(root, "tileoffset", x=0, y=0)  # Tiled stands a tall tile on its cell, as we do
     if atlas.has_normals:
-        _add(
-            _add(root, "properties"),
-            "property",
-            name="normals",
-            type="file",
-            value=layer_file(atlas.stem, NORMAL),
-        )
+        _add(_add(root, "properties"), "property", name="normals", type="file", value=layer_file(atlas.stem, NORMAL))
     _add(root, "image", source=f"{atlas.stem}.png", width=atlas.size[0], height=atlas.size[1])
     walls = list(wall_tiles(picture, atlas.tileset))
     for wall in walls:

@@ -10,12 +10,7 @@ from .model import Node, named_markers
 
 COLLIDER = "WallSlice_Collider"
 # Metres, with no turn or scale left on the root. Unity mirrors X, so facing +Z keeps east at +X and north at +Z.
-_FBX = {
-    "axis_forward": "Z",
-    "axis_up": "Y",
-    "apply_scale_options": "FBX_SCALE_ALL",
-    "bake_space_transform": True,
-}
+_FBX = {"axis_forward": "Z", "axis_up": "Y", "apply_scale_options": "FBX_SCALE_ALL", "bake_space_transform": True}
 _SCRIPT = """\
 using UnityEditor;
 using UnityEngine;

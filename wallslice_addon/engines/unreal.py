@@ -11,12 +11,7 @@ from .job import Job
 from .model import MAX_NODES, Node, named_markers, refuse_many
 
 # As Epic's own add-on exports.
-_FBX = {
-    "axis_forward": "Y",
-    "axis_up": "Z",
-    "apply_scale_options": "FBX_SCALE_NONE",
-    "bake_space_transform": False,
-}
+_FBX = {"axis_forward": "Y", "axis_up": "Z", "apply_scale_options": "FBX_SCALE_NONE", "bake_space_transform": False}
 
 
 def write(job: Job, folder: Path) -> None:

@@ -66,9 +66,7 @@ def _open_seams(surface: Surface, piece: str) -> Iterator[str]:
     welded = weld(Triangles.of(surface))
     triangles = welded.corners.reshape(-1, 3)
     edges, uses = np.unique(
-        np.sort(np.stack([triangles, np.roll(triangles, 1, 1)], -1).reshape(-1, 2)),
-        axis=0,
-        return_counts=True,
+        np.sort(np.stack([triangles, np.roll(triangles, 1, 1)], -1).reshape(-1, 2)), axis=0, return_counts=True
     )
     open_edges = welded.points[edges[uses == 1]]
     joining = sum(1 << bit for bit, side in enumerate(_SIDES) if side in _JOINING[piece])

@@ -102,10 +102,7 @@ def _wall_stamps(plan: Plan, own: Mapping[str, OwnKit], covered: np.ndarray) -> 
 def _faces(shape: Shape, profile: Profile) -> list[tuple[Polygon, int]]:
     """The faces of a wall in a form that can be compared, each with the side that it lies in."""
     return [
-        (
-            face._replace(points=tuple(face.points), uvs=tuple(face.uvs)),
-            int(side_of(np.array([face.points]))[0]),
-        )
+        (face._replace(points=tuple(face.points), uvs=tuple(face.uvs)), int(side_of(np.array([face.points]))[0]))
         for face in nine_slice.shell(shape, profile)
     ]
 
@@ -135,8 +132,4 @@ def chunks(surface: Surface, size: int) -> Iterator[tuple[int, int, Surface]]:
         used, index = np.unique(surface.corners[corners], return_inverse=True)
         normals = None if surface.normals is None else surface.normals[corners]
         faces = (surface.sizes[which], surface.slots[which], surface.smooth[which])
-        yield (
-            key % across,
-            key // across,
-            Surface(surface.points[used], index, surface.uvs[corners], *faces, normals),
-        )
+        yield (key % across, key // across, Surface(surface.points[used], index, surface.uvs[corners], *faces, normals))

@@ -58,10 +58,7 @@ def json_rows(document: dict[str, Any], text: str, source: str) -> list[Line]:
             cause = f"a row is text, or a list of single characters or digits, not {json.dumps(row):.30}"
             raise InputError(source, cause, line, column)
         lines.append(Line(line, row, indent=column))
-    for name, count in (
-        ("height", len(lines)),
-        ("width", max((len(line.text) for line in lines), default=0)),
-    ):
+    for name, count in (("height", len(lines)), ("width", max((len(line.text) for line in lines), default=0))):
         if document.get(name, count) != count:
             raise InputError(source, f'"{name}" says {document[name]!r:.20}, but the rows make it {count}')
     return lines

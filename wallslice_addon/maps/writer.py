@@ -44,10 +44,7 @@ def map_document(tile_map: TileMap, path: Path) -> dict[str, Any]:
 
 def _cell_colors(tile_map: TileMap) -> list[dict[str, Any]]:
     return [
-        {
-            "color": tile_map.tiles[index].color,
-            "cells": np.stack(np.divmod(places, tile_map.width)[::-1], 1).tolist(),
-        }
+        {"color": tile_map.tiles[index].color, "cells": np.stack(np.divmod(places, tile_map.width)[::-1], 1).tolist()}
         for index, places in groups(tile_map.cells.ravel())
         if tile_map.tiles[index] != tile_map.tiles[tile_map.legend[tile_map.tiles[index].glyph]]
     ]

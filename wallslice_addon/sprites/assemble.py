@@ -130,10 +130,5 @@ def assemble(placed: list[Placed], cutouts: Mapping[Part, Cutout], frame: Frame,
     canvas = np.zeros((frame.height + 2 * margin, frame.tile + 2 * margin, 4), np.uint8)
     for part, x, y in placed:
         image, left, top = cutouts[part]
-        paste(
-            canvas,
-            image,
-            margin + left + x * frame.tile // 2,
-            margin + frame.overhang + top + y * frame.tile // 2,
-        )
+        paste(canvas, image, margin + left + x * frame.tile // 2, margin + frame.overhang + top + y * frame.tile // 2)
     return canvas

@@ -20,12 +20,7 @@ class Grid(NamedTuple):
     def rect(self, slot: int) -> list[int]:
         row, col = divmod(slot, self.columns)
         pad = self.extrude
-        return [
-            col * (self.width + 2 * pad) + pad,
-            row * (self.height + 2 * pad) + pad,
-            self.width,
-            self.height,
-        ]
+        return [col * (self.width + 2 * pad) + pad, row * (self.height + 2 * pad) + pad, self.width, self.height]
 
     def pack(self, sprites: np.ndarray, slots: list[int] | None = None) -> Image:
         slots = slots or list(range(len(sprites)))

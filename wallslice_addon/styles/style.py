@@ -23,10 +23,7 @@ class Profile(Settings):
     size: float = setting(1.0, "Width of a tile, in metres", (0.01, 100), kind="length")
     height: float = setting(1.0, "Height of a wall, in metres", (0.01, 100), kind="length")
     slice: float = setting(
-        0.4,
-        "Distance of the edge loops from the tile's edges, as a share of the tile",
-        (0, 0.5),
-        kind="factor",
+        0.4, "Distance of the edge loops from the tile's edges, as a share of the tile", (0, 0.5), kind="factor"
     )
     round: bool = setting(False, "Cut corners along an arc instead of a straight line", label="Round Cut")
     inset: float = setting(

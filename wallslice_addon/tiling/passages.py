@@ -31,12 +31,7 @@ def legal_moves(plan: Plan, body: Body) -> np.ndarray:
     walkable = plan.map.where("floor", "marker", "door")
     moves = [walkable & other for other in around(walkable, False)]
     rising, falling = (np.pad(gap + 1e-6 >= max(body.body_width, 1e-5), 1) for gap in gaps(plan))
-    for bit, fits in (
-        (1, rising[:-1, 1:]),
-        (3, falling[1:, 1:]),
-        (5, rising[1:, :-1]),
-        (7, falling[:-1, :-1]),
-    ):
+    for bit, fits in ((1, rising[:-1, 1:]), (3, falling[1:, 1:]), (5, rising[1:, :-1]), (7, falling[:-1, :-1])):
         moves[bit] &= fits
     return pack_bits(moves)
 

@@ -38,7 +38,7 @@ class BakeSprites(Action):
     bl_label = "Bake Sprites"
     bl_options = set()
     __annotations__ = fields(Baking, options={"SKIP_SAVE", "HIDDEN"}) | {
-        "directory": path_field("Folder", "", "DIR_PATH", {"SKIP_SAVE"}),
+        "directory": path_field("Folder", "", "DIR_PATH", {"SKIP_SAVE"})
     }
 
     @classmethod

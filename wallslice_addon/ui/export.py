@@ -43,7 +43,7 @@ class ExportLevel(Action):
                 + [(*item, "") for item in _FILES.items()],
                 default="glb",
                 options={"SKIP_SAVE"},
-            ),
+            )
         }
     )
 
