@@ -186,6 +186,7 @@ def slice_and_kits():
         wall = import_module(f"{PACKAGE}.ui.overlay").example_wall(bpy.context)
     yield from drag(*(pixel(wall @ Vector((0, y, 1))) for y in (0.5, 0.6, 0.7)))
     assert abs(level().kits[""].style.slice - 0.2) < 0.03, level().kits[""].style.slice
+    yield from send("MOUSEMOVE", **cell(6, 13))  # away from the tooltip
     yield from screenshot("slice")
     yield from key("Z", ctrl=True)
     assert level().kits[""].style.slice == 0.4

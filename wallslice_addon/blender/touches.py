@@ -28,8 +28,8 @@ def with_touches(blueprint: Blueprint, root: Any) -> tuple[Blueprint, list[str]]
         if PART not in each and not each.hide_render:
             props.append(Node(each.name, None, place, shows=each.name, basis=np.array(matrix.to_3x3()) * scale))
         elif PLACED in each and (angle or not np.allclose(matrix.translation, list(each[PLACED]), atol=1e-4)):
-            x, y, _ = to_tiles @ Vector(each[PLACED])
-            poses[int(x), int(-y)] = (*place, angle)
+            cell = to_tiles @ Vector(each[PLACED])
+            poses[int(cell.x), int(-cell.y)] = (*place, angle)
         elif each.get(PART) == "floor":
             swaps = swapped_materials(each.data)
     return replace(blueprint, scale=scale, poses=poses, props=tuple(props), swaps=swaps), notes
