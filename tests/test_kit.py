@@ -31,15 +31,17 @@ def test_operator_builds_four_editable_meshes(blender):
 @pytest.mark.parametrize("name", ["solid", "corner", "end", "pillar"])
 @pytest.mark.parametrize(("axis", "place"), [(0, 0.1), (0, -0.1), (1, 0.1), (1, -0.1)])
 def test_each_edge_loop_selects_with_blenders_own_tool(blender, name, axis, place):
+    import bmesh
+
     piece = api.build_kit().pieces()[name][0]
     blender.context.scene.collection.objects.link(piece)
     blender.context.view_layer.objects.active = piece
     mesh = piece.data
     loop = [e.index for e in mesh.edges if all(abs(mesh.vertices[v].co[axis] - place) < 1e-6 for v in e.vertices)]
-    for items in (mesh.vertices, mesh.edges, mesh.polygons):
-        items.foreach_set("select", [False] * len(items))
-    mesh.edges[loop[0]].select = True
     blender.ops.object.mode_set(mode="EDIT")
+    blender.ops.mesh.select_all(action="DESELECT")
+    editable = bmesh.from_edit_mesh(mesh)
+    list(editable.edges)[loop[0]].select = True
     if "loop_multi_select" in dir(blender.ops.mesh):
         blender.ops.mesh.loop_multi_select()
     else:

@@ -47,12 +47,19 @@ SAVED_AS = {
     "csv with an empty row": table(",").replace("\n", "\n,,,,,,\n", 2),
     **{
         f"under {title!r}": title + CLEAN
-        for title in ("# 7x5\n", "# v1.0\n\n", "v1.0.2\n", "#level1\n", "1-1\n", "7 4\n")
+        for title in ("# 7x5\n", "# v1.0\n\n", "v1.0.2\n", "#level1\n", "#1\n", "1-1\n", "7 4\n")
     },
     **{
         f"under {title!r}": title + CLEAN
         for title in ("7\n4\n", "1.1\n\n", "Date: 2020-01-01\n2020-01-01\n\n", "DUNGEON\n")
     },
+    "banner in capitals": "###########\n# LEVEL 1 #\n###########\n\n" + CLEAN,
+    "banner above a table": "###########\n# Level 1 #\n###########\n\n" + table(","),
+    "size above a table": "7,4\n" + table(","),
+    "indented tsv": "".join("\t" + "\t".join(row) + "\n" for row in ROOM),
+    "tilde fence": "~~~\n" + json.dumps(ROOM) + "\n~~~\n",
+    "bracketed title above json": "[Level 1]\n" + json.dumps(ROOM),
+    "long word above": "a" * 50_000 + "\n" + CLEAN,
     "boxed title": "+-------+\n| Cave  |\n+-------+\n\n" + CLEAN,
     "banner directly above": "####\n# My level\n####\n" + CLEAN,
     "quoted rows": lines('"{}",'),
@@ -107,6 +114,7 @@ def test_a_blank_line_parts_only_whole_levels():
     tall = ["#######", *["#..#..#"] * 6, "#######"]
     assert kinds(read("\n".join([*tall[:4], "", *tall[4:]]))) == tall
     assert read("\n".join([*tall, "", *tall])).levels == 2
+    assert read("\n".join([*tall, " " * 7, *tall])).levels == 2
 
 
 @pytest.mark.parametrize(
@@ -128,6 +136,10 @@ def test_a_blank_line_parts_only_whole_levels():
         ("#####\n .  #\n### #\n#    \n#####", ["#####", "....#", "###.#", "#....", "#####"]),
         ("+---+---+\n| .   * |\n+---+ . +\n|     . |\n+---+---+", ["#####", "#..@#", "###.#", "#...#", "#####"]),
         ("╔═══╗\n║.#.║\n╚═══╝", ["#####", "#.#.#", "#####"]),
+        ("#   # # #\n#       #\n# # #   #", ["#.###", "#...#", "###.#"]),
+        ("+---+\n|...|\n|...|\n+---+", ["#####", "#...#", "#...#", "#####"]),
+        ("My map\n------\n+--+--+\n|     |\n+     +\n|     |\n+--+--+", ["#####", *["#...#"] * 3, "#####"]),
+        ("10x10\n111\n101\n111", ["###", "#.#", "###"]),
         ("#", ["#"]),
         ("#\n.\n#", ["#", ".", "#"]),
         ("..\n..", ["..", ".."]),
@@ -137,7 +149,7 @@ def test_no_row_is_lost(text, expected):
     assert kinds(read(text)) == expected
 
 
-@pytest.mark.parametrize("between", ["Level 2", "; 2", "---", "\n"])
+@pytest.mark.parametrize("between", ["Level 2", "; 2", "---", "\n", "# Level 2", "#2", "2."])
 def test_a_title_always_ends_a_level(between):
     found = read(f".##....\n..###..\n{between}\n.##....\n..###..")
     assert (found.levels, found.map.height) == (2, 2)
@@ -154,6 +166,11 @@ def test_a_legend_that_fits_is_not_written_again():
 def test_any_grid_reads_the_same_under_any_title_and_separator(rows, separator, title):
     assume(separator != " " or set(rows) != {"##"})  # "# #" is as likely to be two posts
     assert kinds(read(title + "\n".join(separator.join(row) for row in rows))) == rows
+
+
+@pytest.mark.parametrize("opening", ["```", "-----"])
+def test_a_top_wall_is_not_taken_for_the_frame_of_a_title(opening):
+    assert kinds(read(f"{opening}\nLevel 1\n####\n#..###\n######\n```")) == ["####  ", "#..###", "######"]
 
 
 def test_ragged_rows_end_in_void():

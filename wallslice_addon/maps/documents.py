@@ -19,12 +19,12 @@ PIXEL_AGENTS_VOID = 255
 
 def find_json(lines: list[Line], is_json_file: bool) -> str | None:
     """The JSON in these lines with every character still on its line and column, if they hold any."""
-    start = next((i for i, line in enumerate(lines[:50]) if line.text.lstrip()[:1] in ("{", "[", '"')), None)
+    kept = ["" if line.text.lstrip().startswith("//") else line.text for line in lines]
+    openings = [index for index, text in enumerate(kept[:50]) if text.lstrip()[:1] in ("{", "[", '"')]
+    start = next((index for index in openings if _JSON_START.match("\n".join(kept[index : index + 9]))), None)
     if start is None:
-        return "\n".join(line.text for line in lines) if is_json_file else None
-    kept = ["" if line.text.lstrip().startswith("//") else line.text for line in lines[start:]]
-    text = "\n" * (lines[start].number - 1) + "\n".join(kept)
-    return text if is_json_file or _JSON_START.match(text) else None
+        return "\n".join(kept) if is_json_file else None
+    return "\n" * (lines[start].number - 1) + "\n".join(kept[start:])
 
 
 def parse_json(text: str, source: str) -> dict[str, Any]:

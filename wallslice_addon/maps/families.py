@@ -33,8 +33,8 @@ def _is_sokoban(rows: list[str], glyphs: set[str]) -> bool:
 def _is_line_maze(rows: list[str], glyphs: set[str]) -> bool:
     if len(rows) < 3 or len(rows) % 2 == 0 or "-" not in glyphs or not MAZE_POSTS.match(rows[0]):
         return False
-    pitch = rows[0].index(rows[0][0], 1)
-    return all(set(row[::pitch]) == {rows[0][0]} for row in rows[::2])
+    post, pitch = rows[0][0], rows[0].index(rows[0][0], 1)
+    return all(set(row[::pitch]) <= {post, " ", "-"} for row in rows[::2])
 
 
 def _maze_tiles(rows: list[str]) -> list[str]:
@@ -55,6 +55,7 @@ FAMILIES = (
         BOX_DRAWING + "█#",
         drawn=True,
     ),
+    Family("outline", lambda rows, glyphs: "#" not in glyphs and "|" in glyphs and "--" in rows[0], "+-|", drawn=True),
     Family("Sokoban", _is_sokoban, "#", "-_", SOKOBAN_MARKERS, "outside"),
     Family(
         "Pac-Man",

@@ -84,8 +84,9 @@ def parse_map(text: str, path: Path, reading: Reading, legend: Legend | None = N
 def _parse(text: str, path: Path, reading: Reading, legend: Legend) -> tuple[Interpreted, int]:
     source = str(path)
     if "\0" in text:
-        raise WallSliceError("this is a binary file, not a map")
-    if max(text.count("\n"), text.count("\r")) > MAX_LINES:
+        raise WallSliceError("this is a binary file, not a map; if it is text, save it as UTF-8")
+    cells = max(sum(map(text.count, glyphs)) for glyphs in ("#.@%", "01"))  # roughly, before any work
+    if cells > 1.05 * MAX_CELLS or max(text.count("\n"), text.count("\r")) > MAX_LINES:
         raise WallSliceError(f"the file is past the limit of {MAX_CELLS:,} cells or {MAX_LINES:,} lines")
     if legend.literal:
         rows = [Line(number, row) for number, row in enumerate(text.splitlines(), 1)]

@@ -6,7 +6,7 @@ from string import ascii_uppercase
 
 from ..core.errors import InputError
 from .families import PLAIN_WALLS
-from .lines import Line
+from .lines import Line, dedented
 
 NAMES = {",": "CSV", ";": "CSV", "\t": "TSV"}
 _PLAIN_ROW = re.compile(f"[{re.escape(PLAIN_WALLS)}.]{{2,}}")
@@ -54,7 +54,13 @@ def table_levels(lines: list[Line], separator: str, source: str) -> list[list[Li
     for level in levels:
         while level and not level[-1].text:
             level.pop()
-    return [level for level in levels if level]
+    return dedented([level[1:] if _is_size(level) else level for level in levels if level])
+
+
+def _is_size(level: list[Line]) -> bool:
+    """Whether the first row only gives the width and the height."""
+    width = max(len(row.text) for row in level)
+    return width > 2 and sorted(level[0].text) == sorted([str(width), str(len(level) - 1)])
 
 
 def _row(line: Line, separator: str, source: str) -> Line | None:

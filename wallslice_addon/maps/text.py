@@ -9,14 +9,18 @@ from collections import Counter
 from itertools import groupby
 
 from .families import BOX_DRAWING, PLAIN_WALLS
-from .lines import Line, unquoted
+from .lines import Line, dedented, unquoted
 
 _ALPHABETS = (PLAIN_WALLS + "." + BOX_DRAWING, "01", "+-|o")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _SPACED_WORD = re.compile(r"(?<=\s)[^\W\d_][^\W\dA-Z_]{2,}|[^\W\d_][^\W\dA-Z_]{2,}(?=[\s:])")
 _COMMENT = re.compile(r"(;+|//+)(\s.*|\w.*)?")
+_HEADING = re.compile(r"#+ [^\W\d_]{3,} \d+")
+_NUMBER = re.compile(r"#? ?\d+[.:)]?")
+_LONG_WALL = re.compile(r"(\S)\1\1")
 _RULE = re.compile(r"#? ?([-=~_*\]\[])\1*[,;]?")
 _SAMPLE = 2000  # lines
+_WIDTH = 200  # characters of a line that are looked at
 
 
 def text_levels(lines: list[Line], known: str) -> list[list[Line]]:
@@ -36,8 +40,8 @@ def text_levels(lines: list[Line], known: str) -> list[list[Line]]:
                 blocks[-1] += rows
             else:
                 blocks.append(rows)
-    boards = [block for block in blocks if not _is_banner(block)] or blocks
-    return [_unspaced(_without_trailing_separator(board, known)) for board in _dedented(boards)]
+    boards = [block for block in blocks if len(block) > 1 or not _is_uniform(block[0].text)] or blocks  # not rules
+    return [_unspaced(_without_trailing_separator(board, known)) for board in dedented(boards)]
 
 
 class _Judge:
@@ -46,7 +50,7 @@ class _Judge:
     def __init__(self, lines: list[Line], known: str) -> None:
         self._lines = lines
         self.after_blank = {line.number + 1 for line in lines if not line.text.strip()}
-        sample = [line.text[:200] for line in lines[:_SAMPLE] if not _SPACED_WORD.search(line.text[:200])]
+        sample = [line.text[:_WIDTH] for line in lines[:_SAMPLE] if not _SPACED_WORD.search(line.text[:_WIDTH])]
         counts = Counter("".join(sample))
         self._terrain = {*max(_ALPHABETS, key=lambda glyphs: sum(counts[glyph] for glyph in glyphs)), *known} - {" "}
         # Glyphs that stand on a line with terrain: a line of nothing but these is a row, not a rule.
@@ -55,18 +59,21 @@ class _Judge:
     def may_be_row(self, index: int) -> bool:
         """False for the lines that part two levels."""
         line = self._lines[index].text
-        text = line.strip()
-        if text and text[0] in self._terrain:
-            return True
+        text = line.strip()[:_WIDTH]
         near = [other.text for other in self._lines[index - 1 : index + 2 : 2]]
         fits = len(near) == 2 and all(len(other) == len(line) and other.strip() for other in near)
-        if not text:
-            return fits
+        if not text:  # spaces are a row only in the open: not under a closing wall, nor beside a title
+            return fits and not any(_LONG_WALL.search(other) or re.search(r"\w", other) for other in near)
+        if _HEADING.fullmatch(text) or (_NUMBER.fullmatch(text) and "0" not in self._terrain and not fits):
+            return False
+        if text[0] in self._terrain:
+            return True
         if _COMMENT.fullmatch(text) and not (fits and text[-1] in self._terrain):
             return False
         if not self._terrain.isdisjoint(text) and not _SPACED_WORD.search(text):
             return True
-        return (fits and line != text) or not (_has_words(text, self._terrain) or self._is_rule(text))
+        is_inset = fits and all(len(other.lstrip()) > len(line.lstrip()) for other in near)
+        return is_inset or not (_has_words(text, self._terrain) or self._is_rule(text))
 
     def _is_rule(self, text: str) -> bool:
         found = _RULE.fullmatch(text)
@@ -74,8 +81,10 @@ class _Judge:
 
     def _is_remark(self, line: str, neighbour: str) -> bool:
         """Whether the first or last line of a block is not part of the map."""
-        text, fits = line.strip(), len(line) == len(neighbour) or len(line.rstrip()) == len(neighbour.rstrip())
+        text, fits = line.strip()[:_WIDTH], len(line) == len(neighbour) or len(line.rstrip()) == len(neighbour.rstrip())
         strange = [glyph for glyph in text if glyph.isalnum() and glyph not in self._terrain]
+        if "0" in self._terrain and not fits and not self._terrain.issuperset(text) and re.search(r"\d\D", text):
+            return True  # a size or a date above a grid of digits
         if not strange:
             return self._is_rule(text) or (self._terrain.isdisjoint(text) and not self._scenery.issuperset(text))
         if _SPACED_WORD.search(text):
@@ -88,12 +97,6 @@ class _Judge:
 
     def trimmed(self, rows: list[Line]) -> list[Line]:
         """Without the remarks at its top and bottom."""
-        if (
-            len(rows) > 4
-            and _is_banner(rows[:3])
-            and (len(rows[3].text) != len(rows[2].text) or _is_uniform(rows[3].text))
-        ):
-            rows = rows[3:]
         for _ in range(2):  # from the top, then from the bottom
             start = 0
             for index, row in enumerate(rows):
@@ -127,21 +130,6 @@ def _continues(upper: list[Line], lower: list[Line]) -> bool:
     return _is_uniform(top) and all(4 * row.count(top[-1]) < 3 * len(row.replace(" ", "")) for row in (last, first))
 
 
-def _is_banner(block: list[Line]) -> bool:
-    """A rule of one glyph, or a title in a frame."""
-    texts = [line.text for line in block]
-    if len(texts) == 1:
-        return _is_uniform(texts[0])
-    is_framed = all(len(set(text.strip()[1:-1])) <= 1 for text in (texts[0], texts[-1]))
-    return is_framed and len(texts) > 2 and all(_SPACED_WORD.search(text) for text in texts[1:-1])
-
-
-def _dedented(boards: list[list[Line]]) -> list[list[Line]]:
-    """Without the indentation that the whole file shares; a collection's levels keep their own."""
-    cut = min((len(row.text) - len(row.text.lstrip()) for rows in boards for row in rows if row.text), default=0)
-    return [[row.holding(row.text[cut:], cut) for row in rows] for rows in boards] if cut else boards
-
-
 def _without_trailing_separator(rows: list[Line], known: str) -> list[Line]:
     mark = rows[0].text[-1:]
     if mark in (",", ";") and mark not in known and not any(mark in row.text[:-1] for row in rows):
@@ -154,6 +142,6 @@ def _unspaced(rows: list[Line]) -> list[Line]:
     if any(row.text[1::2].strip() for row in rows):
         return rows
     cells = [row.text[::2] for row in rows]
-    if not any("." in text or (len(text) > 2 and " " not in text) for text in cells):  # merely sparse
+    if not any("." in text or re.search(r"\S{3}", text) for text in cells):  # merely sparse
         return rows
     return [Line(row.number, text, row.indent, 2) for row, text in zip(rows, cells)]
