@@ -167,3 +167,10 @@ def test_a_terminal_gets_a_progress_bar(maps):
         command("convert", maps, "-o", "{name}.json"), stderr=theirs, env=environment(), timeout=60, check=True
     )
     assert "░ [2/4]" in os.read(ours, 9999).decode()
+
+
+def test_resume_does_again_a_map_whose_legend_has_changed(maps):
+    batch = command("convert", maps, "sample:none", "-o", "out/{name}.json", "--resume")
+    assert "4 done, 1 failed" in run(batch).stdout
+    Path("maps/1.legend.toml").write_text('style = "brick"')
+    assert "1 done, 3 skipped, 1 failed" in run(batch).stdout

@@ -201,3 +201,16 @@ def test_a_tiles_colour_works_on_a_material_without_an_image(blender, level, is_
     level.set_map(level.map.with_entry("#", color=(240, 25, 0, 0), tint="#FFFF80"))
     api.render(level, "top.png", layout="edge16", view="top")
     assert np.abs(pixels("top.png")[8, 8] - (0x60, 0x60, 0x50, 255)).max() <= 3
+
+
+def test_one_of_several_kits_is_chosen_by_name(blender):
+    api.build_kit(style="brick", slice=0.2)
+    api.build_kit(style="office")
+    blender.ops.wm.save_as_mainfile(filepath=str(Path("kits.blend").absolute()))
+    blender.ops.wm.read_homefile(use_empty=True)
+    with pytest.raises(api.WallSliceError, match="holds several kits"):
+        api.build("sample:tour", "level.glb", kit="kits.blend")
+    with pytest.raises(api.WallSliceError, match="would overwrite an input"):
+        api.build("sample:tour", "kits.blend", kit="kits.blend:brick kit")
+    api.build("sample:tour", "level.glb", kit="kits.blend:brick kit")
+    assert_walls(z_up(trimesh.load("level.glb").to_mesh()), 0.2)

@@ -17,7 +17,7 @@ from ..core.errors import WallSliceError
 from ..maps.reader import Reading
 from ..styles.style import Style, load_style, style_name
 from ..tiling.plan import Rules
-from .options import MapSource, Options, Styling, adjusted, main_style, read
+from .options import MapSource, Options, Styling, adjusted, kit_file, main_style, read
 
 LevelSource = MapSource | Level
 
@@ -33,7 +33,8 @@ def new_kit(source: str, options: Options, is_main: bool = True) -> Kit:
     """The kit of a style, or for the level's own the one that `options` name."""
     base = load_style(source)
     if is_main and options.get("kit"):
-        kit = load_kit(options["kit"], base)
+        path, collection = kit_file(options["kit"])
+        kit = load_kit(path, base, collection)
         kit.set_style(adjusted(kit.style, options))
         return kit
     style = adjusted(base, options, is_main)

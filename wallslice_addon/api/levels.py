@@ -14,7 +14,6 @@ from ..engines import ENGINES
 from ..engines.custom import write_level
 from ..engines.job import Job
 from ..engines.model import MODEL_SUFFIXES, Meshing, mesh_nodes, named_markers
-from ..sprites.layouts import LAYOUTS
 from ..sprites.sheet import Rendering
 from ..tiling.passages import Body
 from .blueprints import LevelSource, opened
@@ -46,8 +45,7 @@ def render(map: LevelSource, output: str | Path, **options: Any) -> Result:
     """Writes a framed and lit picture of the level."""
     options = checked("render", options)
     path, rendering = output_path(output, (".png",)), Rendering.pick(options)
-    style = LAYOUTS[rendering.layout].style if rendering.layout in LAYOUTS else ""
-    with staged_file(path, inputs_of(map, options)) as stage, opened(map, options, style) as level:
+    with staged_file(path, inputs_of(map, options)) as stage, opened(map, options, default_style(options)) as level:
         stage.write_bytes(png.encode(render_level(level.blueprint, rendering)))
     return Result(path, tuple(level.notes))
 

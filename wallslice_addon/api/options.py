@@ -1,6 +1,5 @@
 """Which settings each verb takes, and what the verbs share that needs no Blender."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import Any, NamedTuple
 
 from ..core.errors import WallSliceError
 from ..core.settings import Settings, refuse_unknown, setting
+from ..maps.legend import legend_beside
 from ..maps.reader import MapFile, Reading, map_path, read_map
 from ..maps.tilemap import TileMap
 from ..styles.style import PRESETS, Profile, Style, load_style
@@ -80,13 +80,24 @@ def output_path(output: str | Path, suffixes: tuple[str, ...]) -> Path:
     return path
 
 
+def kit_file(source: str) -> tuple[Path, str]:
+    """The file of `FILE.blend` or `FILE.blend:Collection`, and the collection if one is named."""
+    file, _, collection = source.partition(".blend:")
+    return Path(file + ".blend" if collection else source), collection
+
+
 def inputs_of(source: object, options: Options) -> list[Path]:
-    """The files that a job reads, and must not write."""
-    named = [str(options[name]) for name in ("legend", "style", "sheet") if options.get(name)]
-    files = [*map(Path, named), Path(re.sub(r"(?<=\.blend):.*", "", options.get("kit", "")))]
+    """The files that a job reads: it must not write them, and is out of date when they change."""
+    styles = options.get("style", "")  # a bake has several
+    names = [*(styles if isinstance(styles, list) else [styles]), options.get("legend"), options.get("sheet")]
+    files = [Path(name) for name in names if name]
+    if options.get("kit"):
+        files.append(kit_file(options["kit"])[0])
     if options.get("sheet"):
         files += [path for pattern in ("sheet.json", "wall_*.png") for path in Path(options["sheet"]).glob(pattern)]
-    return [*files, map_path(source)] if isinstance(source, str | Path) else files
+    if isinstance(source, str | Path) and source:
+        files += [map_path(source), legend_beside(map_path(source))]
+    return files
 
 
 def adjusted(style: Style, options: Options, is_main: bool = True) -> Style:
@@ -99,7 +110,7 @@ def main_style(tile_map: TileMap, options: Options, fallback: str = "") -> str:
     return str(options.get("style") or tile_map.style or fallback)
 
 
-def styles_of(tile_map: TileMap, options: Options, fallback: str = "") -> dict[str, Style]:
+def styles_of(tile_map: TileMap, options: Options) -> dict[str, Style]:
     """By the style that a tile names; "" is the level's own."""
     named = {name: adjusted(load_style(name), options, is_main=False) for name in tile_map.styles[1:]}
-    return {"": adjusted(load_style(main_style(tile_map, options, fallback)), options)} | named
+    return {"": adjusted(load_style(main_style(tile_map, options)), options)} | named

@@ -45,16 +45,16 @@ def import_map(map: MapSource, scene: Any = None, **options: Any) -> Imported:
         kits = _kits_asked_for(found.map, options)
         if level and file:
             rules = Rules(**vars(level.rules) | Rules.own(options))
-            notes = sources.replace_map(level, replace(level.blueprint(found.map, kits), rules=rules), file, reading)
+            blueprint = replace(level.blueprint(found.map, kits), rules=rules)
+            notes = sources.replace_map(level, blueprint, file, reading)
         else:
             if not found.map.style and (chosen := chosen_kit(scene)):
                 kits.setdefault("", chosen)
-            level = Level.create(
-                Blueprint(found.name, found.map, kits_for(found.map, kits), Rules.pick(options)), scene
-            )
+            blueprint = Blueprint(found.name, found.map, kits_for(found.map, kits), Rules.pick(options))
+            level = Level.create(blueprint, scene)
             if file:
                 sources.follow(level, file, reading)
-    return Imported(level, (*found.notes, *notes, *blueprint_notes(level.blueprint())))
+    return Imported(level, (*found.notes, *notes, *blueprint_notes(blueprint)))
 
 
 def _kits_asked_for(tile_map: TileMap, options: Options) -> dict[str, Kit]:

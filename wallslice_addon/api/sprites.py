@@ -102,7 +102,7 @@ def preview(sheet: Sheet, tile_map: TileMap) -> Image:
 
 
 def default_style(options: Options) -> str:
-    return LAYOUTS[options["layout"]].style if "layout" in options else ""
+    return LAYOUTS[options["layout"]].style if options.get("layout") in LAYOUTS else ""
 
 
 def sheet_of(level: Opened, options: Options, **defaults: Any) -> Sheet:

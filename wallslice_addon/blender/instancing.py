@@ -1,4 +1,4 @@
-"""Puts a blueprint into a scene, as children of one root, changing only what has changed.
+"""Puts a blueprint into a scene, as children of one root, reusing the objects that are there.
 
 Walls are face instances: one carrier mesh for each piece, with a small square for each wall. That is
 hundreds of times as fast as an object for each wall and, unlike Geometry Nodes instances, all of

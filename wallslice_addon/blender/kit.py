@@ -98,7 +98,7 @@ class Kit:
         return self._data["materials"].get(role)
 
     def materials(self) -> set[Any]:
-        slots = (slot for each in self._all_pieces() for slot in each.material_slots)
+        slots = (slot for each in self.all_pieces() for slot in each.material_slots)
         return {*map(self.material, ROLES), *(slot.material for slot in slots)} - {None}
 
     def _made_for(self, piece: Any) -> Profile:
@@ -117,7 +117,7 @@ class Kit:
                 found[name].append(each)
         return found
 
-    def _all_pieces(self) -> list[Any]:
+    def all_pieces(self) -> list[Any]:
         return [each for variants in self.pieces().values() for each in variants]
 
     def has_waiting(self) -> bool:
@@ -126,7 +126,7 @@ class Kit:
 
     def edited(self) -> list[Any]:
         """The pieces that settings no longer change."""
-        return [each for each in self._all_pieces() if meshes.is_edited(each.data)]
+        return [each for each in self.all_pieces() if meshes.is_edited(each.data)]
 
     def is_own(self) -> bool:
         """Whether the pieces are anything other than what the generator makes from the style."""
@@ -145,7 +145,7 @@ class Kit:
 
     def set_style(self, style: Style) -> None:
         self._paint(style)  # first, because an image file may be missing
-        for piece in self._all_pieces() if "style" in self._data else ():
+        for piece in self.all_pieces() if "style" in self._data else ():
             piece[_MADE_FOR] = piece.get(_MADE_FOR, self._data["style"])
         self._data["style"] = json.dumps(asdict(style))
         self._remove_unused()
@@ -153,7 +153,7 @@ class Kit:
 
     def repair(self) -> None:
         """Makes again whatever has been deleted, or missed a change by being in Edit Mode."""
-        behind = [each for each in self._all_pieces() if self._made_for(each) != self.style]
+        behind = [each for each in self.all_pieces() if self._made_for(each) != self.style]
         is_stale = not self._data["carved"] and any(not meshes.is_edited(each.data) for each in behind)
         if is_stale or not all(self.pieces().values()) or not all(map(self.material, ROLES)):
             self.set_style(self.style)
@@ -161,7 +161,7 @@ class Kit:
     def reset(self) -> None:
         """Throws away the artist's changes to the pieces."""
         self._data["carved"] = False
-        _discard(self._all_pieces(), self.collection)
+        _discard(self.all_pieces(), self.collection)
         self.set_style(self.style)
 
     def _paint(self, style: Style) -> None:

@@ -18,10 +18,8 @@ from .scratch import scratch
 _NEEDED = "meshes with solid, corner, end and pillar in their names"
 
 
-def load_kit(source: str, style: Style) -> Kit:
-    """Appends the kit in `FILE.blend` or `FILE.blend:Collection`. `style` fills in what it does not say."""
-    file, _, wanted = source.partition(".blend:")
-    path = Path(file + ".blend" if wanted else source)
+def load_kit(path: Path, style: Style, wanted: str = "") -> Kit:
+    """Appends the file's kit, or the collection `wanted`. `style` fills in what it does not say."""
     with scratch():
         names = _kit_collections(path)
         loose = [] if names else [name for name, each in _append(path, "objects").items() if _piece_of(each)]

@@ -162,10 +162,14 @@ def levels_using(kit: Kit) -> list[Level]:
     return [level for level in Level.all() if kit in level.kits.values()]
 
 
+def rebuild_users(kit: Kit) -> None:
+    for level in levels_using(kit):
+        level.rebuild()
+
+
 def restyle(kit: Kit, style: Style) -> None:
     """Changes a kit and every level that uses it, or refuses if one of their legends would break."""
-    levels = levels_using(kit)
-    for level in levels:
+    for level in levels_using(kit):
         if any(tile.group for tile in level.tiles):
             blueprint = level.blueprint()
             profiles = {name: style if each == kit else each.style for name, each in blueprint.kits.items()}
@@ -174,5 +178,4 @@ def restyle(kit: Kit, style: Style) -> None:
             except WallSliceError as error:
                 raise WallSliceError(f"{level.name}: {error}") from None
     kit.set_style(style)
-    for level in levels:
-        level.rebuild()
+    rebuild_users(kit)

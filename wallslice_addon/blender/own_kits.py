@@ -21,7 +21,7 @@ from . import meshes
 from .images import pixels
 from .kit import PIECE, WEIGHT, Kit, new_collection
 from .materials import images_in, texture_node
-from .scratch import free_name, inside, new_object, scratch
+from .scratch import all_or_nothing, free_name, inside, new_object
 
 
 class KitShapes(NamedTuple):
@@ -100,20 +100,18 @@ def check_fit(kit: Kit) -> list[str]:
     return problems + [f"the image {name} cannot be found" for name in sorted(lost)]
 
 
+@all_or_nothing()
 def slice_block(block: Any, style: Style) -> Kit:
     """A new kit from one modelled block, scaled to the tile. The block itself is not changed."""
-    with scratch():
-        mesh = evaluated_mesh(block)
-        turned = meshes.points_of(mesh) @ np.array(block.matrix_world.to_3x3()).T
-        has_faces = bool(mesh.polygons)
-    low, high = (turned.min(0), turned.max(0)) if has_faces else np.zeros((2, 3))
+    mesh = evaluated_mesh(block)
+    turned = meshes.points_of(mesh) @ np.array(block.matrix_world.to_3x3()).T
+    low, high = (turned.min(0), turned.max(0)) if mesh.polygons else np.zeros((2, 3))
     width, depth, height = high - low
     if min(width, depth, height) < 1e-6 or not 0.8 < width / depth < 1.25:
         raise WallSliceError(
             f"{block.name} is {width:.3g} x {depth:.3g} x {height:.3g} m; a block needs height and a square footprint"
         )
     style = replace(style, height=round(float(height * style.size / width), 5), inset=0.0, taper=0.0)
-    mesh = evaluated_mesh(block)
     mesh.name = free_name(bpy.data.meshes, f"{block.name} solid")
     to_origin = Matrix.Translation((*(-(low + high)[:2] / 2), -low[2])) @ block.matrix_world.to_3x3().to_4x4()
     mesh.transform(Matrix.Diagonal((style.size / width, style.size / depth, style.height / height, 1)) @ to_origin)
@@ -127,7 +125,7 @@ def slice_block(block: Any, style: Style) -> Kit:
 def write_uv_templates(kit: Kit, folder: Path) -> list[str]:
     """For each material of the pieces: its UV layout, and the texture that it has now."""
     edges = defaultdict(list)
-    for piece in (piece for variants in kit.pieces().values() for piece in variants):
+    for piece in kit.all_pieces():
         ends, slots = meshes.uv_edges(piece.data)
         for index, material in enumerate([slot.material for slot in piece.material_slots] or [None]):
             edges[material].append(ends[slots == index])

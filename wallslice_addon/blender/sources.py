@@ -89,8 +89,7 @@ def _read(level: Level) -> MapFile:
         raise WallSliceError(f"{level.name} follows no file or Text block")
     # Plain text has no legend of its own, so the level's stays.
     tile_map, text = level.map, source.as_string()
-    entries = tuple(tile_map.tiles[index] for index in tile_map.legend.values())
-    legend = None if '"legend"' in text else Legend(entries, tile_map.style)
+    legend = None if '"legend"' in text else Legend(tile_map.entries, tile_map.style)
     return parse_map(text, Path(source.name), _reading(level), legend)
 
 

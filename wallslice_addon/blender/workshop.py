@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 
 from .kit import KIT, Kit
-from .level import levels_using
+from .level import rebuild_users
 from .scratch import free_name
 
 _WORKSHOP = "wallslice_workshop"
@@ -42,6 +42,6 @@ def leave(window: Any) -> list[float]:
         scene.collection.children.unlink(kit.collection)
     if not scene.collection.all_objects:  # otherwise the artist has left something there
         bpy.data.scenes.remove(scene)
-    for level in levels_using(kit) if kit else ():
-        level.rebuild()
+    if kit:
+        rebuild_users(kit)
     return list(stored["view"])

@@ -12,8 +12,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from ..api.options import inputs_of
+from ..core.errors import WallSliceError
 from ..core.files import FORMAT, STAGING, file_name, staged_file, write_json
-from ..maps.legend import legend_beside
 from . import WORKER
 from .jobs import REPLY, Job
 
@@ -149,13 +150,10 @@ def _sweep(job: Job) -> None:
 def _is_finished(job: Job) -> bool:
     output = Path(job.output)
     written = [path for path in (output, *output.rglob("*")) if path.is_file()]
-    named = (
-        [job.source, *job.options.get("style", [])]
-        if job.verb == "bake"
-        else [job.source, job.options.get("style", "")]
-    )
-    named += [job.options.get(name, "") for name in ("kit", "legend", "sheet")]
-    inputs = [Path(name) for name in named if name] + ([legend_beside(Path(job.source))] if job.source else [])
+    try:
+        inputs = inputs_of(job.source, job.options)
+    except WallSliceError:  # the job will report it
+        return False
     newest = max((path.stat().st_mtime_ns for path in inputs if path.exists()), default=0)
     return not _leftovers(job) and any(path.stat().st_mtime_ns >= newest for path in written)
 

@@ -13,7 +13,7 @@ from ..core.errors import WallSliceError
 from ..core.files import write_text
 from ..geometry import nine_slice
 from ..geometry.colliders import FLOOR_THICKNESS
-from ..geometry.merge import level_batches
+from ..geometry.merge import level_batches, piece_surface
 from ..geometry.stamps import SLOTS
 from ..geometry.surface import Surface
 from ..maps.tilemap import Tile
@@ -22,7 +22,7 @@ from ..tiling.plan import NONE
 from ..tiling.shapes import CORNER_NAMES, HALVES, kit_kind
 from .godot_text import Code, Document, call, y_up
 from .job import Job, stable_ids
-from .model import Node, painted_piece
+from .model import Node
 
 ITEMS_PER_TILE = 64
 _ORIENTATIONS = np.array([0, 16, 10, 22])  # Godot's numbers for the quarter turns about +Y
@@ -118,13 +118,13 @@ def _for_godot(materials: str) -> str:
 def _items(job: Job, tile: Tile) -> Iterator[_Item]:
     plan, profile = job.plan, job.plan.profiles[tile.style]
     if tile.kind == "door":
-        yield _Item(0, DOOR, painted_piece(plan, job.own_kits, Batch(tile.look, DOOR, 0, _NOWHERE, _NOWHERE)))
+        yield _Item(0, DOOR, piece_surface(plan, job.own_kits, Batch(tile.look, DOOR, 0, _NOWHERE, _NOWHERE)))
     if tile.kind == "wall":
         for name, shape in kit_kind(profile.tapered).pieces:
             collider = Surface.of(nine_slice.shell(shape, replace(profile, taper=0.0)))
             for variant in range(len(job.own_kits[tile.style][name]) if tile.style in job.own_kits else 1):
                 batch = Batch(tile.look, name, variant, _NOWHERE, _NOWHERE)
-                title, mesh = (f"{name} {variant + 1}" if variant else name, painted_piece(plan, job.own_kits, batch))
+                title, mesh = (f"{name} {variant + 1}" if variant else name, piece_surface(plan, job.own_kits, batch))
                 yield _Item(_item_number(job, batch), title, mesh, collider, is_convex=not profile.inset)
     if tile.kind == "floor":
         quarters = {f"ground {name}": nine_slice.ground_quarter(turns)[0] for turns, name in enumerate(CORNER_NAMES)}

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -11,11 +11,11 @@ from ..core.errors import WallSliceError
 from ..core.files import file_name
 from ..core.settings import Settings, setting
 from ..geometry.merge import OwnKit, chunks, level_batches, merged, piece_surface
-from ..geometry.stamps import SLOTS, floor_stamps, stamp
+from ..geometry.stamps import floor_surface
 from ..geometry.surface import Surface
 from ..geometry.weld import Triangles, weld
 from ..maps.tilemap import Tile
-from ..tiling.placements import Batch, centres, markers
+from ..tiling.placements import centres, markers
 from ..tiling.plan import Plan
 
 MAX_NODES = 100_000
@@ -92,17 +92,11 @@ def mesh_nodes(name: str, plan: Plan, own: Mapping[str, OwnKit], meshing: Meshin
     return nodes
 
 
-def painted_piece(plan: Plan, own: Mapping[str, OwnKit], batch: Batch) -> Surface:
-    surface = piece_surface(plan, own, batch)
-    return replace(surface, slots=surface.slots + plan.looks.index(batch.look) * SLOTS)
-
-
 def _instances(name: str, plan: Plan, own: Mapping[str, OwnKit]) -> Iterator[Node]:
     refuse_many(len(plan.walls), "nodes", "merge it instead")
-    floors = Surface.joined([stamp(each, plan.map.width) for each in floor_stamps(plan, own)])
-    yield Node(f"{name}_floor", weld(Triangles.of(floors)))
+    yield Node(f"{name}_floor", weld(Triangles.of(floor_surface(plan, own))))
     for batch in level_batches(plan, own):
-        surface = painted_piece(plan, own, batch)
+        surface = piece_surface(plan, own, batch)
         cells = np.divmod(batch.places, plan.map.width)
         for row, col, place, turns in zip(*cells, centres(plan, batch.places).tolist(), batch.turns.tolist()):
             yield Node(f"{batch.piece}_{col}_{row}", surface, tuple(place), turns * math.pi / 2)

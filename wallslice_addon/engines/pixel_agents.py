@@ -36,7 +36,7 @@ def write(job: Job, folder: Path) -> None:
         sprites = wall_set.layers[COLOR] if is_sliced else _squared(wall_set)
         (folder / "walls" / f"wall_{number}.png").write_bytes(png.encode(wall_image(sheet, sprites)))
 
-    floors = _number_floors([tiles[index] for index in plan.map.legend.values() if tiles[index].kind == "floor"])
+    floors = _number_floors([tile for tile in plan.map.entries if tile.kind == "floor"])
     for value in range(1, max(floors) + 1):
         tile = floors.get(value, floors[min(floors)])
         image = recolor(set_for(sheet, tile.style).floors[COLOR], (), tile.tint)

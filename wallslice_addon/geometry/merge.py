@@ -37,22 +37,26 @@ def level_batches(plan: Plan, own: Mapping[str, OwnKit]) -> list[Batch]:
 
 
 def piece_surface(plan: Plan, own: Mapping[str, OwnKit], batch: Batch) -> Surface:
-    """One unturned copy of what a batch places, without a bottom where we know that it has one."""
+    """One unturned copy of what a batch places, with the level's material numbers. Ours have no bottom."""
     profile = plan.profiles[batch.look.style]
     if batch.piece == DOOR:
-        return door(profile.rise)
-    if batch.look.style in own:
-        return own[batch.look.style][batch.piece][batch.variant].surface
-    return Surface.of(nine_slice.shell(dict(kit_kind(profile.tapered).pieces)[batch.piece], profile))
+        surface = door(profile.rise)
+    elif batch.look.style in own:
+        surface = own[batch.look.style][batch.piece][batch.variant].surface
+    else:
+        surface = Surface.of(nine_slice.shell(dict(kit_kind(profile.tapered).pieces)[batch.piece], profile))
+    return replace(surface, slots=surface.slots + plan.looks.index(batch.look) * SLOTS)
 
 
 def merged(plan: Plan, own: Mapping[str, OwnKit], chunk: int = 0, doors: bool = True) -> Surface:
     """Materials are numbered as in `stamps`."""
     covered = _covered_sides(plan, own)
     copied = [
-        batch for batch in level_batches(plan, own) if (doors if batch.piece == DOOR else batch.look.style in own)
+        (piece_surface(plan, own, batch), batch)
+        for batch in level_batches(plan, own)
+        if (doors if batch.piece == DOOR else batch.look.style in own)
     ]
-    count = sum(len(batch.places) * len(piece_surface(plan, own, batch).triangle_corners()) for batch in copied)
+    count = sum(len(batch.places) * len(surface.triangle_corners()) for surface, batch in copied)
     parts = []
     for each in (*_wall_stamps(plan, own, covered), *floor_stamps(plan, own)):
         parts.append(stamp(each, plan.map.width, chunk))
@@ -60,7 +64,7 @@ def merged(plan: Plan, own: Mapping[str, OwnKit], chunk: int = 0, doors: bool = 
         _refuse_huge(count)
     _refuse_huge(count)
     triangles = [Triangles.of(Surface.joined(parts))]
-    triangles += [copy for batch in copied for copy in _copies(plan, piece_surface(plan, own, batch), batch, covered)]
+    triangles += [copy for surface, batch in copied for copy in _copies(plan, surface, batch, covered)]
     return weld(Triangles.joined(triangles))
 
 
@@ -116,8 +120,7 @@ def _copies(plan: Plan, surface: Surface, batch: Batch, covered: np.ndarray) -> 
         cell, face = np.nonzero(covered[batch.places[which], None] & side_of(points) == 0)
         copies = replace(whole, points=points, normals=normals).take(face)
         offsets = centres(plan, batch.places[which])[cell, None]
-        slots = copies.slots + plan.looks.index(batch.look) * SLOTS
-        yield replace(copies, points=(copies.points + offsets).astype(np.float32), slots=slots)
+        yield replace(copies, points=(copies.points + offsets).astype(np.float32))
 
 
 def chunks(surface: Surface, size: int) -> Iterator[tuple[int, int, Surface]]:

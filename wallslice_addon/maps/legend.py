@@ -78,11 +78,10 @@ def legend_document(tile_map: TileMap, path: Path) -> dict[str, Any]:
         return relative_path(name, path) if _is_file(name) else name
 
     entries = {}
-    for glyph, index in tile_map.legend.items():
-        tile = tile_map.tiles[index]
+    for tile in tile_map.entries:
         entry = {"kind": tile.kind} | replace(tile, style=portable(tile.style), sprite=portable(tile.sprite)).changes()
         entry.pop("glyph", None)
-        entries[glyph] = entry
+        entries[tile.glyph] = entry
     style = {"style": portable(tile_map.style)} if tile_map.style else {}
     return {"format": FORMAT, **style, "legend": entries}
 

@@ -118,6 +118,11 @@ class TileMap:
             legend.setdefault(tile.glyph, index)
         return legend
 
+    @property
+    def entries(self) -> tuple[Tile, ...]:
+        """The legend's tiles, without those that only colour single cells."""
+        return tuple(self.tiles[index] for index in self.legend.values())
+
     @cached_property
     def counts(self) -> np.ndarray:
         """How many cells hold each tile."""

@@ -23,7 +23,6 @@ def write_map(tile_map: TileMap, path: Path) -> list[Path]:
     if _cell_colors(tile_map):
         raise WallSliceError(f"{path}: text cannot hold the colours of single cells; save as .json")
     text = "\n".join(tile_map.rows()) + "\n"
-    entries = tuple(tile_map.tiles[index] for index in tile_map.legend.values())
     present = Legend()
     with suppress(WallSliceError):  # one that is there and fits is left alone, with its comments
         present = read_legend(legend_beside(path))
@@ -32,7 +31,7 @@ def write_map(tile_map: TileMap, path: Path) -> list[Path]:
     with staged_file(path) as stage:
         write_text(stage, text)
         if needs_legend:
-            literal = not _reads_back(text, path, Legend(entries, tile_map.style), tile_map)
+            literal = not _reads_back(text, path, Legend(tile_map.entries, tile_map.style), tile_map)
             write_text(legend_beside(stage), legend_text(tile_map, path, literal))
     return [path, legend_beside(path)] if needs_legend else [path]
 

@@ -10,7 +10,7 @@ from .. import api
 from ..blender import own_kits, workshop
 from ..blender.kit import Kit, choose_kit
 from ..blender.kit_files import as_kit, load_kit
-from ..blender.level import Level, levels_using
+from ..blender.level import Level, rebuild_users
 from ..blender.scratch import all_or_nothing
 from ..core.errors import WallSliceError
 from ..styles.style import DEFAULT_STYLE, PRESETS, Profile, Style, load_style, save_style, style_name
@@ -53,14 +53,10 @@ def leave_workshop(context: Any) -> None:
             view.view_location, view.view_distance = place, distance
 
 
-def _rebuild_users(kit: Kit) -> None:
-    for level in levels_using(kit):
-        level.rebuild()
-
-
 def _take_preset(self: Any, context: Any) -> None:
+    preset = load_style(self.style)
     for name, spec in Profile.specs().items():
-        setattr(self, name, to_blender(spec, getattr(load_style(self.style), name)))
+        setattr(self, name, to_blender(spec, getattr(preset, name)))
 
 
 class BuildKit(Action):
@@ -131,7 +127,7 @@ class LoadKit(Action):
         path = str(absolute(self.filepath).resolve())
         with all_or_nothing():
             is_style = Path(path).suffix.lower() == ".toml"
-            kit = Kit.create(style_name(path), load_style(path), path) if is_style else load_kit(path, Style())
+            kit = Kit.create(style_name(path), load_style(path), path) if is_style else load_kit(Path(path), Style())
             _use(context, kit)
         self.warn(own_kits.check_fit(kit))
 
@@ -195,7 +191,7 @@ class ResetKit(Action):
     def act(self, context: Any) -> None:
         kit = the_kit(context)
         kit.reset()
-        _rebuild_users(kit)
+        rebuild_users(kit)
 
 
 class SliceMesh(Action):
@@ -234,7 +230,7 @@ class AssignPiece(Action):
         if kit.style.tapered or Level.holding(context.object):
             raise WallSliceError("select a mesh of your own, and a kit without inset or taper")
         kit.assign(context.object, self.piece, self.as_variant)
-        _rebuild_users(kit)
+        rebuild_users(kit)
         self.warn(own_kits.check_fit(kit))
 
 
