@@ -8,7 +8,8 @@ import bpy
 import numpy as np
 
 from wallslice_addon import api
-from wallslice_addon.blender import stage
+from wallslice_addon.blender import studio
+from wallslice_addon.sprites.projection import VIEWS
 
 _CUBE_FACES = ((0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3))
 
@@ -45,12 +46,12 @@ def linked_objects_to_glb(walls: np.ndarray) -> None:
 def sprite_stage(style: str, tile: int, samples: int) -> tuple[bpy.types.Scene, list[bpy.types.Mesh]]:
     """One piece in front of the same camera and lights as ours."""
     meshes = [variants[0].data for variants in api.build_kit(style=style).pieces().values()]
-    scene = stage.new_stage("cycles", samples)
+    scene = studio.new_studio("cycles", samples)
     piece = bpy.data.objects.new("piece", meshes[0])
     piece.location = (0.5, -0.5, 0)
     scene.collection.objects.link(piece)
-    stage.light_flat(scene)
-    stage.aim_flat(scene, (tile, 2 * tile), 1, tile, 1, 1)
+    studio.light_flat(scene)
+    studio.aim_flat(scene, (tile, 2 * tile), (0, 1), tile, VIEWS["oblique"], 1)
     return scene, meshes
 
 

@@ -143,15 +143,13 @@ TARGETS: list[tuple[Any, ...]] = [
 def sweep_row(shape: str, size: int) -> list[float]:
     import bpy
 
-    from wallslice_addon.maps.strokes import paint
-
     register()
     operators, path = bpy.ops.wallslice, inputs.write_map(shape, size)
     row = [timed(lambda: operators.import_map(filepath=str(path)), 3), build_time(shape, size)]
     level, cells = api.import_map(path).level, iter(range(99))
 
     def stroke() -> None:
-        level.set_map(paint(level.map, "line", [(next(cells), 5)], 0)[0])
+        api.paint(level, level.tiles[0].glyph, [(next(cells), 5)])
         bpy.context.view_layer.update()
 
     row += [

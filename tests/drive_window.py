@@ -144,7 +144,7 @@ def paint():
     bpy.context.scene.wallslice.shape = "room"
     yield
     yield from drag(cell(0, 2), cell(-2, 4), cell(-4, 6))
-    assert (level().origin, level().map.rows()[2][:6]) == ((-4, 0), "#####.")
+    assert (level().map.origin, level().map.rows()[2][:6]) == ((-4, 0), "#####.")
     assert level().map.rows()[4][:5] == "#...#"
     level().root.wallslice.brush, bpy.context.scene.wallslice.shape = "+", "freehand"
     yield from drag(cell(0, 4, 1))
@@ -195,12 +195,12 @@ def slice_and_kits():
     yield from run("wallslice.slice_mesh")
     assert level().kits[""].name == "Cube"
     yield from run("wallslice.edit_kit")
-    assert len(window().scene.objects) == 4
+    assert len(window().scene.objects) == 6
     yield from screenshot("kit")
     yield from run("wallslice.close_kit")
     yield from run("wallslice.edit_as_text")
     bpy.data.texts[0].from_string("###\n#.#\n###")
-    yield from wait_until(lambda: level().size == (3, 3))
+    yield from wait_until(lambda: level().region[2:] == (3, 3))
     bpy.data.texts[0].from_string("###\n#\t#\n###")
     yield from wait_until(lambda: "line 2" in level().data["source"]["status"])
     yield from screenshot("text")

@@ -8,11 +8,13 @@ from hypothesis import strategies as st
 from support import all_neighbourhoods, assert_covers_once, assert_is_level, facing_up, grids, noise, write_map
 
 from wallslice_addon import api
-from wallslice_addon.geometry import colliders, merge, nine_slice
+from wallslice_addon.assembly import colliders, merge
+from wallslice_addon.assembly.rules import assemble
+from wallslice_addon.geometry import nine_slice
 from wallslice_addon.geometry.weld import Triangles
 from wallslice_addon.styles.patterns import OVERLAYS, WALL_PATTERNS, texture
 from wallslice_addon.styles.style import Profile
-from wallslice_addon.tiling.shapes import kit_kind
+from wallslice_addon.tiling.shapes import piece_set
 
 SLICES = st.sampled_from([0.0, 0.5, 1e-5, 0.49999]) | st.floats(0, 0.5)
 SETBACKS = st.sampled_from([0.0, 0.1, 0.2, 0.225])
@@ -40,7 +42,7 @@ def assert_even_uvs(surface, tolerance=1e-3):
 @given(PROFILES)
 @settings(max_examples=60)
 def test_pieces_are_closed_outward_and_evenly_textured(profile):
-    for _, shape in kit_kind(profile.tapered).pieces:
+    for _, shape in piece_set(profile.tapered).pieces:
         surface = nine_slice.piece(shape, profile)
         mesh = as_trimesh(surface)
         assert mesh.is_watertight and mesh.is_winding_consistent and mesh.volume > 0
@@ -54,7 +56,7 @@ def test_pieces_are_closed_outward_and_evenly_textured(profile):
 @settings(max_examples=60)
 def test_merged_level_is_the_solid_that_the_map_describes(rows, cut, slice_room_corners):
     plan = api.check(write_map(rows), slice=cut, slice_room_corners=slice_room_corners).plan
-    triangles = Triangles.of(merge.merged(plan, {}))
+    triangles = Triangles.of(merge.merged(assemble(plan)))
     assert_is_level(triangles.points, rows, cut, slice_room_corners=slice_room_corners)
     upright = np.abs(triangles.crosses()[:, 2]) < 1e-9
     outline = oracle.walls_from_above(rows, cut, slice_room_corners=slice_room_corners).length
@@ -69,7 +71,7 @@ def test_merged_level_has_no_gap_t_junction_or_sliver(style, chunk):
     inner = [row.ljust(31, ".") for row in all_neighbourhoods() + noise(31, 12, glyphs="##%..,") + ["#" * 20] * 5]
     rows = ["." * 33, *(f".{row}." for row in inner), "." * 33]
     legend = {"%": {"kind": "wall", "tint": "#FF0000"}, ",": {"kind": "floor", "tint": "#00FF00"}}
-    surface = merge.merged(api.check(write_map(rows, legend=legend), **style).plan, {}, chunk)
+    surface = merge.merged(assemble(api.check(write_map(rows, legend=legend), **style).plan), chunk)
     rim = open_edges(surface)
     assert np.linalg.norm(rim[:, 0] - rim[:, 1], axis=1).sum() == pytest.approx(2 * (33 + len(rows)))
     assert as_trimesh(surface).area_faces.min() > 1e-6
@@ -83,13 +85,16 @@ def test_merged_level_has_no_gap_t_junction_or_sliver(style, chunk):
 @pytest.mark.parametrize("style", [{}, {"slice": 0.5, "round": True}, {"style": "rock"}, {"inset": 0.1}])
 def test_hulls_and_collision_mesh_fill_the_walls_footprint(style):
     plan = api.check(write_map(all_neighbourhoods()), **style).plan
-    uncovered = shapely.union_all(facing_up(Triangles.of(merge.merged(plan, {})).points, 0), grid_size=1e-6)
+    uncovered = shapely.union_all(facing_up(Triangles.of(merge.merged(assemble(plan))).points, 0), grid_size=1e-6)
     footprint = shapely.box(0, -plan.map.height, plan.map.width, 0).difference(uncovered)
-    hulls, height = list(map(as_trimesh, colliders.hulls(plan))), plan.profiles[""].height
+    hulls, height = list(map(as_trimesh, colliders.hulls(assemble(plan)))), plan.profiles[""].height
     assert all(hull.is_watertight and hull.volume == pytest.approx(hull.convex_hull.volume) for hull in hulls)
     tops = facing_up(np.concatenate([hull.triangles for hull in hulls]), height)
     assert_covers_once(
-        tops, shapely.union_all(facing_up(Triangles.of(colliders.collision_mesh(plan)).points, height), grid_size=1e-6)
+        tops,
+        shapely.union_all(
+            facing_up(Triangles.of(colliders.collision_mesh(assemble(plan))).points, height), grid_size=1e-6
+        ),
     )
     # Ground is laid only where there is floor beside it, so compare away from the map's edge.
     inside = shapely.box(0.5, 0.5 - plan.map.height, plan.map.width - 0.5, -0.5)
@@ -97,13 +102,15 @@ def test_hulls_and_collision_mesh_fill_the_walls_footprint(style):
 
 
 def test_a_straight_wall_is_one_hull():
-    assert len(list(colliders.hulls(api.check(write_map(["." * 9, ".#######.", "." * 9])).plan))) == 2  # and the floor
+    assert (
+        len(list(colliders.hulls(assemble(api.check(write_map(["." * 9, ".#######.", "." * 9])).plan)))) == 2
+    )  # and the floor
 
 
 def test_a_mesh_too_large_is_refused(monkeypatch):
     monkeypatch.setattr(merge, "MAX_TRIANGLES", 100)
     with pytest.raises(api.WallSliceError, match="triangles, and the limit is 100"):
-        merge.merged(api.check("sample:tour").plan, {})
+        merge.merged(assemble(api.check("sample:tour").plan))
 
 
 @pytest.mark.parametrize("pattern", [*WALL_PATTERNS, *OVERLAYS])

@@ -13,7 +13,6 @@ from support import ROOMS, ROOT, TOUR, assert_is_level, census, noise, pixels, r
 
 from wallslice_addon import api
 from wallslice_addon.core.color import colorize
-from wallslice_addon.maps import strokes
 
 
 def imported(rows, name="map.json", **more):
@@ -84,7 +83,7 @@ def test_the_level_does_not_depend_on_the_order_of_painting(blender):
     target = noise(8, 8)
     walls = oracle.cells(target, "#")
     for index in np.random.default_rng(2).permutation(len(walls)):
-        level.set_map(strokes.paint(level.map, "line", [walls[index]], level.map.legend["#"])[0])
+        api.paint(level, "#", [walls[index]])
     assert_is_level(scene_triangles(), target)
 
 
@@ -129,7 +128,7 @@ def test_markers_are_named_empties_or_instances(blender):
     objects = blender.data.objects
     assert (objects["spawn"].type, objects["spawn"].location[:]) == ("EMPTY", (0.5, -0.5, 0))
     assert objects["ape"].data == objects["Suzanne"].data
-    assert objects["loot_2"].instance_collection.name == "Chest"
+    assert objects["loot_3_0"].instance_collection.name == "Chest"
 
 
 def test_thousands_of_markers_do_not_become_objects(blender):
@@ -192,7 +191,7 @@ def test_when_file_and_painting_both_change_neither_is_lost(blender):
     path = Path("map.txt")
     path.write_text("#..")
     level = api.import_map(path).level
-    level.set_map(strokes.paint(level.map, "line", [(1, 0)], 0)[0])
+    api.paint(level, "#", [(1, 0)])
     rewrite(path, ["#.."])
     tick()
     assert sources.status_of(level) == ""  # saving it unchanged is no conflict
@@ -228,7 +227,7 @@ def test_renaming_duplicating_and_deleting_never_raise(blender):
         blender.ops.object.duplicate(linked=linked)
         copy = type(level)(blender.context.object)
         copy.root.location.z = 20
-        copy.set_map(strokes.paint(copy.map, "rectangle", [(0, 0), (9, 9)], 0)[0])
+        api.paint(copy, "#", [(0, 0), (9, 9)], "rectangle")
         assert_is_level(scene_triangles(), TOUR)
         blender.data.batch_remove([copy.root, *copy.root.children_recursive])
     blender.data.objects.remove(level.kits[""].pieces()["end"][0])
@@ -305,7 +304,7 @@ def test_what_version_1_stored_still_opens(blender):
     (level,) = Level.all()
     assert level.map.rows() == api.check("stored/map.json").file.map.rows()
     assert level.kits[""].style == api.check("stored/map.json").plan.profiles[""]
-    assert level.kits[""].is_stock()
+    assert level.kits[""].is_untouched()
     before = len(scene_triangles())
     level.rebuild()
     assert len(scene_triangles()) == before

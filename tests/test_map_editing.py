@@ -26,10 +26,10 @@ def load(rows, **more):
     return read_map(write_map(rows, **more), Reading()).map
 
 
-@given(grids("#. ") | grids('#. +@;ab",'), st.sampled_from(["out.txt", "out.json"]))
-def test_a_saved_map_reads_back_the_same(rows, name):
+@given(grids("#. ") | grids('#. +@;ab",'), st.sampled_from(["out.txt", "out.json"]), st.sampled_from([[0, 0], [-3, 2]]))
+def test_a_saved_map_reads_back_the_same(rows, name, origin):
     legend_beside(Path(name)).unlink(missing_ok=True)
-    tile_map = load(rows, legend=AWKWARD)
+    tile_map = load(rows, legend=AWKWARD, origin=origin)
     writer.write_map(tile_map, Path(name))
     assert read_map(name, Reading()).map == tile_map
 
@@ -57,20 +57,21 @@ def test_style_files_are_found_again_from_another_folder():
 
 
 @pytest.mark.parametrize(
-    ("shape", "points", "expected", "grown"),
+    ("shape", "points", "expected", "origin"),
     [
         ("freehand", [(0, 0), (2, 0), (2, 2)], ["###", "..#", "..#"], (0, 0)),
         ("line", [(0, 0), (2, 0), (2, 2)], ["#..", ".#.", "..#"], (0, 0)),
         ("rectangle", [(1, 1), (0, 0)], ["##.", "##.", "..."], (0, 0)),
-        ("room", [(-1, -1), (1, 1)], ["### ", "#.#.", "###.", " ..."], (1, 1)),
+        ("room", [(-1, -1), (1, 1)], ["### ", "#.#.", "###.", " ..."], (-1, -1)),
+        ("cells", [(0, 0), (2, 2), (-1, 0)], ["##..", " ...", " ..#"], (-1, 0)),
         ("fill", [(1, 1)], ["###"] * 3, (0, 0)),
         ("fill", [(9, 9)], ["..."] * 3, (0, 0)),
     ],
 )
-def test_strokes(shape, points, expected, grown):
+def test_strokes(shape, points, expected, origin):
     tile_map = load(["..."] * 3)
-    painted, growth = strokes.paint(tile_map, shape, points, tile_map.legend["#"])
-    assert (painted.rows(), growth) == (expected, grown)
+    painted = strokes.paint(tile_map, shape, points, tile_map.legend["#"])
+    assert (painted.rows(), painted.origin) == (expected, origin)
 
 
 def test_erasing_neither_grows_the_map_nor_floors_the_void():

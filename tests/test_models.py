@@ -77,7 +77,7 @@ def test_khronos_validator_finds_nothing(blender, gltf_validator, sample, name, 
 def test_colours_doors_and_markers_survive(blender):
     api.build("sample:dungeon", "level.glb")
     nodes = {node["name"]: node.get("translation") for node in gltf_json("level.glb")["nodes"]}
-    assert nodes["spawn"] == [4.5, 0, 3.5] and {"pickup_1", "light_3"} < nodes.keys()
+    assert nodes["spawn"] == [4.5, 0, 3.5] and {"pickup_16_2", "light_1_13"} < nodes.keys()
     materials = [mesh.visual.material for mesh in trimesh.load("level.glb").geometry.values()]
     means = [np.array(each.baseColorTexture.convert("RGB")).mean((0, 1)) for each in materials if each.baseColorTexture]
     assert any(red > 1.8 * green for red, green, _ in means)  # the throne room

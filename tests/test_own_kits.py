@@ -1,30 +1,20 @@
 from pathlib import Path
 
 import numpy as np
+import oracle
 import pytest
+import shapely
 import trimesh
-from support import TOUR, assert_is_level, assert_same_picture, census, pixels, scene_triangles, write_map, z_up
+from support import TOUR, assert_same_picture, census, facing_up, pixels, scene_triangles, write_map, z_up
 
 from wallslice_addon import api
 
 
 @pytest.fixture
 def block(blender):
-    """A 2 m cube with a test grid on it, away from the origin and out of the scene's way."""
-    blender.ops.mesh.primitive_cube_add(location=(-9, 9, 9))
-    image = blender.data.images.new("grid", 64, 64)
-    image.generated_type = "COLOR_GRID"
-    material = blender.data.materials.new("Mine")
-    if not material.node_tree:
-        material.use_nodes = True
-    tree = material.node_tree
-    node, shader = tree.nodes.new("ShaderNodeTexImage"), tree.nodes["Principled BSDF"]
-    node.image = image
-    shader.inputs["Specular IOR Level"].default_value = 0
-    shader.inputs["Roughness"].default_value = 1
-    tree.links.new(node.outputs[0], shader.inputs[0])
-    blender.context.object.data.materials.append(material)
-    return blender.context.object
+    from awkward import awkward_block
+
+    return awkward_block()
 
 
 @pytest.fixture
@@ -36,7 +26,10 @@ def level(blender, block):
 
 
 def assert_walls(triangles, cut=0.4):
-    assert_is_level(triangles[triangles[..., 2].max(1) > 0.01], TOUR, cut, floor=False)
+    """Their tops have the outline that the rules give, less a bevel along the edges of each tile."""
+    tops, walls = shapely.union_all(facing_up(triangles, 1), grid_size=1e-6), oracle.walls_from_above(TOUR, cut)
+    cells = shapely.union_all([shapely.box(c, -r - 1, c + 1, -r).buffer(-0.026) for c, r in oracle.cells(TOUR, "#")])
+    assert tops.difference(walls).area < 1e-3 and (walls & cells).difference(tops).area < 1e-3
 
 
 def faults(kit):
@@ -54,14 +47,17 @@ def test_slice_my_mesh_caps_the_cuts_and_keeps_uvs_and_materials(level, is_round
     for (piece,) in kit.pieces().values():
         mesh = bmesh.new()
         mesh.from_mesh(piece.data)
-        uv = mesh.loops.layers.uv.active
+        uv = mesh.loops.layers.uv["UVMap"]
         assert (
             all(edge.is_manifold and edge.is_contiguous for edge in mesh.edges) and mesh.calc_volume(signed=True) > 0.6
         )
         assert [material.name for material in piece.data.materials] == ["Mine"]
-        for loop in (loop for face in mesh.faces for loop in face.loops):
+        dirt = mesh.verts.layers.float_color["Dirt"]
+        assert all((vertex[dirt][0] > 0.6) == (vertex.co.z > 0.5) for vertex in mesh.verts)
+        cuts = [face for face in mesh.faces if abs(face.normal.z) < 1e-4 and face.calc_area() > 0.06]
+        for loop in (loop for face in cuts for loop in face.loops if loop.edge.calc_length() > 0.5):
             assert (loop[uv].uv - loop.link_loop_next[uv].uv).length == pytest.approx(
-                loop.edge.calc_length() / 4, abs=1e-4
+                loop.edge.calc_length() / 4, rel=0.06
             )
     assert faults(kit) == ""
 
@@ -116,8 +112,8 @@ def test_variants_are_mixed_and_exported_alike(blender):
 
 @pytest.mark.parametrize("layout", ["edge16", "blob47"])
 def test_an_own_kit_draws_as_it_renders(level, layout):
-    api.draw(level, "drawn.png", layout=layout, tile_px=16, samples=1)
-    api.render(level, "rendered.png", layout=layout, tile_px=16, samples=1)
+    api.draw(level, "drawn.png", layout=layout, tile_px=16, samples=512)
+    api.render(level, "rendered.png", layout=layout, tile_px=16, samples=512)
     assert_same_picture("drawn.png", "rendered.png")
 
 
@@ -184,7 +180,8 @@ def test_a_texture_that_an_export_cannot_hold_is_reported(blender, level):
     tree = blender.data.materials["Mine"].node_tree
     tree.nodes["Image Texture"].image.source = "FILE"
     assert api.bake("sheet", level).notes == ("the image grid cannot be found",)
-    tree.nodes.remove(tree.nodes["Image Texture"])
+    for name in ("Image Texture", "Image Texture.001"):
+        tree.nodes.remove(tree.nodes[name])
     tree.links.new(tree.nodes.new("ShaderNodeTexBrick").outputs[0], tree.nodes["Principled BSDF"].inputs[0])
     assert "Mine is procedural" in api.build(level, "level.glb").notes[0]
 
@@ -192,13 +189,14 @@ def test_a_texture_that_an_export_cannot_hold_is_reported(blender, level):
 @pytest.mark.parametrize("is_procedural", [False, True])
 def test_a_tiles_colour_works_on_a_material_without_an_image(blender, level, is_procedural):
     tree = blender.data.materials["Mine"].node_tree
-    tree.nodes.remove(tree.nodes["Image Texture"])
+    for name in ("Mix", "Normal Map"):
+        tree.nodes.remove(tree.nodes[name])
     grey = tree.nodes["Principled BSDF"].inputs[0]
     if is_procedural:
         tree.links.new(tree.nodes.new("ShaderNodeRGB").outputs[0], grey)
         grey = grey.links[0].from_socket
     grey.default_value = (0.21586, 0.21586, 0.21586, 1)  # 128 in sRGB
-    level.set_map(level.map.with_entry("#", color=(240, 25, 0, 0), tint="#FFFF80"))
+    api.change_tile(level, "#", color=(240, 25, 0, 0), tint="#FFFF80")
     api.render(level, "top.png", layout="edge16", view="top")
     assert np.abs(pixels("top.png")[8, 8] - (0x60, 0x60, 0x50, 255)).max() <= 3
 

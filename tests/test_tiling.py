@@ -1,5 +1,6 @@
 import json
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import oracle
@@ -10,8 +11,9 @@ from hypothesis import strategies as st
 from support import all_neighbourhoods, grids, noise, write_map
 
 from wallslice_addon import api
+from wallslice_addon.assembly.rules import assemble
+from wallslice_addon.kits.art import generated_art
 from wallslice_addon.tiling.passages import Body, legal_moves, tight_diagonals
-from wallslice_addon.tiling.placements import batches
 
 
 def assert_follows_the_rule(rows, **rules):
@@ -59,8 +61,8 @@ def test_ground_takes_the_floor_of_its_own_side():
 
 def test_doors_turn_with_their_wall_and_stand_on_floor():
     plan = api.check(write_map(["#+#", "..+", "..#"])).plan
-    assert plan.doors[1].tolist() == [0, 1]
-    assert plan.map.tiles[plan.floors[0, 1]].glyph == "."
+    assert assemble(plan).placements[-1].turns.tolist() == [0, 1]
+    assert plan.map.tiles[plan.map.floors[0, 1]].glyph == "."
 
 
 def test_groups_say_which_walls_join():
@@ -81,7 +83,13 @@ def test_a_group_that_would_not_line_up_is_refused():
 def test_variants_follow_their_weights_and_stay_put():
     def variants(rows, seed=0):
         plan = api.check(write_map(rows), seed=seed).plan
-        return {divmod(int(p), len(rows[0])): b.variant for b in batches(plan, lambda *_: [3, 1]) for p in b.places}
+        art = generated_art(plan.profiles[""])
+        walls = {
+            name: [replace(art.slots[name][0], weight=w) for w in (3, 1)]
+            for name in ("solid", "corner", "end", "pillar")
+        }
+        placed = assemble(plan, {"": replace(art, slots=art.slots | walls)}).placements
+        return {divmod(int(place), len(rows[0])): each.key.variant for each in placed for place in each.places}
 
     large = variants(["#" * 60] * 60)
     assert sum(large.values()) / 3600 == pytest.approx(0.25, abs=0.03)

@@ -1,4 +1,4 @@
-"""WallSlice for scripts. The verbs match the commands, and take their options as keywords.
+"""WallSlice for scripts. The verbs match the commands and the operators, and take their options as keywords.
 
 Each is loaded on first use, so that `check` does not pay for starting Blender.
 """
@@ -6,38 +6,22 @@ Each is loaded on first use, so that `check` does not pay for starting Blender.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from ..core.errors import WallSliceError
+from ..core.errors import WallSliceError as WallSliceError
 
 if TYPE_CHECKING:
-    from .levels import build, export, render
-    from .maps import check, convert
-    from .scenes import build_kit, import_map
-    from .sprites import bake, draw, expand
+    from .editing import *  # noqa: F403
+    from .kits import *  # noqa: F403
+    from .maps import *  # noqa: F403
+    from .outputs import *  # noqa: F403
+    from .scenes import *  # noqa: F403
+    from .sprites import *  # noqa: F403
 
-__all__ = [
-    "WallSliceError",
-    "bake",
-    "build",
-    "build_kit",
-    "check",
-    "convert",
-    "draw",
-    "expand",
-    "export",
-    "import_map",
-    "render",
-]
-
-_MODULES = {
-    "maps": ("check", "convert"),
-    "levels": ("build", "export", "render"),
-    "scenes": ("build_kit", "import_map"),
-    "sprites": ("bake", "draw", "expand"),
-}
+_MODULES = ("maps", "outputs", "sprites", "scenes", "editing", "kits")  # each lists its verbs in `__all__`
 
 
 def __getattr__(name: str) -> Any:
-    for module, verbs in _MODULES.items():
-        if name in verbs:
-            return getattr(import_module(f".{module}", __name__), name)
+    for each in () if name.startswith("_") else _MODULES:
+        module = import_module(f".{each}", __name__)
+        if name in module.__all__:
+            return getattr(module, name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

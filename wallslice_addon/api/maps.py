@@ -5,11 +5,15 @@ from pathlib import Path
 from typing import Any
 
 from ..core.errors import WallSliceError
-from ..core.files import refuse_input
+from ..core.files import recording_inputs, refuse_input
+from ..core.requests import Request
+from ..maps.kinds import KINDS
 from ..maps.reader import MapFile
-from ..tiling.placements import wall_records
 from ..tiling.plan import Plan, Rules, make_plan
-from .options import MapSource, Result, checked, inputs_of, output_path, read, styles_of
+from ..tiling.records import wall_records
+from .options import MapSource, Result, output_path, read, request_for, styles_of
+
+__all__ = ["check", "convert"]
 
 
 @dataclass(frozen=True)
@@ -26,7 +30,7 @@ class Report:
             "family": self.file.family,
             "wall_glyphs": self.file.walls,
             "levels": self.file.levels,
-            "counts": {kind: tile_map.count(kind) for kind in ("floor", "door", "marker", "void")},
+            "counts": {kind: tile_map.count(kind) for kind in KINDS if kind != "wall"},
             "notes": list(self.file.notes),
             "walls": wall_records(self.plan),
         }
@@ -34,15 +38,15 @@ class Report:
 
 def check(map: MapSource, **options: Any) -> Report:
     """Reads a map and plans its walls."""
-    options = checked("check", options)
-    found = read(map, options)
-    return Report(found, plan_of(map, found, options))
+    request = request_for("check", options)
+    found = read(map, request)
+    return Report(found, _plan_of(map, found, request))
 
 
-def plan_of(source: MapSource, found: MapFile, options: dict[str, Any]) -> Plan:
-    styles = styles_of(found.map, options)
+def _plan_of(source: MapSource, found: MapFile, request: Request) -> Plan:
+    styles = styles_of(found.map, request)
     try:
-        return make_plan(found.map, styles, Rules.pick(options))
+        return make_plan(found.map, styles, request.read(Rules))
     except WallSliceError as error:
         raise WallSliceError(f"{source if isinstance(source, str | Path) else found.name}: {error}") from None
 
@@ -52,7 +56,8 @@ def convert(map: MapSource, output: str | Path, **options: Any) -> Result:
     from ..maps.writer import write_map
 
     path = output_path(output, (".txt", ".json"))
-    refuse_input(path, inputs_of(map, {}))
-    found = read(map, checked("convert", options))
+    with recording_inputs() as inputs:
+        found = read(map, request_for("convert", options))
+    refuse_input(path, inputs)
     legends = tuple(f"its legend is in {each}" for each in write_map(found.map, path)[1:])
     return Result(path, found.notes + legends)

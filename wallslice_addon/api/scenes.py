@@ -1,76 +1,102 @@
-"""The verbs that add to the open file."""
+"""The verbs that add levels to the open file, and take them away."""
 
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import bpy
+from bpy.types import Scene
 
-from ..blender import sources
+from ..blender import events, removal, sources
+from ..blender.access import current_scene
 from ..blender.blueprint import Blueprint, kits_for
-from ..blender.kit import Kit, choose_kit, chosen_kit
+from ..blender.kit import Kit, chosen_kit
 from ..blender.level import Level
 from ..blender.scratch import all_or_nothing
+from ..core.requests import Request
+from ..maps import strokes
 from ..maps.reader import SAMPLE, Reading
-from ..maps.tilemap import TileMap
-from ..styles.style import Style, load_style
+from ..maps.tilemap import Cell, TileMap
+from ..styles.style import Style, load_style, style_key
 from ..tiling.plan import Rules
-from .blueprints import blueprint_notes, new_kit, source_key
-from .options import MapSource, Options, Styling, adjusted, checked, main_style, read
+from .opening import blueprint_notes, new_kit
+from .options import MapSource, Notes, Styling, adjusted, kit_file, main_style, read, request_for
+
+__all__ = ["delete_level", "import_map", "levels", "make_objects", "new_level"]
+
+_NEW_ROOM = (12, 9)
 
 
 class Imported(NamedTuple):
     level: Level
-    notes: tuple[str, ...]
+    notes: Notes
 
 
-def build_kit(**options: Any) -> Kit:
-    """Adds a kit to the file. Levels that are imported into this scene afterwards use it."""
-    options = checked("build_kit", options)
-    with all_or_nothing():
-        kit = new_kit(options.get("style", ""), options)
-    kit.collection.use_fake_user = True
-    choose_kit(bpy.context.scene, kit)
-    return kit
+def levels(scene: Scene | None = None) -> list[Level]:
+    """The levels of a scene, or of the whole open file."""
+    events.attach()
+    return Level.all(scene)
 
 
-def import_map(map: MapSource, scene: Any = None, **options: Any) -> Imported:
+def import_map(map: MapSource, scene: Scene | None = None, **options: Any) -> Imported:
     """Builds the map in a scene. A level that came from the same file is replaced in place."""
-    options = checked("import_map", options)
-    scene, found, reading = scene or bpy.context.scene, read(map, options), Reading.pick(options)
+    request = request_for("import_map", options)
+    scene, found, reading = scene or current_scene(), read(map, request), request.read(Reading)
+    events.attach()
+    removal.finish_deleting()
     file = Path(map) if isinstance(map, str | Path) and not str(map).startswith(SAMPLE) else None
     level = sources.level_from(file, reading, scene) if file else None
     notes = []
     with all_or_nothing():
-        kits = _kits_asked_for(found.map, options)
+        kits = _kits_asked_for(found.map, request)
         if level and file:
-            rules = Rules(**vars(level.rules) | Rules.own(options))
-            blueprint = replace(level.blueprint(found.map, kits), rules=rules)
+            blueprint = replace(level.blueprint(found.map, kits), rules=request.over(level.rules))
             notes = sources.replace_map(level, blueprint, file, reading)
         else:
-            if not found.map.style and (chosen := chosen_kit(scene)):
+            if not found.map.style and (chosen := chosen_kit(scene)) and chosen in Kit.all():
                 kits.setdefault("", chosen)
-            blueprint = Blueprint(found.name, found.map, kits_for(found.map, kits), Rules.pick(options))
+            blueprint = Blueprint(found.name, found.map, kits_for(found.map, kits), request.read(Rules))
             level = Level.create(blueprint, scene)
             if file:
                 sources.follow(level, file, reading)
-    return Imported(level, (*found.notes, *notes, *blueprint_notes(blueprint)))
+    return Imported(level, (*found.notes, *notes, *blueprint_notes(blueprint, level.models(found.map.tiles))))
 
 
-def _kits_asked_for(tile_map: TileMap, options: Options) -> dict[str, Kit]:
+def new_level(scene: Scene | None = None, *, blank_at: Cell | None = None) -> Imported:
+    """Adds a walled room to paint on, or a level with nothing in it but room for this cell."""
+    tile_map = strokes.blank_map(blank_at or (0, 0))
+    if blank_at is None:
+        tile_map = strokes.paint(
+            tile_map, "room", [(0, 0), (_NEW_ROOM[0] - 1, _NEW_ROOM[1] - 1)], tile_map.first("wall")
+        )
+    return import_map(tile_map, scene, name="Level")
+
+
+def make_objects(level: Level) -> Notes:
+    """Turns a level into one linked object for each wall. Its map is kept in a Text block."""
+    return tuple(removal.dissolve(level))
+
+
+def delete_level(level: Level) -> Notes:
+    """Its kits, the artist's props and anything that they have changed stay in the file, and so does a painted map."""
+    return tuple(removal.delete(level))
+
+
+def _kits_asked_for(tile_map: TileMap, request: Request) -> dict[str, Kit]:
     """Without options of style, a level uses the file's kits as the artist has left them."""
-    if not Style.own(options) and not Styling.own(options):
+    if not request.given(Style, Styling):
         return {}
-    return {name: _shared_kit(name or main_style(tile_map, options), options, not name) for name in tile_map.styles}
+    return {name: _shared_kit(name or main_style(tile_map, request), request, not name) for name in tile_map.styles}
 
 
-def _shared_kit(source: str, options: Options, is_main: bool) -> Kit:
+def _shared_kit(source: str, request: Request, is_main: bool) -> Kit:
     """A kit that is already just as asked serves again, so that importing twice adds nothing."""
-    if is_main and options.get("kit"):
-        key = repr((source_key(options["kit"]), Style.own(options), options.get("gap")))
-        kit = next((kit for kit in Kit.all() if kit.source == key), None) or new_kit(source, options)
-        kit.set_source(key)
+    if is_main and "kit" in request:
+        path, collection = kit_file(request.read(Styling).kit)
+        key = style_key(str(path)) + (f":{collection}" if collection else "")
+        kit = next((kit for kit in Kit.all() if kit.source == key and adjusted(kit.style, request) == kit.style), None)
+        kit = kit or new_kit(source, request)
+        kit.writable()["source"] = key
         return kit
-    style = adjusted(load_style(source), options, is_main)
-    same = next((kit for kit in Kit.all() if kit.style == style and kit.is_stock()), None)
-    return same or new_kit(source, options, is_main)
+    style = adjusted(load_style(source), request, is_main)
+    same = next((kit for kit in Kit.all() if kit.style == style and kit.is_untouched()), None)
+    return same or new_kit(source, request, is_main)

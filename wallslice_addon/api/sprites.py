@@ -1,10 +1,12 @@
 """The verbs of the 2D pipeline."""
 
 from collections.abc import Generator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ..assembly.rules import assemble
 from ..blender import bake as baker
 from ..blender.bake import KitSource
 from ..blender.blueprint import Blueprint
@@ -15,17 +17,20 @@ from ..core import png
 from ..core.color import Image
 from ..core.errors import WallSliceError
 from ..core.files import staged, staged_file
+from ..core.requests import Request
 from ..maps.tilemap import TileMap
 from ..sprites.draw import draw as draw_picture
 from ..sprites.layouts import BLOB47, EDGE16, LAYOUTS, QUAD5
-from ..sprites.sheet import Baking, Recolor, Sheet
+from ..sprites.sheet import Baking, Recolor, Sheet, SheetFile, distinct_names
 from ..sprites.sheet_reader import read_sheet
 from ..sprites.sheet_writer import write_sheet
 from ..sprites.tilesets import Picture, compose, sheet_profiles
-from ..styles.style import Style, style_name
+from ..styles.style import Style
 from ..tiling.plan import Rules, make_plan
-from .blueprints import LevelSource, Opened, new_kit, opened
-from .options import Options, Result, checked, inputs_of, main_style, output_path, read
+from .opening import LevelSource, Opened, new_kit, opened
+from .options import Result, Styling, kit_file, main_style, output_path, read, request_for
+
+__all__ = ["bake", "bake_in_steps", "draw", "expand"]
 
 Subject = str | Path | Kit | Level
 
@@ -39,100 +44,104 @@ def bake_in_steps(
     output: str | Path, style: Subject | Sequence[Subject], **options: Any
 ) -> Generator[float, None, Sheet]:
     """`bake`, yielding the share that is done. Closing it early writes nothing."""
-    options = checked("bake", options)
-    baking = Baking.pick(options)
-    subjects = [style] if isinstance(style, Subject) else list(style)
-    sources = [each for subject in subjects or [LAYOUTS[baking.layout].style] for each in _sources(subject, options)]
+    request = request_for("bake", options)
+    baking = request.read(Baking)
+    subjects = [style] if isinstance(style, Subject) else list(style) or [LAYOUTS[baking.layout].style]
+    sources = _named([each for subject in subjects for each in _sources(subject, request)])
     with staged(Path(output)) as stage:
         sheet = yield from baker.bake_steps(sources, baking)
         write_sheet(sheet, stage, baking.atlas)
     return sheet
 
 
-def _sources(subject: Subject, options: Options) -> list[KitSource]:
+def _sources(subject: Subject, request: Request) -> list[KitSource]:
+    """Each is named by its style, as it was given."""
     if isinstance(subject, Level):
         blueprint = subject.blueprint()
         return _level_sources(blueprint, blueprint.kits[""].name)
     if isinstance(subject, Kit):
+        subject.repair()
         return [KitSource(subject.name, lambda: subject)]
-    name = Path(options.get("kit", "")).stem or style_name(str(subject))
-    return [KitSource(name, partial(new_kit, str(subject), options))]
+    name = kit_file(request.read(Styling).kit)[0].stem or str(subject)
+    return [KitSource(name, partial(new_kit, str(subject), request))]
 
 
-def _level_sources(blueprint: Blueprint, own_name: str) -> list[KitSource]:
+def _level_sources(blueprint: Blueprint, own_style: str) -> list[KitSource]:
     return [
-        KitSource(
-            style_name(style) if style else own_name,
-            partial(blueprint.kits.__getitem__, style),
-            style in blueprint.wall_styles,
-        )
+        KitSource(style or own_style, partial(blueprint.kits.__getitem__, style), style in blueprint.wall_styles)
         for style in blueprint.kits
     ]
 
 
+def _named(sources: list[KitSource]) -> list[KitSource]:
+    return [each._replace(name=name) for each, name in zip(sources, distinct_names([each.name for each in sources]))]
+
+
 def draw(map: LevelSource, output: str | Path, **options: Any) -> Result:
     """Composes a picture of the map from `sheet`, or from a sheet baked for the purpose."""
-    options = checked("draw", options)
+    request = request_for("draw", options)
     path = output_path(output, (".png",))
-    with staged_file(path, inputs_of(map, options)) as stage:
-        if options.get("sheet") and not isinstance(map, Level):  # no kit is needed
-            found = read(map, options)
+    with staged_file(path) as stage:
+        if "sheet" in request and not isinstance(map, Level):  # no kit is needed
+            found = read(map, request)
             notes = list(found.notes)
-            picture = _compose(found.map, Rules.pick(options), _read(found.map, options, notes), options)
+            picture = _compose(found.map, request.read(Rules), _read(found.map, request, notes), request.read(Recolor))
             notes += picture.notes
         else:
-            with opened(map, options, default_style(options)) as level:
-                notes, picture = level.notes, picture_of(level, options)
+            with opened(map, request, default_style(options.get("layout"))) as level:
+                notes, picture = level.notes, picture_of(level, request)
         stage.write_bytes(png.encode(draw_picture(picture)))
     return Result(path, tuple(notes))
 
 
 def expand(sheet: str | Path, output: str | Path) -> Result:
     """Writes the 47 tiles that a set of five makes, as a blob47 sheet."""
-    five = read_sheet(Path(sheet), read_image, QUAD5.name)
-    if five.layout is not QUAD5:
-        raise WallSliceError(f"{sheet}: is {five.layout.name}, and only quad5 can be expanded")
-    with staged(Path(output), inputs_of(None, {"sheet": sheet})) as stage:
+    with staged(Path(output)) as stage:
+        five = read_sheet(Path(sheet), read_image, QUAD5.name)
+        if five.layout is not QUAD5:
+            raise WallSliceError(f"{sheet}: is {five.layout.name}, and only quad5 can be expanded")
         write_sheet(five.with_whole_tiles(), stage)
     return Result(Path(output))
 
 
 def preview(sheet: Sheet, tile_map: TileMap) -> Image:
-    return draw_picture(_compose(tile_map, Rules(), sheet, {}))
+    return draw_picture(_compose(tile_map, Rules(), sheet, Recolor()))
 
 
-def default_style(options: Options) -> str:
-    return LAYOUTS[options["layout"]].style if options.get("layout") in LAYOUTS else ""
+def default_style(layout: str | None) -> str:
+    return LAYOUTS[layout].style if layout in LAYOUTS else ""
 
 
-def sheet_of(level: Opened, options: Options, **defaults: Any) -> Sheet:
-    """The sheet that `options` name, or else one baked from all of the level's kits."""
-    if options.get("sheet"):
-        return _read(level.blueprint.map, options, level.notes)
-    blueprint = level.blueprint
+def sheet_of(level: Opened, request: Request, usual: Baking | None = None) -> Sheet:
+    """The sheet that the request names, or else one baked from all of the level's kits, by default as `usual`."""
+    blueprint, assembly = level.portrait.blueprint, level.portrait.assembly
+    if "sheet" in request:
+        return _read(blueprint.map, request, level.notes)
     is_tapered = any(blueprint.kits[style].style.tapered for style in blueprint.wall_styles)
-    needed = {"layout": (BLOB47 if is_tapered else EDGE16).name}
-    overlays = {"overlay": "all"} if any(tile.look.finish.overlay for tile in blueprint.map.tiles) else {}
-    baking = Baking.pick(needed | defaults | overlays | dict(options))
-    return baker.finished(baker.bake_steps(_level_sources(blueprint, level.style_name), baking))
+    usual = usual or Baking(layout=(BLOB47 if is_tapered else EDGE16).name)
+    if any(tile.look.finish.overlay for tile in blueprint.map.tiles):
+        usual = replace(usual, overlay="all")
+    if assembly.edited_floor or assembly.floor_materials or assembly.edited:
+        level.notes.append("sprites are baked from the kits, so they lack changes made to this level's own objects")
+    sheet = baker.finished(baker.bake_steps(_named(_level_sources(blueprint, level.style)), request.over(usual)))
+    return replace(sheet, styles=tuple(blueprint.kits))
 
 
-def picture_of(level: Opened, options: Options) -> Picture:
+def picture_of(level: Opened, request: Request) -> Picture:
     # The walls' colour is applied when composing, where a tile's own colour can win over it.
-    plain = {name: value for name, value in options.items() if name not in Recolor.specs()}
-    picture = _compose(level.blueprint.map, level.blueprint.rules, sheet_of(level, plain), options)
+    sheet, blueprint = sheet_of(level, request.without(Recolor)), level.portrait.blueprint
+    picture = _compose(blueprint.map, blueprint.rules, sheet, request.read(Recolor))
     level.notes.extend(picture.notes)
     return picture
 
 
-def _read(tile_map: TileMap, options: Options, notes: list[str]) -> Sheet:
-    baked_in = (Style.own(options) | Baking.own(options)).keys() - {"layout", *Recolor.specs()}
+def _read(tile_map: TileMap, request: Request, notes: list[str]) -> Sheet:
+    baked_in = set(request.given(Style, Baking)) - {"layout", *Recolor.specs()}
     notes += [f"the sheet is baked already, so {name} has no effect" for name in sorted(baked_in)]
-    sheet = read_sheet(Path(options["sheet"]), read_image, options.get("layout", ""))
-    style = main_style(tile_map, options)
-    return sheet.led_by(style_name(style)) if style else sheet
+    layout = request.read(Baking).layout if "layout" in request else ""
+    return read_sheet(Path(request.read(SheetFile).sheet), read_image, layout).led_by(main_style(tile_map, request))
 
 
-def _compose(tile_map: TileMap, rules: Rules, sheet: Sheet, options: Options) -> Picture:
-    plan = make_plan(tile_map, sheet_profiles(sheet, tile_map), rules)
-    return compose(plan, sheet, Recolor.pick(options), read_image)
+def _compose(tile_map: TileMap, rules: Rules, sheet: Sheet, walls: Recolor) -> Picture:
+    """The shapes are those that the sheet was baked with."""
+    return compose(assemble(make_plan(tile_map, sheet_profiles(sheet, tile_map), rules)), sheet, walls, read_image)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import bpy
+from bpy.types import Material, ShaderNodeTree, World
 
 _IS_4 = bpy.app.version < (5, 0)
 
@@ -15,10 +16,11 @@ ENGINES = {
 PATH_OPTIONS = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
 
 
-def node_tree(owner: Any) -> Any:
-    """The shader nodes of a new material or world."""
-    if _IS_4:
+def node_tree(owner: Material | World) -> ShaderNodeTree:
+    """The shader nodes of a material or world, which a new one is given."""
+    if _IS_4 and not owner.use_nodes:
         owner.use_nodes = True
+    assert owner.node_tree
     return owner.node_tree
 
 

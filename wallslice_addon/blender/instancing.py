@@ -1,151 +1,226 @@
-"""Puts a blueprint into a scene, as children of one root, reusing the objects that are there.
+"""Shows an assembly's placements and floor in a scene, reusing the objects that are there.
 
-Walls are face instances: one carrier mesh for each piece, with a small square for each wall. That is
-hundreds of times as fast as an object for each wall and, unlike Geometry Nodes instances, all of
-Blender's exporters keep it. Some exporters also write the carrier and the instanced object, so both are
-tiny and lie inside the walls. The floor is a plain mesh.
+Placements are face instances: one carrier mesh for each asset, with a small square for each copy, and a
+model as its child. That is hundreds of times as fast as an object for each wall and, unlike Geometry Nodes
+instances, all of Blender's exporters keep it. Some exporters also write the carrier and the model, so both
+are tiny and lie inside the first copy. The flat floor is a plain mesh.
 """
 
-from typing import Any
+from collections.abc import Mapping
+from typing import NamedTuple
 
 import bpy
 import numpy as np
+from bpy.types import Material, Object
+from mathutils import Matrix
 
-from ..engines.model import refuse_many
-from ..geometry.door import LINTEL
-from ..geometry.stamps import floor_surface
+from ..assembly.assembly import Placements
+from ..assembly.entities import refuse_many
+from ..assembly.merge import laid
 from ..geometry.surface import TURNS, Surface
-from ..tiling.placements import DOOR, Batch, batches, centres
-from . import meshes
+from ..kits.slots import slots_of
+from ..maps.tilemap import TileMap
+from . import fingerprints, meshes
+from .access import mesh_in
 from .blueprint import Blueprint
-from .finishes import Finisher, purge_unused
-from .markers import place_markers
-from .own_kits import weight_of
-from .parts import PART, SOURCE, Parts, put
-from .scratch import free_name, new_object
+from .finishes import Finisher
+from .kit import Piece
+from .kit_art import material_name
+from .names import CARRIER, FLOOR, MODEL
+from .ownership import Holding, disown
+from .parts import Parts, lock
+from .scratch import free_name, still_copy
 
 # Powers of two, so that the instances' scale comes out as exactly 1.
 _SQUARE = 1 / 16
-_SHRINK = 1 / 256
+SHRINK = 1 / 256
 _SQUARES = (np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]) * _SQUARE / 2 @ TURNS).astype(np.float32)
-_LAID = "wallslice_laid"
 
 
-def build(blueprint: Blueprint, root: Any) -> None:
-    plan, parts, finisher = blueprint.plan, Parts(root), Finisher()
-    for batch, model in _batches(blueprint):
-        _instance(blueprint, batch, model, parts, finisher)
-    if plan.rules.floor:
-        _lay_floor(blueprint, parts, finisher)
-    place_markers(plan, parts)
-    parts.remove_rest()
-    purge_unused()
+class Instanced(NamedTuple):
+    """Placements, the kit's piece that they show, and the keys of their two objects."""
+
+    placements: Placements
+    piece: Piece
+    carrier: str
+    model: str
 
 
-def make_objects(blueprint: Blueprint, root: Any) -> int:
-    """Puts one linked object for each wall and door in place of the instances, and lets go of all the parts."""
-    plan, parts = blueprint.plan, Parts(root)
-    refuse_many(len(plan.walls), "objects", "split the map first")
-    for batch, _ in _batches(blueprint):
-        source = parts.source_of(parts.peek(_key(batch)))
-        places = (centres(plan, batch.places) + plan.offset) * plan.size
-        for cell, place, turns in zip(batch.places.tolist(), places.tolist(), batch.turns.tolist()):
-            wall = source.copy()
-            wall.name = f"{root.name[:24]} {batch.piece} {cell % plan.map.width},{cell // plan.map.width}"
-            wall.parent, wall.location, wall.rotation_euler.z = root, place, turns * np.pi / 2
-            wall.scale = source.scale * (plan.size / _SHRINK)
-            del wall[PART]
-            parts.collection.objects.link(wall)
-    parts.release(lambda part: part.instance_type != "FACES")
-    parts.remove_rest()
-    return len(plan.walls)
+def tile_key(tile_map: TileMap, index: int) -> str:
+    """The same for a tile when its legend entry is edited, or others are added."""
+    tile = tile_map.tiles[index]
+    is_entry = tile_map.legend[tile.glyph] == index
+    return str(ord(tile.glyph)) if is_entry else f"{ord(tile.glyph)} {fingerprints.of_values(tile.color)}"
 
 
-def _batches(blueprint: Blueprint) -> list[tuple[Batch, Any]]:
-    """Each with the kit's object that it shows; doors have none."""
-    pieces = {style: kit.pieces() for style, kit in blueprint.kits.items()}
-    return [
-        (batch, None if batch.piece == DOOR else pieces[batch.look.style][batch.piece][batch.variant])
-        for batch in batches(blueprint.plan, lambda style, piece: list(map(weight_of, pieces[style][piece])))
-    ]
+def instanced(blueprint: Blueprint) -> list[Instanced]:
+    assembly = blueprint.assembly
+    first_with: dict[object, int] = {}
+    for index, tile in enumerate(assembly.map.tiles):
+        first_with.setdefault((tile.kind, tile.look), index)
+    found = []
+    for placements in assembly.placements:
+        look, slot, variant = placements.key
+        if variant < len(pieces := blueprint.pieces[look.style][slot]):
+            first = first_with[assembly.map.tiles[placements.tiles[0]].kind, look]
+            key = f"{tile_key(assembly.map, first)} {slot} {variant}"
+            found.append(
+                Instanced(placements, pieces[variant], CARRIER + key, f"{MODEL}{key} {pieces[variant].shaping}")
+            )
+    return found
 
 
-def _key(batch: Batch) -> str:
-    return repr((*batch.look, batch.piece, batch.variant))
+def show_placements(blueprint: Blueprint, parts: Parts, finisher: Finisher, pitch: float) -> None:
+    """`pitch` is the size of a tile in the scene's units."""
+    wanted = instanced(blueprint)
+    keys = {key for each in wanted for key in (each.carrier, each.model)}
 
-
-def _instance(blueprint: Blueprint, batch: Batch, model: Any, parts: Parts, finisher: Finisher) -> None:
-    plan, kit = blueprint.plan, blueprint.kits[batch.look.style]
-    key = _key(batch)
-    carrier = parts.take(key)
-    if not carrier:
-        tile = plan.map.tiles[plan.map.cells.flat[batch.places[0]]]
-        carrier = parts.add_mesh(
-            key, batch.piece if tile.label in ("wall", DOOR) else f"{tile.label[:16]} {batch.piece}"
+    def is_unwanted(key: str, holding: Holding) -> bool:
+        if not key.startswith((CARRIER, MODEL)):
+            return False
+        # No export could show what an artist does to a carrier.
+        is_bent = (
+            key.startswith(CARRIER)
+            and holding.block.mode != "EDIT"
+            and (holding.block.modifiers or holding.is_reshaped())
         )
+        return key not in keys or holding.block not in parts.census.placed or bool(is_bent)
+
+    parts.release(is_unwanted)
+    for each in wanted:
+        look, slot, _ = each.placements.key
+        profile = blueprint.art[look.style].profile
+        depth = slots_of(profile.tapered)[slot].core * profile.rise
+        carrier = _carry(blueprint.map, each, parts, depth, pitch)
+        _model(each, carrier, parts, finisher, depth)
+
+
+def _carry(tile_map: TileMap, instanced: Instanced, parts: Parts, depth: float, pitch: float) -> Object:
+    placements = instanced.placements
+    if instanced.carrier not in parts.held:
+        tile, slot = tile_map.tiles[placements.tiles[0]], placements.key.slot
+        title = f"{tile.name[:16]} {slot}" if tile.name not in ("", tile.kind) else slot
+        parts.add_mesh(instanced.carrier, title)
+    holding = parts.held[instanced.carrier]
+    carrier = holding.block
+    if carrier.instance_type != "FACES":  # it is new, or Make Instances Real has switched it off
         carrier.instance_type, carrier.use_instance_faces_scale = "FACES", True
-        carrier.instance_faces_scale = 1 / _SQUARE / _SHRINK
+        carrier.instance_faces_scale = 1 / _SQUARE / SHRINK
         carrier.show_instancer_for_render = carrier.show_instancer_for_viewport = False
-
-    # An instance stands where the instanced object does, moved by its square's place in the carrier.
-    # With the carrier twice as high as the hideout, both lie in the hideout and the wall on the floor.
-    hideout = kit.style.rise * (sum(LINTEL) / 2 if batch.piece == DOOR else 0.5)
-    places = centres(plan, batch.places)
+    # An instance stands where the model does, moved by its square's place in the carrier. With the
+    # carrier twice as high as `depth`, both lie at that depth and the instance stands on the floor.
+    places = tile_map.centres(placements.places)
     first = places[0].copy()
-    squares = (places - first - (0, 0, hideout)).astype(np.float32)[:, None] + _SQUARES[batch.turns]
-    meshes.fill(carrier.data, Surface.loose(squares, np.zeros((0, 2)), np.zeros(len(squares), np.int32)))
-    put(carrier, (first + plan.offset + (0, 0, 2 * hideout)) * plan.size, plan.size)
-
-    finish = batch.look.finish
-    mesh = (
-        finisher.mesh(model.data, finish, kit.material("top"))
-        if model
-        else finisher.door(kit.material(DOOR), finish, kit.style.rise)
-    )
-    source = parts.source_of(carrier)
-    if source and (source.modifiers or (model and model.modifiers)):
-        bpy.data.objects.remove(source)
-        source = None
-    source = source or _new_source(carrier, model, mesh, parts)
-    if source.data != mesh:
-        source.data = mesh
-    source.location = (0, 0, -hideout)
-    source.scale = kit.stretch(model) * _SHRINK / kit.style.size if model else (_SHRINK,) * 3
+    squares = (places - first - (0, 0, depth)).astype(np.float32)[:, None] + _SQUARES[placements.turns]
+    parts.fill(holding, Surface.loose(squares, np.zeros((0, 2)), np.zeros(len(squares), np.int32)))
+    parts.put(holding, Matrix.Translation((first + np.array([0, 0, 2 * depth])) * pitch) @ Matrix.Scale(pitch, 4))
+    return carrier
 
 
-def _new_source(carrier: Any, model: Any, mesh: Any, parts: Parts) -> Any:
-    name = f"{carrier.name} piece"
-    if model and model.modifiers:
-        source = model.copy()
-        source.name, source.parent, source.rotation_euler = (free_name(bpy.data.objects, name), carrier, (0, 0, 0))
-        source.id_properties_clear()
-        parts.collection.objects.link(source)
-    else:
-        source = new_object(name, mesh, parts.collection, carrier)
-    source[PART] = SOURCE
-    return source
+def _model(instanced: Instanced, carrier: Object, parts: Parts, finisher: Finisher, depth: float) -> None:
+    piece = instanced.piece
+    if instanced.model not in parts.held:
+        model = still_copy(piece.object, f"{carrier.name} piece", parts.collection)
+        for slot in model.material_slots:
+            slot.link = "DATA"
+        model.matrix_basis, model.instance_type = Matrix(), "NONE"
+        lock(model)
+        parts.add(instanced.model, model, carrier)
+    holding = parts.held[instanced.model]
+    model = holding.block
+    matrix = Matrix.Translation((0, 0, -depth)) @ Matrix.Diagonal((*piece.stretch * SHRINK, 1))
+    if model.parent != carrier or model.matrix_basis != matrix:
+        model.parent, model.matrix_basis = carrier, matrix
+        model.matrix_parent_inverse.identity()
+    if model.mode != "EDIT":
+        finish = instanced.placements.key.look.finish
+        _dress(holding, piece, [finisher.material(material, finish) for material in piece.materials], parts)
 
 
-def swapped_materials(floor: Any) -> dict[Any, Any]:
-    """Our materials of the floor mesh, with what the artist has put in their place."""
-    laid = floor.get(_LAID, {})
-    return {laid[str(index)]: now for index, now in enumerate(floor.materials) if now and laid.get(str(index))}
+def _dress(holding: Holding, piece: Piece, materials: list[Material | None], parts: Parts) -> None:
+    """Gives a model the piece's mesh, or a copy of it with these materials.
 
-
-def _lay_floor(blueprint: Blueprint, parts: Parts, finisher: Finisher) -> None:
-    plan = blueprint.plan
-    surface, slots = meshes.compact_slots(floor_surface(plan, blueprint.own_styles))
-    if not slots:
+    A copy, because the FBX exporter confuses materials that are linked to objects.
+    """
+    mesh = mesh_in(piece.object)
+    is_shared = materials == list(mesh.materials)
+    is_current = holding.mesh == piece.mesh and holding.materials == materials
+    is_edited = holding.has_other_materials() or holding.is_reshaped()
+    if is_current and (is_edited or not is_shared):
         return
-    floor = parts.take("floor")
-    if floor and meshes.is_edited(floor.data):
-        parts.set_aside(floor)
-        floor = None
-    floor = floor or parts.add_mesh("floor", "floor")
-    ours = [blueprint.material(slot, finisher) for slot in slots]
-    swapped = swapped_materials(floor.data)
-    meshes.set_materials(floor.data, [swapped.get(material, material) for material in ours])
-    floor.data[_LAID] = {str(index): material for index, material in enumerate(ours)}
-    meshes.fill(floor.data, surface.scaled(plan.size))
-    meshes.mark_as_ours(floor.data)
-    put(floor, plan.offset * plan.size, 1)
+    if is_edited:
+        parts.keep_a_copy(holding)
+    if not is_shared:
+        mesh = mesh.copy()
+        mesh.use_fake_user = False
+        meshes.set_materials(mesh, materials)
+    parts.show(holding, mesh, piece.mesh)
+    if not is_shared:
+        mesh.name = free_name(bpy.data.meshes, holding.block.name)
+
+
+def floor_swaps(holding: Holding) -> dict[str, Material]:
+    """The materials that the artist has put in place of ours since the floor was laid, by tile."""
+    shown = meshes.shown_materials(holding.block)
+    laid_with = zip(holding.details.get("tiles", "").split(","), holding.materials, shown)
+    return {key: now for key, before, now in laid_with if now and now != before}
+
+
+def lay_floor(blueprint: Blueprint, parts: Parts, finisher: Finisher, pitch: float, swaps: dict[str, Material]) -> None:
+    """`swaps` are the artist's materials by tile. It is brought up to date."""
+    assembly = blueprint.assembly
+    if FLOOR in parts.held:
+        swaps.update(floor_swaps(parts.held[FLOOR]))
+    surface, tiles = meshes.compact_materials(laid(assembly, np.arange(len(assembly.map.tiles))))
+    if old := parts.held.get(FLOOR):
+        # A floor with modifiers or the like waits, empty, for its tiles to come back.
+        is_spent = not tiles and not old.is_changed()
+        if is_spent or old.block not in parts.census.placed:
+            old.materials = list(old.block.data.materials)  # the swaps have been noted
+            parts.release(lambda key, holding: key == FLOOR)
+    if not tiles and FLOOR not in parts.held:
+        return
+    holding = parts.held.get(FLOOR) or parts.add_mesh(FLOOR, "floor")
+    parts.fill(holding, surface.scaled(pitch))
+    if holding.details.get("put") != np.eye(4).ravel().tolist() or not holding.block.parent:
+        parts.put(holding, Matrix())  # after that, it stays where the artist puts it
+    by_name = {material_name(material): material for kit in blueprint.kits.values() for material in kit.materials()}
+    keys = [tile_key(assembly.map, tile) for tile in tiles]
+    ours = [finisher.material(by_name.get(name), finish) for name, finish in map(assembly.floor_material, tiles)]
+    _cover(holding, keys, [swaps.get(key, material) for key, material in zip(keys, ours)])
+
+
+def _cover(holding: Holding, keys: list[str], materials: list[Material | None]) -> None:
+    floor = holding.block
+    for slot in floor.material_slots:
+        if slot.link != "DATA":
+            slot.link = "DATA"
+    added = list(floor.data.materials)[len(holding.materials) :] if holding.is_reshaped() else []
+    meshes.set_materials(floor.data, [*materials, *added])
+    holding.materials, holding.details["tiles"] = materials, ",".join(keys)
+
+
+def make_objects(blueprint: Blueprint, parts: Parts, pitch: float) -> None:
+    """Puts one linked object for each placement in place of the instances."""
+    tile_map, root = blueprint.map, parts.root
+    every = instanced(blueprint)
+    refuse_many(sum(len(each.placements.places) for each in every), "objects", "split the map first")
+    for placements, _, _, key in every:
+        model = parts.held[key].block
+        cells = (each.tolist() for each in tile_map.cells_of(placements.places))
+        places = (tile_map.centres(placements.places) * pitch).tolist()
+        for col, row, place, turns in zip(*cells, places, placements.turns.tolist()):
+            wall = model.copy()
+            wall.name = f"{root.name[:24]} {placements.key.slot} {col},{row}"
+            wall.parent, wall.location, wall.rotation_euler.z = root, place, turns * np.pi / 2
+            wall.scale = model.scale * (pitch / SHRINK)
+            parts.collection.objects.link(wall)
+            disown(wall)
+        parts.held[key] = Holding.of(model)  # what the artist did to it lives on in its copies
+    parts.release(lambda key, holding: key.startswith((CARRIER, MODEL)))
+
+
+def swapped_floors(tile_map: TileMap, swaps: Mapping[str, Material]) -> dict[int, str]:
+    """The names of the artist's materials, by the index of the floor tile."""
+    keys = {tile_key(tile_map, index): index for index in range(len(tile_map.tiles))} if swaps else {}
+    return {keys[key]: material_name(material) for key, material in swaps.items() if key in keys}

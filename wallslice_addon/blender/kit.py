@@ -1,37 +1,39 @@
-"""A kit: a collection of pieces, with the style that they were made from.
+"""A kit: a collection of meshes for the slots, with the style that they were made from.
 
-The collection is in no scene, so it is never rendered or exported with a level. What we know about it
-is kept in custom properties, which need no add-on to load. Whatever an artist has touched is theirs:
-only `reset` overwrites it.
+A collection that we make is in no scene, so it is never rendered or exported with a level. The kit holds
+what we generated; any other mesh in it is the artist's, and so is one of ours once they have reshaped it.
 """
 
 import json
 import re
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import bpy
 import numpy as np
+from bpy.types import Collection, Material, Object, Scene
 
-from ..core.files import FORMAT, check_format
-from ..geometry import nine_slice
-from ..geometry.surface import ROLES
-from ..styles.style import PRESETS, Profile, Style, load_style, style_name
-from ..tiling.shapes import Piece, kit_kind
-from . import materials, meshes
+from ..core.formats import Format
+from ..core.settings import names_file
+from ..kits.slot import Slot
+from ..kits.slots import material_specs, slots_of
+from ..kits.walls import wall_slots
+from ..styles.style import Profile, Style, load_style, style_name
+from ..tiling.shapes import Shape, piece_set
+from . import fingerprints, kit_materials, kit_upgrades, materials, meshes
+from .access import Properties, custom, marked, mesh_in, put
 from .carving import carve
-from .finishes import DERIVED
-from .scratch import free_name, marked, new_object
+from .kit_materials import MATERIAL
+from .names import KIT, MADE_FOR, PIECE, SLOT, SPARE, WEIGHT
+from .ownership import Holding, Holdings, discard, read_holdings, stored_holdings
+from .scratch import free_name, new_object
+from .stored import blend_folder, is_linked, is_readable, read_document, writable_document
 
-KIT = "wallslice_kit"
-PIECE = "wallslice_piece"
-WEIGHT = "wallslice_weight"
-_MADE_FOR = "wallslice_made_for"  # the profile that a piece's mesh fits
-_MEASURES = ("size", "height", "slice", "round")
-_SPARE = "spare"
-_SHELF_SPACING = 1.6
-_SHELF_WIDTH = 5
+KIT_FORMAT = Format((kit_upgrades.kit_from_1,))
+_SHELF_SPACING = 1.6  # tiles
+_SHELF_WIDTH = 4
 
 
 @lru_cache(64)
@@ -39,214 +41,353 @@ def _parse_style(text: str) -> Style:
     return Style(**json.loads(text))
 
 
+def _profile_text(profile: Profile) -> str:
+    return json.dumps(Profile.own(vars(profile)))
+
+
+class Piece(NamedTuple):
+    """One variant of a slot, as it is at this moment."""
+
+    object: Object
+    mesh: str  # fingerprints
+    shaping: str
+    materials: list[Material | None]
+    stretch: np.ndarray  # from its own units to tiles
+    weight: float
+    is_ours: bool  # so settings still change it
+    is_generated: bool  # and it shows exactly the profile
+
+
 @dataclass(frozen=True)
 class Kit:
-    collection: Any
+    collection: Collection
 
     @classmethod
     def all(cls) -> list[Self]:
-        return [cls(collection) for collection in marked("collections", KIT)]
+        """Those that can be changed."""
+        return [
+            cls(each)
+            for each in marked("collections", KIT)
+            if is_readable(each, KIT, KIT_FORMAT) and not is_linked(each)
+        ]
 
     @classmethod
-    def create(cls, name: str, style: Style, source: str = "") -> Self:
+    def create(cls, name: str, style: Style, base: Profile, source: str = "") -> Self:
         """`source` is the style's name or file, by which legends find this kit again."""
-        return cls.adopt(new_collection(name), style, source)
+        return cls.adopt(new_collection(name), style, base, source=source, is_shelved=True)
 
     @classmethod
-    def adopt(cls, collection: Any, style: Style, source: str = "", carved: bool = False) -> Self:
-        """Makes a kit of a collection, and adds the pieces that it lacks."""
-        collection[KIT] = {"format": FORMAT, "source": source, "carved": carved, "materials": {}}
+    def adopt(cls, collection: Collection, style: Style, base: Profile, **facts: Any) -> Self:
+        """Makes a kit of a collection, and adds what it lacks. `base` is the profile that nobody has set."""
+        usual = {"source": "", "is_carved": False, "is_shelved": False, "held": {}, "home": blend_folder()}
+        custom(collection)[KIT] = KIT_FORMAT.stamped(usual | facts | {"base": _profile_text(base)})
+        collection.use_fake_user = True  # the work in it must outlast its levels
         kit = cls(collection)
         kit.set_style(style)
         return kit
 
     @classmethod
-    def of_style(cls, source: str, like: "Kit | None" = None) -> Self:
-        """The file's kit for a style, made if there is none. It takes over the measures that were set on `like`."""
-        kits = [kit for kit in cls.all() if kit.source == source and not kit.collection.library]
-        measures = like._measures() if like else {}
-        found = next((kit for kit in kits if kit.style == replace(kit.style, **measures)), None)
-        return found or cls.create(style_name(source), replace(load_style(source), **measures), source)
-
-    def _measures(self) -> dict[str, Any]:
-        usual = load_style(self.source if self.source in PRESETS else "")
-        return {
-            name: getattr(self.style, name) for name in _MEASURES if getattr(self.style, name) != getattr(usual, name)
-        }
+    def of_style(cls, source: str, measures: Mapping[str, Any], is_exact: bool = False) -> Self:
+        """The file's kit for a style, made if none has these measures. If `is_exact`, it has no others set."""
+        for kit in (kit for kit in cls.all() if kit.source == source):
+            wanted = Profile.own(vars(kit.base)) | dict(measures) if is_exact else measures
+            if all(getattr(kit.style, name) == value for name, value in wanted.items()):
+                return kit
+        base = load_style(source)
+        return cls.create(style_name(source), replace(base, **measures), base, source)
 
     @property
-    def _data(self) -> Any:
-        check_format(self.collection[KIT]["format"], self.collection.name)
-        return self.collection[KIT]
+    def data(self) -> Mapping[str, Any]:
+        return read_document(self.collection, KIT, KIT_FORMAT)
+
+    def writable(self) -> Properties:
+        return writable_document(self.collection, KIT, KIT_FORMAT)
 
     @property
     def name(self) -> str:
-        return str(self.collection.name).removesuffix(" kit")
+        return self.collection.name.removesuffix(" kit")
 
     @property
     def style(self) -> Style:
-        return _parse_style(self._data["style"])
+        return _parse_style(self.data["style"])
+
+    @property
+    def base(self) -> Profile:
+        return _parse_style(self.data["base"])
 
     @property
     def source(self) -> str:
-        return str(self._data["source"])
+        return str(self.data["source"])
 
-    def set_source(self, source: str) -> None:
-        self._data["source"] = source
+    @property
+    def held(self) -> Holdings:
+        return read_holdings(self.data["held"])
 
-    def material(self, role: str) -> Any:
-        return self._data["materials"].get(role)
+    def measures(self) -> dict[str, Any]:
+        """The settings of shape that someone has set."""
+        style, base = self.style, self.base
+        return {name: getattr(style, name) for name in Profile.specs() if getattr(style, name) != getattr(base, name)}
 
-    def materials(self) -> set[Any]:
-        slots = (slot for each in self.all_pieces() for slot in each.material_slots)
-        return {*map(self.material, ROLES), *(slot.material for slot in slots)} - {None}
+    def material(self, name: str) -> Material | None:
+        """One of those that the style makes."""
+        entry = self.data["held"].get(MATERIAL + name)
+        return entry["block"] if entry else None
 
-    def _made_for(self, piece: Any) -> Profile:
-        return _parse_style(piece[_MADE_FOR]) if _MADE_FOR in piece else self.style
+    def materials(self) -> set[Material]:
+        shown = (material for each in self._members() for material in meshes.shown_materials(each))
+        return {each for each in (*map(self.material, material_specs(self.style)), *shown) if each}
 
-    def stretch(self, piece: Any) -> np.ndarray:
-        """The scale at which a piece is used. An artist's mesh follows the size and height this way, untouched."""
-        made, style = self._made_for(piece), self.style
-        return np.array([style.size / made.size] * 2 + [style.height / made.height])
-
-    def pieces(self) -> dict[str, list[Any]]:
-        """The variants of each piece. A mesh with no mark of ours counts if its name says which it is."""
-        found: dict[str, list[Any]] = {piece.name: [] for piece in kit_kind(self.style.tapered).pieces}
+    def objects(self) -> dict[str, list[Object]]:
+        """The variants of each slot. A mesh with no label of ours counts if its name says which wall it is."""
+        found: dict[str, list[Object]] = {name: [] for name in slots_of(self.style.tapered)}
         for each in sorted(self.collection.all_objects, key=lambda each: each.name):
-            if each.type == "MESH" and (name := each.get(PIECE) or piece_in_name(each.name)) in found:
+            if (name := slot_of(each)) in found:
                 found[name].append(each)
         return found
 
-    def all_pieces(self) -> list[Any]:
-        return [each for variants in self.pieces().values() for each in variants]
+    def pieces(self) -> dict[str, list[Object]]:
+        """The variants of each piece of wall."""
+        objects = self.objects()
+        return {slot.name: objects[slot.name] for slot in wall_slots(self.style.tapered)}
 
-    def has_waiting(self) -> bool:
-        """Whether an artist's meshes are out of use because the kit is of the other kind now."""
-        return any(each.get(PIECE, _SPARE) not in (_SPARE, *self.pieces()) for each in self.collection.objects)
+    def _members(self) -> list[Object]:
+        return [each for variants in self.objects().values() for each in variants]
 
-    def edited(self) -> list[Any]:
-        """The pieces that settings no longer change."""
-        return [each for each in self.all_pieces() if meshes.is_edited(each.data)]
+    def survey(self) -> dict[str, list[Piece]]:
+        style, held = self.style, {each.block: each for each in self.held.values()}
+        profile = _profile_text(style)
 
-    def is_own(self) -> bool:
-        """Whether the pieces are anything other than what the generator makes from the style."""
-        ours = [self.material(role) for role in ROLES[:3]]
-        return any(
-            len(variants) != 1
-            or variants[0].modifiers
-            or [slot.material for slot in variants[0].material_slots] != ours
-            or meshes.is_edited(variants[0].data)
-            for variants in self.pieces().values()
-        )
+        def piece(each: Object) -> Piece:
+            holding, mesh, shaping = held.get(each), fingerprints.of_mesh(mesh_in(each)), fingerprints.of_shaping(each)
+            is_ours = bool(holding and holding.mesh == mesh and not each.vertex_groups)
+            is_generated = bool(holding and is_ours and holding.details.get("shows") == profile and not each.modifiers)
+            size, height = self._made_for(each)
+            stretch = np.array([1 / size, 1 / size, style.rise / height])
+            return Piece(
+                each, mesh, shaping, meshes.shown_materials(each), stretch, weight_of(each), is_ours, is_generated
+            )
 
-    def is_stock(self) -> bool:
-        """Whether any quarter of a piece can stand in for any other of the same form."""
-        return not self.is_own() and all(materials.is_stock(self.material(role)) for role in ROLES)
+        return {slot: list(map(piece, variants)) for slot, variants in self.objects().items()}
+
+    def _made_for(self, piece: Object) -> tuple[float, float]:
+        """The size and height that its mesh fits. An artist's mesh is stretched from those, and never changed."""
+        made = json.loads(custom(piece).get(MADE_FOR) or self.data["style"])
+        return made["size"], made["height"]
+
+    def waiting(self) -> list[Object]:
+        """The artist's meshes that are out of use because the kit is of the other kind now."""
+        slots = (SPARE, *slots_of(self.style.tapered))
+        return [each for each in self.collection.objects if custom(each).get(SLOT, SPARE) not in slots]
 
     def set_style(self, style: Style) -> None:
-        self._paint(style)  # first, because an image file may be missing
-        for piece in self.all_pieces() if "style" in self._data else ():
-            piece[_MADE_FOR] = piece.get(_MADE_FOR, self._data["style"])
-        self._data["style"] = json.dumps(asdict(style))
-        self._remove_unused()
-        self._shape(kit_kind(style.tapered).pieces)
+        data, held = self.writable(), self.held
+        before = self.style if "style" in data else None
+        try:
+            kit_materials.paint(self.collection, self.name, held, style, before)
+            for each in self._members() if before else ():
+                if MADE_FOR not in custom(each):
+                    custom(each)[MADE_FOR] = data["style"]
+            data["style"] = json.dumps(asdict(style))
+            self._shape(held, self._clear_out(held))
+        finally:
+            put(data, {"held": stored_holdings(held)})
 
     def repair(self) -> None:
-        """Makes again whatever has been deleted, or missed a change by being in Edit Mode."""
-        behind = [each for each in self.all_pieces() if self._made_for(each) != self.style]
-        is_stale = not self._data["carved"] and any(not meshes.is_edited(each.data) for each in behind)
-        if is_stale or not all(self.pieces().values()) or not all(map(self.material, ROLES)):
-            self.set_style(self.style)
+        """Makes again whatever has been deleted, has changed on disk, or missed a change by being in Edit Mode."""
+        if is_linked(self.collection):
+            return
+        style, held = self.style, self.held
+        profile = _profile_text(style)
+        pieces = [
+            each
+            for key, each in held.items()
+            if key.startswith(PIECE) and slot_of(each.block) in slots_of(style.tapered)
+        ]
+        is_stale = any(each.details.get("profile") != profile and not each.is_reshaped() for each in pieces)
+        is_whole = all(self.objects().values()) and all(MATERIAL + name in held for name in material_specs(style))
+        if is_stale or not is_whole or kit_materials.has_new_images(held, style):
+            self.set_style(style)
 
-    def reset(self) -> None:
-        """Throws away the artist's changes to the pieces."""
-        self._data["carved"] = False
-        _discard(self.all_pieces(), self.collection)
-        self.set_style(self.style)
+    def has_new_images(self) -> bool:
+        return not is_linked(self.collection) and kit_materials.has_new_images(self.held, self.style)
 
-    def _paint(self, style: Style) -> None:
-        for role in ROLES:
-            if not self.material(role):
-                self._data["materials"][role] = materials.new_material(f"{self.name} {role}")
-        materials.paint({role: self.material(role) for role in ROLES}, style, self.name)
+    def take_stock(self) -> None:
+        """Notes what the sidebar says about the kit, which would be too much to work out while drawing."""
+        held, survey = self.held, self.survey()
+        self.writable()["stock"] = {
+            "own_meshes": sum(not piece.is_ours for variants in survey.values() for piece in variants),
+            "has_own_textures": any(kit_materials.is_painted_by_hand(each, held) for each in self.materials()),
+            "is_waiting": bool(self.waiting()),
+        }
 
-    def _remove_unused(self) -> None:
-        """Drops our pieces of the other kind of kit. Edited ones wait for the kit to change back."""
-        names = self.pieces().keys()
-        theirs = [each for each in self.collection.objects if each.get(PIECE, "") not in ("", *names)]
-        _discard([each for each in theirs if not (each.modifiers or meshes.is_edited(each.data))], self.collection)
+    def with_paths(self, change: Callable[[str], str]) -> None:
+        source = change(self.source) if names_file(self.source) else self.source
+        put(self.writable(), {"style": json.dumps(asdict(self.style.with_paths(change))), "source": source})
 
-    def _shape(self, pieces: tuple[Piece, ...]) -> None:
-        style, found = self.style, self.pieces()
-        block = found["solid"][0] if self._data["carved"] and found.get("solid") else None
-        for place, (name, shape) in enumerate(pieces):
-            for each in found[name] or [self._new_piece(name, place)]:
-                if each.data.vertices and meshes.is_edited(each.data):
-                    continue
-                made_for = style
-                if block:
-                    made_for = replace(style, size=self._made_for(block).size, height=self._made_for(block).height)
-                    carve(block.data, each.data, shape, made_for)
-                else:
-                    meshes.fill(each.data, nine_slice.piece(shape, style).scaled(style.size))
-                meshes.mark_as_ours(each.data)
-                each[_MADE_FOR] = json.dumps(asdict(made_for))
+    def put_on_shelf(self) -> None:
+        """Appending a level also puts its kits on display in the scene, and lets them go when the level does."""
+        if self.collection.use_fake_user:
+            return
+        self.collection.use_fake_user = True
+        holders = [*bpy.data.collections, *(scene.collection for scene in bpy.data.scenes)]
+        for holder in holders if self.data["is_shelved"] else ():
+            if self.collection in holder.children.values():
+                holder.children.unlink(self.collection)
 
-    def _new_piece(self, name: str, place: int) -> Any:
-        mesh = meshes.new_mesh(f"{self.name} {name}")
-        meshes.set_materials(mesh, [self.material(role) for role in ROLES[:3]])
-        piece = new_object(mesh.name, mesh, self.collection)
-        piece[PIECE] = name
-        row, col = divmod(place, _SHELF_WIDTH)
-        piece.location = [step * _SHELF_SPACING * self.style.size for step in (col, -row, 0)]
-        return piece
+    def reset(self) -> list[str]:
+        """Goes back to generated meshes. The artist's stay in the collection as spares, whose names are returned."""
+        self.writable()["is_carved"] = False
+        held = {each.block: each for each in self.held.values()}
+        own = [each for each in self._members() if each not in held or held[each].is_touched()]
+        self._retire(self._members())
+        return [each.name for each in own]
 
-    def assign(self, source: Any, piece: str, as_variant: bool) -> Any:
-        """Makes a linked copy of `source` this piece, in place of ours or beside it."""
-        present = self.pieces()[piece]
+    def assign(self, source: Object, slot: str, as_variant: bool, unit: float) -> Object:
+        """Puts a linked copy of `source` in a slot, in place of what is there or beside it."""
+        style, present = self.style, self.objects()[slot]
         copy = source.copy()
-        copy.name = free_name(bpy.data.objects, f"{self.name} {piece} {source.name}")
-        copy[PIECE], copy[_MADE_FOR], copy.parent = piece, self._data["style"], None
+        copy.name, copy.parent = free_name(bpy.data.objects, f"{self.name} {slot} {source.name}"), None
+        put(custom(copy), {SLOT: slot, MADE_FOR: made_for(style.size / unit, style.height / unit)})
         copy.location = present[0].location if present else (0, 0, 0)
-        if not as_variant:
-            for each in present:
-                each[PIECE] = _SPARE  # an edited one stays in the collection, unused
-            self._remove_unused()
-        behind = sum(each.get(PIECE) in (piece, _SPARE) for each in self.collection.objects)
-        copy.location.y += behind * _SHELF_SPACING * self.style.size
         self.collection.objects.link(copy)
+        if as_variant:
+            self._move_back(copy)
+        else:
+            self._retire(present)
         return copy
 
+    def _retire(self, pieces: list[Object]) -> None:
+        ours = {each.block for each in self.held.values() if isinstance(each.block, Object) and not each.is_touched()}
+        for each in pieces:
+            custom(each)[SLOT] = SPARE
+            if each not in ours and self.data["is_shelved"]:
+                each.name = free_name(bpy.data.objects, f"{each.name[:46]} (spare)")
+                self._move_back(each)
+        self.set_style(self.style)
 
-def new_collection(name: str) -> Any:
+    def _move_back(self, piece: Object) -> None:
+        """To a free place on the shelf, behind the pieces."""
+        piece.location.y = max(each.location.y for each in self.collection.objects) + _SHELF_SPACING * self.style.size
+
+    def _clear_out(self, held: Holdings) -> list[Material | None] | None:
+        """Lets go of the pieces that are no longer in a slot. Those with work in them stay in the collection.
+
+        Returns the materials that the walls among them shared, for the walls that take their place.
+        """
+        in_use, members = set(self._members()), set(self.collection.all_objects)
+        unused = {key: each for key, each in held.items() if key.startswith(PIECE) and each.block not in in_use}
+        walls = [list(each.block.data.materials) for each in unused.values() if slot_of(each.block) != SPARE]
+        spent = [
+            key
+            for key, each in unused.items()
+            if not each.block.users_collection
+            or (each.block.users_collection == (self.collection,) and not each.is_touched())
+        ]
+        discard([held.pop(key) for key in spent], self.collection)
+        for key in [
+            key
+            for key, each in unused.items()
+            if key in held and (each.block not in members or slot_of(each.block) == SPARE)
+        ]:
+            del held[key]
+        is_shared = (
+            len(walls) > 1
+            and all(each == walls[0] for each in walls)
+            and len(walls[0]) == len(wall_slots(False)[0].materials)
+        )
+        return walls[0] if is_shared else None
+
+    def _shape(self, held: Holdings, wall_materials: list[Material | None] | None) -> None:
+        style, found = self.style, self.objects()
+        shapes = dict(piece_set(style.tapered).pieces)
+        block = next(iter(found.get("solid", ())), None) if self.data["is_carved"] else None
+        for position, slot in enumerate(slots_of(style.tapered).values()):
+            if not found[slot.name]:
+                held[PIECE + slot.name] = self._new_piece(
+                    slot, position, held, wall_materials if slot.name in shapes else None
+                )
+            holding = held.get(PIECE + slot.name)
+            if not holding or holding.is_reshaped():
+                continue
+            if block and slot.name in shapes:
+                size, height = self._made_for(block)
+                self._carve(holding, block, shapes[slot.name], replace(style, size=size, height=height))
+                holding.details = {"profile": _profile_text(style)}
+            elif holding.details.get("shows") != _profile_text(style):
+                size, height, surface = style.size, style.height, slot.editable(style).scaled(style.size)
+                meshes.fill(mesh_in(holding.block), surface)
+                holding.mesh = fingerprints.of_surface(surface)
+                holding.details = dict.fromkeys(("profile", "shows"), _profile_text(style))
+            else:
+                continue
+            for each in (each for each in self._members() if each.data == holding.block.data):
+                custom(each)[MADE_FOR] = made_for(size, height)
+
+    @staticmethod
+    def _carve(holding: Holding, block: Object, shape: Shape, profile: Profile) -> None:
+        target = mesh_in(holding.block)
+        carve(mesh_in(block), target, shape, profile)
+        holding.mesh = fingerprints.of_mesh(target)
+        if list(target.materials) == holding.materials:  # otherwise they are the artist's choice
+            holding.materials = meshes.shown_materials(block)
+            meshes.set_materials(target, holding.materials)
+
+    def _new_piece(self, slot: Slot, position: int, held: Holdings, shown: list[Material | None] | None) -> Holding:
+        mesh = meshes.new_mesh(f"{self.name} {slot.name}")
+        meshes.set_materials(mesh, shown or [held[MATERIAL + name].block for name in slot.materials])
+        piece = new_object(mesh.name, mesh, self.collection)
+        custom(piece)[SLOT] = slot.name
+        row, col = divmod(position, _SHELF_WIDTH)
+        piece.location = [step * _SHELF_SPACING * self.style.size for step in (col, -row, 0)]
+        # A collection of the artist's may be on display.
+        piece.hide_viewport = piece.hide_render = not self.data["is_shelved"]
+        holding = Holding.of(piece)
+        holding.materials = list(mesh.materials)
+        return holding
+
+    def is_untouched(self) -> bool:
+        """Whether it is just what its style makes."""
+        held = self.held
+        pieces = [each for key, each in held.items() if key.startswith(PIECE)]
+        is_whole = {each.block for each in pieces} == set(self.collection.all_objects)
+        return is_whole and not any(each.is_touched() for each in pieces) and self.has_plain_materials()
+
+    def has_plain_materials(self) -> bool:
+        """Whether all are matte, and a colour or one of our patterns: one sample then renders them exactly."""
+        held, has_files = self.held, self.style.with_paths(lambda path: "") != self.style
+        return not has_files and all(
+            materials.is_matte(each) and not kit_materials.is_painted_by_hand(each, held) for each in self.materials()
+        )
+
+
+def weight_of(piece: Object) -> float:
+    return max(float(custom(piece).get(WEIGHT, 1)), 1e-6)
+
+
+def made_for(size: float, height: float) -> str:
+    return json.dumps({"size": size, "height": height})
+
+
+def new_collection(name: str) -> Collection:
     taken = {each.name.removesuffix(" kit") for each in bpy.data.collections if each.name.endswith(" kit")}
     return bpy.data.collections.new(f"{free_name(taken, name[:40])} kit")
 
 
-def chosen_kit(scene: Any) -> Kit | None:
+def chosen_kit(scene: Scene) -> Kit | None:
     """The kit that the artist last built or picked for this scene's new levels."""
-    collection = scene.get(KIT)
-    return Kit(collection) if collection and KIT in collection else None
+    collection = custom(scene).get(KIT)
+    return Kit(collection) if collection and KIT in custom(collection) else None
 
 
-def choose_kit(scene: Any, kit: Kit) -> None:
-    scene[KIT] = kit.collection
+def choose_kit(scene: Scene, kit: Kit) -> None:
+    custom(scene)[KIT] = kit.collection
 
 
-def piece_in_name(name: str) -> str:
-    words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
-    return next((word for word in reversed(words) if word in dict(kit_kind(False).pieces)), "")
-
-
-def _discard(pieces: list[Any], collection: Any) -> None:
-    """Levels may still show the meshes; marked as derived, they go when the last level lets go."""
-    for each in pieces:
-        if len(each.users_collection) > 1:
-            collection.objects.unlink(each)
-            continue
-        mesh = each.data
-        bpy.data.objects.remove(each)
-        if not mesh.users:
-            bpy.data.meshes.remove(mesh)
-        elif meshes.was_ours(mesh):
-            mesh[DERIVED] = mesh.name = free_name(bpy.data.meshes, "replaced piece")
+def slot_of(candidate: Object) -> str:
+    """By our label, or else by the last word of its name that is a piece of wall."""
+    if candidate.type != "MESH":
+        return ""
+    if SLOT in custom(candidate):
+        return str(custom(candidate)[SLOT])
+    words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", candidate.name).lower())
+    return next((word for word in reversed(words) if word in dict(piece_set(False).pieces)), "")

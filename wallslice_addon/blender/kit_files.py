@@ -1,72 +1,91 @@
 """Kits from other .blend files, and from collections that we did not make."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import bpy
 import numpy as np
+from bpy.types import Collection, Object
 
 from ..core.errors import InputError, WallSliceError
+from ..core.files import note_input
 from ..geometry.fit import corner_depths
-from ..styles.style import Style
-from ..tiling.shapes import kit_kind
-from . import meshes
-from .kit import KIT, PIECE, Kit, new_collection, piece_in_name
+from ..styles.style import Profile, Style
+from ..tiling.shapes import piece_set
+from .access import custom, mesh_in, unit_of
+from .kit import Kit, made_for, new_collection, slot_of
+from .kit_art import model_of
+from .names import KIT, MADE_FOR
 from .scratch import scratch
 
+_PIECES = [piece.name for piece in piece_set(False).pieces]
 _NEEDED = "meshes with solid, corner, end and pillar in their names"
 
 
 def load_kit(path: Path, style: Style, wanted: str = "") -> Kit:
     """Appends the file's kit, or the collection `wanted`. `style` fills in what it does not say."""
+    note_input(path)
     with scratch():
         names = _kit_collections(path)
-        loose = [] if names else [name for name, each in _append(path, "objects").items() if _piece_of(each)]
+        loose = (
+            {} if names else {name: slot for name, each in _append(path, "objects").items() if (slot := _slot_of(each))}
+        )
+    with scratch():
+        unit = next(map(unit_of, _append(path, "scenes").values()), 1.0)
     if wanted and wanted not in names:
         raise InputError(path, f"has no kit {wanted!r}; it has {', '.join(names) or 'none'}")
     if len(names) > 1 and not wanted:
         raise InputError(path, f"holds several kits ({', '.join(names)}); name one, as in {path.name}:{names[0]}")
     if names:
         (collection,) = _append(path, "collections", [wanted or names[0]]).values()
-    elif len({piece_in_name(name) for name in loose}) >= 4:
+    elif set(loose.values()) >= set(_PIECES):
         collection = new_collection(path.stem)
-        for piece in _append(path, "objects", loose).values():
+        for piece in _append(path, "objects", list(loose)).values():
             collection.objects.link(piece)
     else:
         raise InputError(path, f"has no kit: a kit is four {_NEEDED}")
-    return as_kit(collection, style)
+    return as_kit(collection, style, unit, is_shelved=True)
 
 
-def as_kit(collection: Any, style: Style) -> Kit:
-    """The collection as a kit. If it is not one yet, its size, height and slice are measured."""
-    if KIT in collection:
+def as_kit(collection: Collection, style: Style, unit: float, is_shelved: bool = False) -> Kit:
+    """The collection as a kit. If it is not one yet, it is measured, with `unit` metres to each of its units."""
+    if KIT in custom(collection):
+        collection.use_fake_user = True
         return Kit(collection)
     pieces = _pieces(collection.all_objects)
-    if missing := [name for name, _ in kit_kind(False).pieces if name not in pieces]:
+    if missing := [name for name in _PIECES if name not in pieces]:
         raise WallSliceError(f"{collection.name} has no {missing[0]}: a kit is four {_NEEDED}")
-    solid, pillar = (meshes.triangles_of(pieces[name].data) for name in ("solid", "pillar"))
-    width, depth, height = np.ptp(solid.points, axis=0).round(5).tolist()
-    size = max(width, depth, 0.01)
+    solid, pillar = (model_of(pieces[name], np.eye(3)).surface for name in ("solid", "pillar"))
+    width, depth, height = np.ptp(solid.points, axis=0).tolist()
+    size = max(width, depth, 0.01 / unit)
     cut = float(np.clip(np.median(corner_depths(pillar.scaled(1 / size))), 0, 0.5))
-    measured = replace(style, size=size, height=height, slice=round(cut, 5), round=False, inset=0.0, taper=0.0)
-    return Kit.adopt(collection, measured)
+    measures = {"size": round(size * unit, 5), "height": round(height * unit, 5), "slice": round(cut, 5)}
+    measured = replace(style, **Profile.own(vars(Profile())) | measures)
+    for piece in filter(_slot_of, collection.all_objects):
+        custom(piece)[MADE_FOR] = made_for(measured.size / unit, measured.height / unit)
+    return Kit.adopt(collection, measured, Profile(), is_shelved=is_shelved)
 
 
-def _piece_of(each: Any) -> str:
-    return (each.get(PIECE) or piece_in_name(each.name)) if each.type == "MESH" and each.data.polygons else ""
+def _slot_of(candidate: Object) -> str:
+    return slot_of(candidate) if candidate.type == "MESH" and mesh_in(candidate).polygons else ""
 
 
-def _pieces(objects: Any) -> dict[str, Any]:
-    return {name: each for each in objects if (name := _piece_of(each))}
+def _pieces(objects: Iterable[Object]) -> dict[str, Object]:
+    return {name: each for each in objects if (name := _slot_of(each))}
 
 
 def _kit_collections(path: Path) -> list[str]:
     """Ours if the file has any, and of those the ones that an artist has worked on."""
     collections = _append(path, "collections")
-    ours = [name for name, collection in collections.items() if KIT in collection]
-    worked_on = [name for name in ours if not Kit(collections[name]).is_stock()]
-    return worked_on or ours or [name for name, each in collections.items() if len(_pieces(each.objects)) == 4]
+    ours = [name for name, collection in collections.items() if KIT in custom(collection)]
+    worked_on = [name for name in ours if not Kit(collections[name]).is_untouched()]
+    return (
+        worked_on
+        or ours
+        or [name for name, each in collections.items() if _pieces(each.objects).keys() >= set(_PIECES)]
+    )
 
 
 def _append(path: Path, kind: str, names: list[str] | None = None) -> dict[str, Any]:

@@ -1,66 +1,274 @@
-"""Markers in a scene: named empties, or instances of an object or a collection."""
+"""Keeps a level's markers in step with its map. Each keeps its object, whatever becomes of its name or its cell."""
 
-from typing import Any
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import bpy
 import numpy as np
+from mathutils import Matrix, Vector
 
-from ..tiling.placements import Markers, centres, markers
-from ..tiling.plan import Plan
-from .parts import PART, SOURCE, Parts
-from .scratch import free_name, new_object
+from ..assembly.assembly import Assembly, Markers
+from ..assembly.entities import marker_name, new_id, type_name
+from ..assembly.tracking import track
+from ..geometry.surface import Surface
+from ..maps.tilemap import Cell, Tile, TileMap
+from .access import custom
+from .fingerprints import unnumbered
+from .instancing import tile_key
+from .marker_edits import Duplicate, cell_of, present
+from .marker_objects import (
+    Shown,
+    add_children,
+    child_keys,
+    exchange,
+    is_turned,
+    new_marker,
+    note_model,
+    recipe_of,
+    shift,
+)
+from .names import CHILD, CLOUD, MARKER
+from .ownership import EDITED, OWNER, Holding, reparent
+from .parts import Parts
+from .scratch import free_name
 
-MAX_OBJECTS = 1000  # of one kind; more become the points of one mesh
+MAX_OBJECTS = 1000  # of one type; more become the points of one mesh
 _MAX_LABELS = 20
-PLACED = "wallslice_placed"
 
 
-def shown_by(name: str) -> Any:
-    return bpy.data.collections.get(name) or bpy.data.objects.get(name)
+def is_renamed(marker: Holding) -> bool:
+    return unnumbered(marker.block.name) != unnumbered(marker.details["name"])
 
 
-def new_marker(name: str, shows: str, collection: Any, size: float, is_object: bool = False) -> Any:
-    model = bpy.data.objects[shows] if is_object else shown_by(shows)
-    if isinstance(model, bpy.types.Object):
-        marker: Any = model.copy()
-        marker.name, marker.parent = free_name(bpy.data.objects, name), None
-        marker.hide_render = marker.hide_viewport = False
-        collection.objects.link(marker)
-        return marker
-    marker = new_object(name, None, collection)
-    marker.empty_display_type, marker.empty_display_size = "SINGLE_ARROW", 0.8 * size
-    if model and collection != model and collection not in model.children_recursive:
-        marker.instance_type, marker.instance_collection = "COLLECTION", model
-    return marker
+def _home(cell: Cell, pitch: float) -> Vector:
+    return Vector((cell[0] + 0.5, -cell[1] - 0.5, 0)) * pitch
 
 
-def place_markers(plan: Plan, parts: Parts) -> None:
-    for group in markers(plan):
-        places = (centres(plan, group.places) + plan.offset) * plan.size
-        shows = group.tile.object if shown_by(group.tile.object) else ""
-        if len(places) > MAX_OBJECTS:
-            _place_points(group, shows, places, parts, plan.size)
-            continue
-        for name, place in zip(group.names(), places.tolist()):
-            key = repr((group.tile.label, shows, round(place[0] / plan.size, 1), round(place[1] / plan.size, 1)))
-            if not (marker := parts.take(key)):
-                marker = parts.claim(key, new_marker(name, shows, parts.collection, plan.size))
-                marker.show_name = not shows and len(places) <= _MAX_LABELS
-            if list(marker.get(PLACED, ())) != place:  # otherwise leave it where the artist nudged it
-                marker.location = marker[PLACED] = place
+def is_worked_on(key: str, parts: Parts) -> bool:
+    holding = parts.held[key]
+    marker, pitch = holding.block, holding.details["pitch"]
+    is_nudged = (marker.matrix_basis.translation - _home(cell_of(holding), pitch)).length > 1e-4 * pitch
+    ours = {parts.held[each].block for each in child_keys(key, parts)}
+    has_relatives = marker.parent != parts.root or any(child not in ours for child in parts.census.children[marker])
+    return is_nudged or has_relatives or is_turned(holding) or is_renamed(holding) or holding.is_changed()
 
 
-def _place_points(group: Markers, shows: str, places: np.ndarray, parts: Parts, size: float) -> None:
-    key = repr((group.tile.label, shows))
-    cloud = parts.take(key)
-    if not cloud:
-        cloud = parts.add_mesh(key, group.tile.label)
-        if shows:
-            cloud.instance_type = "VERTS"
-            source = new_marker(group.tile.label, shows, parts.collection, size)
-            source[PART], source.parent, source.location = SOURCE, cloud, (0, 0, 0)
-    cloud.location = places[0]
-    cloud.data.clear_geometry()
-    cloud.data.vertices.add(len(places))
-    cloud.data.vertices.foreach_set("co", (places - places[0]).astype(np.float32).ravel())
-    cloud.data.update()
+class MarkerKeeper:
+    """Lives for one rebuild. `models` holds what each `object` of the legend names."""
+
+    def __init__(self, parts: Parts, assembly: Assembly, models: Mapping[str, Shown], pitch: float) -> None:
+        self._parts, self._assembly, self._models, self._pitch = parts, assembly, models, pitch
+        self._map = assembly.map
+        self._recipes = {model: recipe_of(model, parts.census) for model in (None, *models.values())}
+        self._counts: Counter[str] = Counter()
+        for tile, places in assembly.markers:
+            self._counts[type_name(tile)] += len(places)
+
+    def keep_up(self, before: TileMap, duplicates: Sequence[Duplicate], is_retyped: bool) -> None:
+        """`before` is the map that the objects stand for. If `is_retyped`, anything may have moved since."""
+        parts = self._parts
+        self._remove(
+            [
+                key
+                for key, each in parts.held.items()
+                if key.startswith(MARKER) and each.block not in parts.census.placed
+            ]
+        )
+        for duplicate in duplicates:
+            self._adopt(duplicate, before.tiles[before.legend[duplicate.glyph]])
+        homes = self._homes(before, is_retyped)
+        self._retire([key for key in present(parts.held) if key not in homes])
+        settled = set(homes.values())
+        for key, cell in homes.items():
+            self._settle(key, cell)
+        for tile, places in self._assembly.markers:
+            if len(places) <= MAX_OBJECTS:
+                for cell in (cell for cell in self._cells(places) if cell not in settled):
+                    self._add(tile, cell)
+        self._show_clouds(settled)
+
+    def _cells(self, places: np.ndarray) -> list[Cell]:
+        return list(zip(*(each.tolist() for each in self._map.cells_of(places))))
+
+    def _homes(self, before: TileMap, is_retyped: bool) -> dict[str, Cell]:
+        """The new cell of each marker that has one."""
+        by_glyph: dict[str, dict[str, Holding]] = defaultdict(dict)
+        for key, holding in self._parts.held.items():
+            if key.startswith(MARKER):
+                tile, glyph = self._map.tile_at(*cell_of(holding)), holding.details["glyph"]
+                by_glyph[tile.glyph if tile and glyph not in self._map.legend else glyph][key] = holding
+        homes: dict[str, Cell] = {}
+        for tile, places in self._assembly.markers:
+            markers = by_glyph[tile.glyph]
+            if len(places) > MAX_OBJECTS:
+                stays = {key: cell_of(each) for key, each in markers.items() if is_worked_on(key, self._parts)}
+                homes |= {key: cell for key, cell in stays.items() if self._entry_at(cell) == tile}
+            else:
+                homes |= self._match(markers, self._cells(places), before, is_retyped)
+        return homes
+
+    def _match(
+        self, markers: Mapping[str, Holding], cells: list[Cell], before: TileMap, is_retyped: bool
+    ) -> dict[str, Cell]:
+        here = {cell_of(each): key for key, each in markers.items() if not each.details["is_away"]}
+        moves = (
+            track(before, self._map, list(here), cells) if is_retyped else {cell: cell for cell in here.keys() & cells}
+        )
+        homes, taken = {here[old]: new for old, new in moves.items()}, set(moves.values())
+        free = [cell for cell in cells if cell not in taken]
+        # One that was erased comes back in its cell, or anywhere if it can only be that one or was cut from the text.
+        for key, holding in markers.items():
+            if key not in homes and free:
+                nearest = min(free, key=lambda cell: np.hypot(*np.subtract(cell, cell_of(holding))))
+                is_only = holding.details["is_alone"] and len(cells) == 1
+                if nearest == cell_of(holding) or is_only or is_retyped:
+                    homes[key] = nearest
+                    free.remove(nearest)
+        return homes
+
+    def _entry_at(self, cell: Cell) -> Tile | None:
+        tile = self._map.tile_at(*cell)
+        return self._map.tiles[self._map.legend[tile.glyph]] if tile else None
+
+    def _remove(self, keys: list[str]) -> None:
+        doomed = {*keys, *(child for key in keys for child in child_keys(key, self._parts))}
+        if doomed:
+            self._parts.release(lambda key, holding: key in doomed)
+
+    def _remove_children(self, key: str) -> None:
+        doomed = child_keys(key, self._parts)
+        if doomed:
+            self._parts.release(lambda each, holding: each in doomed)
+
+    def _retire(self, keys: list[str]) -> None:
+        """A marker with work in it is hidden until its glyph comes back, as it does when a stroke is cancelled."""
+        kept = [key for key in keys if is_worked_on(key, self._parts)]
+        self._remove([key for key in keys if key not in kept])
+        for key in kept:
+            holding = self._parts.held[key]
+            self._remove_children(key)
+            holding.details |= {"is_away": True, "recipe": EDITED, "was_hidden": holding.block.hide_render}
+            holding.block.hide_render = holding.block.hide_viewport = True
+            self._parts.set_aside.append(holding.block.name)
+
+    def _hold(self, marker: bpy.types.Object, tile: Tile, cell: Cell, is_alone: bool) -> str:
+        parts, model = self._parts, self._models.get(tile.object)
+        key = MARKER + new_id(cell, _Ids(parts))
+        holding = parts.add(key, marker, glyph=tile.glyph)
+        holding.details = {
+            "cell": cell,
+            "glyph": tile.glyph,
+            "is_alone": is_alone,
+            "is_away": False,
+            "pitch": self._pitch,
+        }
+        holding.details |= {"name": marker.name, "title": "", "recipe": self._recipes[model]}
+        note_model(holding, model)
+        return key
+
+    def _add(self, tile: Tile, cell: Cell) -> None:
+        parts, model, count = self._parts, self._models.get(tile.object), self._counts[type_name(tile)]
+        name = marker_name(tile, new_id(cell, _Ids(parts)), count == 1)
+        marker = new_marker(name, model, parts.collection, self._pitch)
+        marker.parent, marker.show_name = parts.root, not model and count <= _MAX_LABELS
+        shift(marker, _home(cell, self._pitch))
+        key = self._hold(marker, tile, cell, count == 1)
+        parts.held[key].details["title"] = name
+        add_children(key, model, parts)
+
+    def _adopt(self, duplicate: Duplicate, tile: Tile) -> None:
+        marker = duplicate.object
+        holding = self._parts.held[self._hold(marker, tile, duplicate.cell, is_alone=False)]
+        holding.made = EDITED
+        if unnumbered(marker.name) == marker.name:  # the artist has named it
+            holding.details["name"] = ""
+
+    def _settle(self, key: str, cell: Cell) -> None:
+        parts, holding, tile = self._parts, self._parts.held[key], self._entry_at(cell)
+        marker, details = holding.block, holding.details
+        assert tile
+        if details["is_away"]:
+            marker.hide_render, marker.hide_viewport, details["is_away"] = details.pop("was_hidden"), False, False
+            parts.restored.append(marker.name)
+        if not marker.parent:
+            reparent(marker, parts.root)
+        if (cell, self._pitch) != (cell_of(holding), details["pitch"]):
+            self._move(holding, cell)
+        if details["glyph"] != tile.glyph:
+            details["glyph"] = custom(marker)[OWNER]["glyph"] = tile.glyph
+        title = marker_name(tile, key.removeprefix(MARKER), details["is_alone"])
+        if title != details["title"] and not is_renamed(holding):
+            marker.name = details["name"] = free_name(bpy.data.objects, title) if marker.name != title else title
+        details["title"] = title
+        self._dress(key, self._models.get(tile.object))
+
+    def _move(self, holding: Holding, cell: Cell) -> None:
+        """A nudge grows with the tiles, so that a torch stays on its wall."""
+        marker, details = holding.block, holding.details
+        growth = self._pitch / details["pitch"]
+        if marker.parent == self._parts.root:
+            old_home = _home(cell_of(holding), details["pitch"])
+            nudge = (marker.matrix_parent_inverse @ marker.matrix_basis).translation - old_home
+            nudge.z = 0
+            shift(marker, _home(cell, self._pitch) - old_home + nudge * (growth - 1))
+        if marker.type == "EMPTY":
+            marker.empty_display_size *= growth
+        details |= {"cell": cell, "pitch": self._pitch}
+
+    def _dress(self, key: str, model: Shown) -> None:
+        holding = self._parts.held[key]
+        is_same = holding.details.get("model") == model
+        if is_same and holding.details["recipe"] == self._recipes[model]:
+            return
+        self._remove_children(key)
+        if not is_same or (model and not holding.is_changed() and not is_turned(holding)):
+            exchange(key, model, self._parts, self._pitch)
+            holding.block.show_name = False
+        add_children(key, model, self._parts)
+        holding.details["recipe"] = self._recipes[model]
+
+    def _show_clouds(self, settled: set[Cell]) -> None:
+        parts = self._parts
+        clouds = {self._cloud_key(each.tile): each for each in self._assembly.markers if len(each.places) > MAX_OBJECTS}
+        children = {child for key in clouds if key in parts.held for child in child_keys(key, parts)}
+
+        def is_unwanted(key: str, holding: Holding) -> bool:
+            if key.startswith(CHILD + CLOUD):
+                return key not in children
+            return key.startswith(CLOUD) and (
+                key not in clouds or holding.block not in parts.census.placed or holding.is_reshaped()
+            )
+
+        parts.release(is_unwanted)
+        for key, markers in clouds.items():
+            self._show_cloud(key, markers, [self._map.place_of(cell) for cell in settled])
+
+    def _cloud_key(self, tile: Tile) -> str:
+        model = self._models.get(tile.object)
+        recipe = f"{self._recipes[model] or model.id_type}" if model else ""
+        return f"{CLOUD}{tile_key(self._map, self._map.legend[tile.glyph])} {recipe}"
+
+    def _show_cloud(self, key: str, markers: Markers, taken: list[int]) -> None:
+        parts, model = self._parts, self._models.get(markers.tile.object)
+        if key not in parts.held:
+            cloud = parts.add_mesh(key, markers.tile.label)
+            if model:
+                cloud.block.instance_type = "VERTS"
+                add_children(
+                    key, model, parts, with_itself=new_marker(markers.tile.label, model, parts.collection, self._pitch)
+                )
+        places = self._map.centres(np.setdiff1d(markers.places, taken).astype(int)) * self._pitch
+        first = places[0] if len(places) else np.zeros(3)
+        parts.fill(parts.held[key], replace(Surface.of([]), points=places - first))
+        parts.put(parts.held[key], Matrix.Translation(first.tolist()))
+
+
+class _Ids:
+    """The ids that a level's markers have."""
+
+    def __init__(self, parts: Parts) -> None:
+        self._held = parts.held
+
+    def __contains__(self, id: object) -> bool:
+        return f"{MARKER}{id}" in self._held

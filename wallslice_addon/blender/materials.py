@@ -1,126 +1,140 @@
-"""The materials of a kit, made from its style."""
+"""Making materials from their specs, and reading what an artist's are made of."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import bpy
 import numpy as np
+from bpy.types import Image, Material, Node, NodeSocket, ShaderNodeTexImage
 
 from ..core.color import rgb, to_linear
-from ..styles.patterns import PIXEL_ART, texture
-from ..styles.style import Style
+from ..styles.materials import MaterialSpec, Texture
+from ..styles.patterns import texture
 from . import compat, images
 from .scratch import free_name
 
-_RECIPE = "wallslice_recipe"
-_PATTERNED = "wallslice_patterned"
 _SHADERS = ("BSDF_PRINCIPLED", "BSDF_DIFFUSE", "EMISSION")
 _MATTE = {"Specular IOR Level": 0.0, "Roughness": 1.0, "Metallic": 0.0, "Alpha": 1.0}
+# Nodes whose result does not depend on where in the level a face is.
+_PLACELESS = (*_SHADERS, "OUTPUT_MATERIAL", "TEX_IMAGE", "NORMAL_MAP", "RGB", "VALUE", "FRAME", "REROUTE")
 
 
 def linear(channels: np.ndarray) -> tuple[float, ...]:
     return (*to_linear(channels[:3].astype(float)).tolist(), 1.0)
 
 
-def shader_of(material: Any) -> Any:
+def nodes_of(material: Material | None) -> list[Node]:
+    return list(material.node_tree.nodes) if material and material.node_tree else []
+
+
+def shader_of(material: Material | None) -> Node | None:
     """The node whose first input is the material's base colour, if it has one."""
-    nodes = material.node_tree.nodes if material and material.node_tree else ()
-    return next((node for node in nodes if node.type in _SHADERS and node.outputs[0].is_linked), None)
+    return next((node for node in nodes_of(material) if node.type in _SHADERS and node.outputs[0].is_linked), None)
 
 
-def texture_node(material: Any) -> Any:
+def feeder(socket: NodeSocket) -> NodeSocket | None:
+    links: Any = socket.links if socket.is_linked else ()
+    return links[0].from_socket if links else None
+
+
+def set_value(socket: NodeSocket, value: object) -> None:
+    cast(Any, socket).default_value = value
+
+
+def value_of(socket: NodeSocket) -> Any:
+    return cast(Any, socket).default_value
+
+
+def texture_node(material: Material | None) -> ShaderNodeTexImage | None:
     """The image node that feeds the base colour directly, if one does."""
     shader = shader_of(material)
-    feeder = shader.inputs[0].links[0].from_node if shader and shader.inputs[0].is_linked else None
-    return feeder if feeder and feeder.type == "TEX_IMAGE" and feeder.image else None
+    source = feeder(shader.inputs[0]) if shader else None
+    return source.node if source and isinstance(source.node, ShaderNodeTexImage) and source.node.image else None
 
 
-def is_procedural(material: Any) -> bool:
+def base_image(material: Material | None) -> Image | None:
+    node = texture_node(material)
+    return node.image if node else None
+
+
+def image_nodes(material: Material) -> list[ShaderNodeTexImage]:
+    return [node for node in nodes_of(material) if isinstance(node, ShaderNodeTexImage) and node.image]
+
+
+def is_procedural(material: Material) -> bool:
     shader = shader_of(material)
-    return bool(shader and shader.inputs[0].is_linked and not images_in(material))
+    return bool(shader and shader.inputs[0].is_linked and not image_nodes(material))
 
 
-def images_in(material: Any) -> list[Any]:
-    nodes = material.node_tree.nodes if material.node_tree else ()
-    return [node.image for node in nodes if node.type == "TEX_IMAGE" and node.image]
+def has_normal_map(material: Material) -> bool:
+    return any(node.type == "NORMAL_MAP" for node in nodes_of(material))
 
 
-def new_material(name: str) -> Any:
-    """Without a highlight, so that it looks the same from everywhere and one sample is exact."""
-    material: Any = bpy.data.materials.new(free_name(bpy.data.materials, name))
+def repeats(material: Material | None) -> bool:
+    """Whether it looks the same one UV unit further on."""
+    is_placeless = all(node.type in _PLACELESS for node in nodes_of(material))
+    return not material or (is_placeless and all(node.extension == "REPEAT" for node in image_nodes(material)))
+
+
+def is_matte(material: Material) -> bool:
+    """Whether it is only a colour or an image on a surface that looks the same from everywhere."""
+    shader = shader_of(material)
+    if not shader or any(socket.is_linked for socket in shader.inputs[1:]):
+        return False
+    is_direct = not shader.inputs[0].is_linked or bool(texture_node(material))
+    return is_direct and all(name in shader.inputs and value_of(shader.inputs[name]) == v for name, v in _MATTE.items())
+
+
+def new_material(name: str) -> Material:
+    material = bpy.data.materials.new(free_name(bpy.data.materials, name))
     compat.node_tree(material)
-    inputs = shader_of(material).inputs
-    inputs["Specular IOR Level"].default_value = material.specular_intensity = 0
-    inputs["Roughness"].default_value = material.roughness = 1
-    material.use_backface_culling = True
+    inputs = principled(material).inputs
+    for setting, value in _MATTE.items():
+        set_value(inputs[setting], value)
+    material.specular_intensity, material.roughness, material.use_backface_culling = 0, 1, True
     return material
 
 
-def show_image(material: Any, image: Any, crisp: bool) -> None:
+def principled(material: Material) -> Node:
+    """Of a material that is known to have a shader."""
+    shader = shader_of(material)
+    assert shader
+    return shader
+
+
+def show_image(material: Material, image: Image, is_crisp: bool) -> None:
     node = texture_node(material)
     if not node:
-        tree, shader = material.node_tree, shader_of(material)
-        node = tree.nodes.new("ShaderNodeTexImage")
+        tree, shader = compat.node_tree(material), principled(material)
+        node = cast(ShaderNodeTexImage, tree.nodes.new("ShaderNodeTexImage"))
         node.location = shader.location.x - 320, shader.location.y
-        tree.links.new(node.outputs["Color"], shader.inputs[0])
+        tree.links.new(cast(Node, node).outputs["Color"], shader.inputs[0])
         tree.nodes.active = node  # solid mode shows the active image
     node.image = image
-    node.interpolation = "Closest" if crisp else "Linear"
+    node.interpolation = "Closest" if is_crisp else "Linear"
 
 
-def _recipe(style: Style, role: str) -> tuple[str, str, str]:
-    """The pattern, colour and image file of a role."""
-    return {
-        "top": (style.pattern, style.top_color, style.top_texture),
-        "side": (style.pattern, style.side_color, style.side_texture),
-        "cut": (style.pattern, style.side_color, style.side_texture),
-        "floor": (style.floor_pattern, style.floor_color, style.floor_texture),
-        "door": ("", style.door_color, ""),
-    }[role]
+def new_image(name: str, spec: Texture) -> Image:
+    if spec.file:
+        return images.packed_file(name, Path(spec.file))
+    return images.packed_pixels(name, texture(spec.pattern, spec.face, spec.color))
 
 
-def is_painted_by_hand(material: Any) -> bool:
-    shader, node = shader_of(material), texture_node(material)
-    return not shader or (shader.inputs[0].is_linked and not (node and images.is_ours(node.image)))
+def apply_spec(material: Material, spec: MaterialSpec, before: MaterialSpec | None, image: Image | None) -> None:
+    """Sets only what differs from `before`, so that the artist's other changes stay."""
+    inputs, color, usual = principled(material).inputs, linear(rgb(spec.color)), before or MaterialSpec(spec.color)
+    material.diffuse_color = color
+    if image and spec.texture:
+        show_image(material, image, spec.texture.is_crisp)
+    else:
+        set_value(inputs[0], color)
+    if spec.roughness != usual.roughness and "Roughness" in inputs:
+        set_value(inputs["Roughness"], spec.roughness)
+    if (spec.emission or usual.emission) and "Emission Color" in inputs:
+        set_value(inputs["Emission Color"], color)
+        set_value(inputs["Emission Strength"], spec.emission)
 
 
-def paint(materials: dict[str, Any], style: Style, name: str) -> None:
-    """Brings the materials of each role up to date, except those that an artist has textured."""
-    made: dict[object, Any] = {}
-    for role, material in materials.items():
-        pattern, color, path = recipe = _recipe(style, role)
-        if material.get(_RECIPE) == repr(recipe) or is_painted_by_hand(material):
-            continue
-        material.diffuse_color = linear(rgb(color))
-        if role == "door":
-            shader_of(material).inputs[0].default_value = material.diffuse_color
-        else:
-            drawn = "side" if role == "cut" else role
-            if drawn not in made:
-                title = f"{name} {drawn}"
-                made[drawn] = (
-                    images.packed_file(title, Path(path))
-                    if path
-                    else images.packed_pixels(title, texture(pattern, drawn, color))
-                )
-            _replace_image(material, made[drawn], crisp=pattern in PIXEL_ART)
-        material[_RECIPE], material[_PATTERNED] = repr(recipe), not path
-
-
-def _replace_image(material: Any, image: Any, crisp: bool) -> None:
-    old = (node := texture_node(material)) and node.image
-    show_image(material, image, crisp)
-    data: Any = bpy.data
-    if old and not data.user_map(subset=[old])[old]:  # 4.2 miscounts `users`
-        name = old.name
-        bpy.data.images.remove(old)
+def rename_image(image: Image, name: str) -> None:
+    if name not in bpy.data.images:
         image.name = name
-
-
-def is_stock(material: Any) -> bool:
-    """Whether this is still just one of our patterns on a matte surface."""
-    if not material or is_painted_by_hand(material) or not material.get(_PATTERNED):
-        return False
-    inputs = shader_of(material).inputs
-    is_matte = all(name in inputs and inputs[name].default_value == value for name, value in _MATTE.items())
-    return is_matte and len(material.node_tree.links) <= 2

@@ -1,129 +1,172 @@
-"""The objects that we keep under a level's root, as distinct from those that an artist puts there."""
+"""The objects that a level holds under its root, as distinct from those that an artist puts there."""
 
-from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Container
+from functools import cached_property
 from typing import Any
 
 import bpy
 import numpy as np
+from bpy.types import Collection, Mesh, Object
 from mathutils import Matrix
 
-from . import meshes
+from ..geometry.surface import Surface
+from . import fingerprints, meshes
+from .access import current_scene, custom, mesh_in
+from .ownership import OWNER, Census, Holding, Holdings, discard, disown, reparent, replace_mesh, set_aside
 from .scratch import free_name, new_object
 
-PART = "wallslice_part"
-SOURCE = "source"  # the part that a carrier instances
-_PUT = "wallslice_put"
+_LOCKED = (True, True, True)
 
 
-def _hand_up(child: Any) -> None:
-    """Moves an object from a part to the level's root, without moving it in space."""
-    part = child.parent
-    inverse = part.matrix_basis @ child.matrix_parent_inverse
-    child.parent, child.matrix_parent_inverse = part.parent, inverse
-
-
-def put(part: Any, location: Any, scale: float) -> None:
-    part.matrix_parent_inverse.identity()
-    part.matrix_basis = matrix = Matrix.Translation(location) @ Matrix.Scale(scale, 4)
-    part[_PUT] = np.array(matrix).ravel().tolist()
-
-
-def _move_to_root(root: Any, children: list[Any]) -> None:
-    """After Apply Transform, gives the root back what Blender pushed down into its parts. Nothing moves."""
-    drifts = [
-        np.array(part.matrix_parent_inverse @ part.matrix_basis) @ np.linalg.inv(np.reshape(part[_PUT], (4, 4)))
-        for part in children
-        if _PUT in part and PART in part
-    ]
-    if drifts and not np.allclose(drifts[0], np.eye(4), atol=1e-3) and np.allclose(drifts, drifts[0], atol=1e-3):
-        drift = Matrix(drifts[0].tolist())
-        root.matrix_basis = root.matrix_basis @ drift
-        for child in children:
-            child.matrix_basis = drift.inverted_safe() @ child.matrix_parent_inverse @ child.matrix_basis
-            child.matrix_parent_inverse.identity()
-
-
-def tidy() -> dict[Any, list[Any]]:
-    """Mends what everyday editing does to the parts of levels, and returns every object's children."""
-    children: dict[Any, list[Any]] = defaultdict(list)  # `children` would scan all objects for each
-    each: Any
-    for each in list(bpy.data.objects):
-        parent = each.parent
-        if each.library:
-            continue
-        if not parent and each.get(PART) == SOURCE:  # its carrier was deleted
-            bpy.data.objects.remove(each)
-            continue
-        if parent and parent.is_instancer and PART in parent and PART not in each:
-            _hand_up(each)  # parented to a wall, it would be instanced on every wall
-        children[each.parent].append(each)
-    for parent, some in children.items():
-        if parent and PART not in parent:
-            _move_to_root(parent, some)
-    return children
+def root_of(part: Object) -> Object | None:
+    """The root that it was made for. It may be a copy that the root knows nothing of."""
+    return custom(part)[OWNER].get("root") if OWNER in custom(part) else None
 
 
 class Parts:
-    """During one rebuild: take the parts that are still wanted, add new ones, and remove the rest."""
+    """A level's objects during one rebuild."""
 
-    def __init__(self, root: Any) -> None:
-        self.root = root
-        self.collection = root.users_collection[0]
-        self._children = tidy()
-        self._unclaimed: dict[str, Any] = {}
-        for child in self._children[root]:
-            # A second with the same key is the artist's duplicate, and from now on theirs alone.
-            if PART in child and self._unclaimed.setdefault(child[PART], child) != child:
-                del child[PART]
+    def __init__(self, root: Object, held: Holdings, kit_meshes: Container[Mesh]) -> None:
+        self.root, self.held, self.census = root, held, Census()
+        self.set_aside: list[str] = []  # names, for telling the artist
+        self.restored: list[str] = []
+        for holding in held.values():
+            if holding.mesh and holding.block.data in kit_meshes:  # whatever was done to it is the kit's business
+                holding.mesh = ""
 
-    def take(self, key: str) -> Any:
-        part = self._unclaimed.pop(key, None)
-        if part and part.type == "MESH" and part.data.get(PART) and part.data.users > 1:  # a linked duplicate
-            part.data = part.data.copy()
-        return part
+    @cached_property
+    def collection(self) -> Collection:
+        return self.root.users_collection[0]
 
-    def peek(self, key: str) -> Any:
-        return self._unclaimed[key]
+    def mend(self) -> None:
+        """Makes good what everyday editing does to a level."""
+        self._bring_back_root()
+        self._copy_borrowed()
+        self._take_back_applied_transform()
+        self.hand_up_strays()
 
-    def release(self, is_wanted: Callable[[Any], bool]) -> None:
-        """Hands parts over to the artist."""
-        for key in [key for key, part in self._unclaimed.items() if is_wanted(part)]:
-            part = self._unclaimed.pop(key)
-            del part[PART]
-            part.lock_location = part.lock_rotation = part.lock_scale = (False, False, False)
+    def _bring_back_root(self) -> None:
+        """If only the root was deleted, it returns to its walls."""
+        if self.root not in self.census.placed:
+            standing = [each.block for each in self.held.values() if each.block in self.census.placed]
+            (standing[0].users_collection[0] if standing else current_scene().collection).objects.link(self.root)
 
-    def claim(self, key: str, part: Any) -> Any:
-        part[PART], part.parent = key, self.root
-        return part
+    def drop_borrowed(self) -> Holdings:
+        """A duplicated root points to the objects of the original."""
+        keys = [key for key, each in self.held.items() if root_of(each.block) not in (self.root, None)]
+        return {key: self.held.pop(key) for key in keys}
 
-    def add_mesh(self, key: str, title: str) -> Any:
+    def _copy_borrowed(self) -> None:
+        copies: dict[Object | None, Object] = {}
+        for key, holding in self.drop_borrowed().items():
+            if holding.block not in self.census.placed:
+                continue
+            self.held[key] = holding
+            copies[holding.block] = copy = holding.block.copy()
+            copies[root_of(holding.block)] = self.root
+            if holding.mesh:
+                copy.data = copy.data.copy()
+            self.collection.objects.link(copy)
+            holding.block = copy
+            custom(copy)[OWNER]["root"] = self.root
+        for copy in copies.values():
+            if copy != self.root and copy.parent in copies:
+                inverse = copy.matrix_parent_inverse.copy()
+                copy.parent, copy.matrix_parent_inverse = copies[copy.parent], inverse
+        if copies:
+            self.census = Census()
+
+    def _take_back_applied_transform(self) -> None:
+        """After Apply Transform, gives the root back what Blender pushed down into its parts. Nothing moves."""
+        drifts = [
+            np.array(each.block.matrix_parent_inverse @ each.block.matrix_basis)
+            @ np.linalg.inv(np.reshape(put, (4, 4)))
+            for each in self.held.values()
+            if (put := each.details.get("put")) and each.block.parent == self.root
+        ]
+        if drifts and not np.allclose(drifts[0], np.eye(4), atol=1e-3) and np.allclose(drifts, drifts[0], atol=1e-3):
+            drift = Matrix(drifts[0].tolist())
+            self.root.matrix_basis = self.root.matrix_basis @ drift
+            for child in self.census.children[self.root]:
+                child.matrix_basis = drift.inverted_safe() @ child.matrix_parent_inverse @ child.matrix_basis
+                child.matrix_parent_inverse.identity()
+
+    def add(self, key: str, part: Object, parent: Object | None = None, **more: Any) -> Holding:
+        """Takes hold of an object as it is now. Duplicates of it will show `more` beside our mark."""
+        custom(part).pop(OWNER, None)
+        custom(part)[OWNER] = {"root": self.root, "key": key, **more}
+        if parent:
+            part.parent = parent
+        self.held[key] = Holding.of(part)
+        return self.held[key]
+
+    def add_mesh(self, key: str, title: str) -> Holding:
         mesh = meshes.new_mesh(f"{self.root.name[:24]} {title}")
-        mesh[PART] = True
-        part = self.claim(key, new_object(mesh.name, mesh, self.collection))
-        part.lock_location = part.lock_rotation = part.lock_scale = (True, True, True)  # move the root instead
-        return part
+        part = new_object(mesh.name, mesh, self.collection)
+        lock(part)
+        return self.add(key, part, self.root)
 
-    def source_of(self, carrier: Any) -> Any:
-        return next((child for child in self._children[carrier] if PART in child), None)
+    def put(self, holding: Holding, matrix: Matrix) -> None:
+        """Places a child of the root, and notes where."""
+        part, put = holding.block, np.array(matrix).ravel().tolist()
+        if holding.details.get("put") != put or part.parent != self.root or part.matrix_basis != matrix:
+            part.parent, part.matrix_basis, holding.details["put"] = self.root, matrix, put
+            part.matrix_parent_inverse.identity()
 
-    def set_aside(self, part: Any) -> None:
-        """Keeps a part that the artist has edited, out of the way of its replacement."""
-        del part[PART]
-        part.name = part.data.name = free_name(bpy.data.objects, f"{part.name} (edited)")
-        part.hide_render = True
-        part.hide_viewport = part.mode != "EDIT"
+    def fill(self, holding: Holding, surface: Surface) -> None:
+        """The artist's edits to its mesh stay for as long as the same surface is asked for."""
+        fingerprint, part = fingerprints.of_surface(surface), holding.block
+        if holding.mesh == fingerprint or part.mode == "EDIT":
+            return
+        if holding.is_reshaped():
+            self.keep_a_copy(holding)
+        elif mesh_in(part).users > 1:  # the artist has a linked duplicate
+            replace_mesh(holding, mesh_in(part).copy())
+        meshes.fill(mesh_in(part), surface)
+        holding.mesh = fingerprint
 
-    def remove_rest(self) -> None:
-        doomed = []
-        for part in self._unclaimed.values():
-            if part.type == "MESH" and part.data.get(PART):
-                if meshes.was_ours(part.data) and meshes.is_edited(part.data):
-                    self.set_aside(part)
-                    continue
-                doomed += [part.data] * (part.data.users == 1)
-            doomed += [part, *(child for child in self._children[part] if PART in child)]
-            for child in (child for child in self._children[part] if PART not in child):
-                _hand_up(child)
-        if doomed:
-            bpy.data.batch_remove(doomed)
+    def show(self, holding: Holding, mesh: Mesh, fingerprint: str) -> None:
+        """Gives a part another mesh. Check first that the present one is untouched, or keep a copy."""
+        if holding.block.data != mesh:
+            replace_mesh(holding, mesh)
+        holding.note_mesh(fingerprint)
+
+    def keep_a_copy(self, holding: Holding) -> None:
+        """Sets aside a copy of a part with its present mesh. The part itself goes on with another."""
+        part, mesh = holding.block, mesh_in(holding.block)
+        copy, name = part.copy(), mesh.name
+        self.collection.objects.link(copy)
+        part.data = mesh.copy()
+        part.vertex_groups.clear()
+        self._detach(copy)
+        self.set_aside.append(set_aside(copy, part.name))
+        mesh_in(part).name = free_name(bpy.data.meshes, name)
+
+    def _detach(self, part: Object) -> None:
+        """So that it is of some use when the artist shows it again."""
+        if part.parent and part.parent.instance_type == "FACES":
+            part.parent, part.matrix_basis = self.root, Matrix()
+
+    def hand_up_strays(self) -> None:
+        """An object that is parented to a wall would be shown on every such wall. It goes to the root instead."""
+        ours = {each.block for each in self.held.values()}
+        for instancer in [each for each in ours if each.instance_type in ("FACES", "VERTS")]:
+            for stray in self.census.descendants(instancer):
+                if stray not in ours and stray.parent in ours:
+                    reparent(stray, self.root)
+
+    def release(self, is_unwanted: Callable[[str, Holding], bool]) -> None:
+        unwanted = [self.held.pop(key) for key, each in list(self.held.items()) if is_unwanted(key, each)]
+        for holding in unwanted:
+            if holding.is_touched():
+                self._detach(holding.block)
+        self.set_aside += discard(unwanted, self.root)
+
+    def let_go(self, key: str) -> None:
+        """Hands a part over to the artist."""
+        disown(self.held.pop(key).block)
+
+
+def lock(part: Object) -> None:
+    """The root is what the artist moves."""
+    part.lock_location = part.lock_rotation = part.lock_scale = _LOCKED

@@ -1,17 +1,34 @@
 """Private work inside the user's file."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import bpy
+from bpy.types import ID, Collection, Object, Scene
 
 _NOT_DATA = {"all_ids", "screens", "shape_keys", "window_managers", "workspaces"}
 _BLEND_DATA: Any = bpy.types.BlendData.bl_rna
 _KINDS = [name for name, each in _BLEND_DATA.properties.items() if each.type == "COLLECTION" and name not in _NOT_DATA]
+_MAX_NAME = 56  # bytes; Blender 4 keeps 63, and a number may be added
+_actions: list[object] = []
 
 
-def _everything() -> list[Any]:
+@contextmanager
+def busy() -> Iterator[None]:
+    """Tells our handlers that the file is halfway through a change of our own."""
+    _actions.append(object())
+    try:
+        yield
+    finally:
+        _actions.pop()
+
+
+def is_busy() -> bool:
+    return bool(_actions)
+
+
+def _everything() -> list[ID]:
     return [block for kind in _KINDS for block in getattr(bpy.data, kind)]
 
 
@@ -27,7 +44,7 @@ class Scratch:
         with self._cleanup:
             bpy.data.batch_remove([block for block in _everything() if block.session_uid not in self._before])
 
-    def rename(self, blocks: Any, block: Any, name: str) -> None:
+    def rename(self, blocks: Any, block: ID, name: str) -> None:
         """Gives `block` exactly this name. One of the user's that has it steps aside until the end."""
         holder = blocks.get((name, None)) if block.name != name else None
         if holder:
@@ -41,60 +58,73 @@ class Scratch:
 def scratch() -> Iterator[Scratch]:
     """Removes all that was made inside it, however the block ends."""
     work = Scratch()
-    try:
-        yield work
-    finally:
-        work.discard()
+    with busy():
+        try:
+            yield work
+        finally:
+            work.discard()
 
 
 @contextmanager
 def all_or_nothing() -> Iterator[None]:
     """Keeps what was made inside it only if the block succeeds."""
     work = Scratch()
-    try:
-        yield
-    except BaseException:
-        work.discard()
-        raise
+    with busy():
+        try:
+            yield
+        except BaseException:
+            work.discard()
+            raise
 
 
 @contextmanager
-def inside(scene: Any, active: Any = None) -> Iterator[None]:
+def inside(scene: Scene, active: Object | None = None) -> Iterator[None]:
     """Lets operators see a private scene, and none of the user's selection or mode."""
     window = bpy.context.window
     shown = (window.scene, window.view_layer) if window else None
-    selection = [active] if active else []
+    view: dict[str, Any] = {"scene": scene, "view_layer": scene.view_layers[0]}
+    selection: dict[str, Any] = {
+        "active_object": active,
+        "object": active,
+        "selected_objects": [active] if active else [],
+    }
     try:
-        with bpy.context.temp_override(
-            scene=scene,
-            view_layer=scene.view_layers[0],
-            active_object=active,
-            object=active,
-            selected_objects=selection,
-        ):
+        with busy(), bpy.context.temp_override(**view, **selection):
             yield
     finally:
         if window and shown and window.scene != shown[0]:  # the glTF exporter switches it
             window.scene, window.view_layer = shown
 
 
-def marked(kind: str, mark: str) -> list[Any]:
-    """The data-blocks of a kind, such as "meshes", that have this custom property."""
-    return [block for block in getattr(bpy.data, kind) if mark in block]
-
-
-def free_name(blocks: Any, wanted: str) -> str:
+def free_name(taken: Container[str] | Any, wanted: str) -> str:
     """`wanted`, or `wanted 2` and so on: a name that Blender will neither shorten nor give a `.001`."""
-    name = stem = wanted.encode()[:56].decode(errors="ignore")
+    name = stem = wanted.encode()[:_MAX_NAME].decode(errors="ignore")
     number = 1
-    while name in blocks:
+    while name in taken:
         number += 1
         name = f"{stem} {number}"
     return name
 
 
-def new_object(name: str, data: Any, collection: Any, parent: Any = None) -> Any:
+def new_object(name: str, data: ID | None, collection: Collection) -> Object:
     created = bpy.data.objects.new(free_name(bpy.data.objects, name), data)
     collection.objects.link(created)
-    created.parent = parent
     return created
+
+
+def loose_copy(original: Object, name: str, collection: Collection) -> Object:
+    """A visible copy with the same data, and no parent."""
+    copy = original.copy()
+    copy.name, copy.parent = free_name(bpy.data.objects, name), None
+    copy.hide_render = copy.hide_viewport = copy.use_fake_user = False
+    collection.objects.link(copy)
+    return copy
+
+
+def still_copy(original: Object, name: str, collection: Collection) -> Object:
+    """A loose copy that stays where it is put."""
+    copy = loose_copy(original, name, collection)
+    copy.animation_data_clear()
+    copy.constraints.clear()
+    copy.id_properties_clear()
+    return copy

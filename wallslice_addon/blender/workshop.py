@@ -1,30 +1,31 @@
 """A scene of its own for looking at and editing a kit. It exists only meanwhile, so no export can include it."""
 
-from typing import Any
-
 import bpy
+from bpy.types import Scene, Window
 
-from .kit import KIT, Kit
-from .level import rebuild_users
+from .access import custom
+from .kit import Kit
+from .names import KIT
+from .restyling import rebuild_users
 from .scratch import free_name
 
 _WORKSHOP = "wallslice_workshop"
 
 
-def kit_on_show(scene: Any) -> Kit | None:
-    collection = scene.get(_WORKSHOP, {}).get("kit")
-    return Kit(collection) if collection and KIT in collection else None
+def kit_on_show(scene: Scene) -> Kit | None:
+    collection = custom(scene).get(_WORKSHOP, {}).get("kit")
+    return Kit(collection) if collection and KIT in custom(collection) else None
 
 
-def is_workshop(scene: Any) -> bool:
-    return _WORKSHOP in scene
+def is_workshop(scene: Scene) -> bool:
+    return _WORKSHOP in custom(scene)
 
 
-def enter(kit: Kit, window: Any, view: list[float]) -> None:
+def enter(kit: Kit, window: Window, view: list[float]) -> None:
     """`view` is handed back by `leave`."""
     kit.repair()
-    scene: Any = bpy.data.scenes.new(free_name(bpy.data.scenes, kit.collection.name))
-    scene[_WORKSHOP] = {"kit": kit.collection, "back": window.scene, "view": view}
+    scene = bpy.data.scenes.new(free_name(bpy.data.scenes, kit.collection.name))
+    custom(scene)[_WORKSHOP] = {"kit": kit.collection, "back": window.scene, "view": view}
     scene.collection.children.link(kit.collection)
     layer = scene.view_layers[0]
     layer.update()
@@ -32,16 +33,15 @@ def enter(kit: Kit, window: Any, view: list[float]) -> None:
     window.scene = scene
 
 
-def leave(window: Any) -> list[float]:
+def leave(window: Window) -> tuple[list[float], list[str]]:
+    """Returns the view, and what the kit's levels had to set aside."""
     scene = window.scene
     kit, stored = kit_on_show(scene), scene[_WORKSHOP].to_dict()
     others = [other for other in bpy.data.scenes if not is_workshop(other)]
     window.scene = stored.get("back") or (others[0] if others else bpy.data.scenes.new("Scene"))
-    del scene[_WORKSHOP]
+    del custom(scene)[_WORKSHOP]
     if kit and kit.collection.name in scene.collection.children:
         scene.collection.children.unlink(kit.collection)
     if not scene.collection.all_objects:  # otherwise the artist has left something there
         bpy.data.scenes.remove(scene)
-    if kit:
-        rebuild_users(kit)
-    return list(stored["view"])
+    return list(stored["view"]), rebuild_users(kit) if kit else []

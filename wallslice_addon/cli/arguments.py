@@ -86,9 +86,7 @@ def _add_flags(parser: argparse.ArgumentParser, name: str, verb: Verb) -> None:
         parser.add_argument("--engine", required=True, choices=ENGINES)
     if name != "expand":
         batch = parser.add_argument_group("batches")
-        batch.add_argument(
-            "--jobs", metavar="N", type=_typed(Spec(1, "", (1, 256), (), "", "")), help="processes to use"
-        )
+        batch.add_argument("--jobs", metavar="N", type=_typed(Spec(1, "", (1, 256))), help="processes to use")
         batch.add_argument("--resume", action="store_true", help="skip outputs that are newer than their maps")
         batch.add_argument("--report", metavar="FILE.json", help="write how each job ended")
 
@@ -113,11 +111,11 @@ def _argument(verb: str, name: str, spec: Spec) -> dict[str, Any]:
             "default": None,
             "help": text,
         }
-    if spec.default and spec.default not in (-1, "none", "auto") and spec.kind != "rgb":
+    if spec.default and spec.default not in (-1, "none", "auto") and spec.subtype != "rgb":
         text += f" (default: {spec.default})"
     if spec.choices:
         return {"choices": list(spec.choices), "help": text}
-    metavar = _METAVARS.get(spec.kind) or {int: "N", float: "F"}.get(type(spec.default), "TEXT")
+    metavar = _METAVARS.get(spec.subtype) or {int: "N", float: "F"}.get(type(spec.default), "TEXT")
     argument = {"type": _typed(spec), "metavar": metavar, "help": text}
     if name == "level" and verb != "check":
         return argument | {"type": _typed(spec, also=ALL_LEVELS), "help": f"{text}, or {ALL_LEVELS}"}

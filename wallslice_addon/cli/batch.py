@@ -12,13 +12,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ..api.options import inputs_of
 from ..core.errors import WallSliceError
-from ..core.files import FORMAT, STAGING, file_name, staged_file, write_json
+from ..core.files import STAGING, file_name, staged_file, write_json
+from ..core.formats import Format
+from ..maps.legend import legend_beside
+from ..maps.reader import map_path
 from . import WORKER
 from .jobs import REPLY, Job
 
 _BAR = 30
+REPORT_FORMAT = Format()
 
 
 class _Log:
@@ -151,7 +154,7 @@ def _is_finished(job: Job) -> bool:
     output = Path(job.output)
     written = [path for path in (output, *output.rglob("*")) if path.is_file()]
     try:
-        inputs = inputs_of(job.source, job.options)
+        inputs = [map_path(job.source), legend_beside(map_path(job.source))] if job.source else []
     except WallSliceError:  # the job will report it
         return False
     newest = max((path.stat().st_mtime_ns for path in inputs if path.exists()), default=0)
@@ -160,4 +163,4 @@ def _is_finished(job: Job) -> bool:
 
 def _write_report(path: Path, log: _Log) -> None:
     with staged_file(path) as stage:
-        write_json(stage, {"format": FORMAT, "jobs": log.outcomes})
+        write_json(stage, REPORT_FORMAT.stamped({"jobs": log.outcomes}))

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
 from .. import api
-from ..api.options import inputs_of
 from ..core.errors import WallSliceError
 from ..core.files import staged_file
 from ..maps.reader import SAMPLE, SUFFIXES, Reading, read_map
@@ -109,7 +108,7 @@ def do(job: Job, owns_blender: bool) -> tuple[str, ...]:
             return verb(*inputs, job.output, **job.options).notes
         from ..blender.exporters import resave_blend
 
-        with staged_file(Path(job.output), inputs_of(job.source, job.options)) as stage:
+        with staged_file(Path(job.output)) as stage:
             notes = verb(*inputs, stage, **job.options).notes
             resave_blend(stage)
         return notes

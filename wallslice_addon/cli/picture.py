@@ -3,7 +3,8 @@
 import numpy as np
 
 from ..api.maps import Report
-from ..tiling.shapes import Corner, kit_kind
+from ..maps.kinds import KINDS
+from ..tiling.shapes import Corner, piece_set
 
 MAX_SIDE = 100  # cells; more would wrap and scroll out of sight
 # Each wall is two characters, west and east, by whether its north and south corners are cut.
@@ -13,12 +14,10 @@ _WEST, _EAST = "█▟▜▐", "█▙▛▌"
 def describe(report: Report) -> str:
     file, plan = report.file, report.plan
     tile_map = file.map
-    kinds = ", ".join(
-        f"{count:,} {kind}" for kind in ("floor", "door", "marker", "void") if (count := tile_map.count(kind))
-    )
+    kinds = ", ".join(f"{count:,} {kind}" for kind in KINDS if kind != "wall" and (count := tile_map.count(kind)))
     tapered = plan.per_wall(lambda profile: profile.tapered)
     counts = np.bincount(plan.pieces[~tapered], minlength=4)
-    pieces = [f"{count:,} {piece.name}" for piece, count in zip(kit_kind(False).pieces, counts) if not tapered.all()]
+    pieces = [f"{count:,} {piece.name}" for piece, count in zip(piece_set(False).pieces, counts) if not tapered.all()]
     pieces += [f"{tapered.sum():,} tapered"] if tapered.any() else []
     lines = [
         *_picture(report),

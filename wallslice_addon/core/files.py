@@ -3,19 +3,39 @@
 import json
 import re
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from .errors import InputError, WallSliceError
+from .formats import Document, Format
 
-FORMAT = 1  # stamped on everything that we store
 MAX_BYTES = 128 * 2**20
 STAGING = ".wallslice-part-"
 
+_recordings: list[set[Path]] = []
+
+
+@contextmanager
+def recording_inputs() -> Iterator[set[Path]]:
+    """The files that are read meanwhile."""
+    _recordings.append(set())
+    try:
+        yield _recordings[-1]
+    finally:
+        _recordings.pop()
+
+
+def note_input(path: Path) -> None:
+    """For a file that is read by other means than `read_bytes`."""
+    for inputs in _recordings:
+        inputs.add(path.absolute())
+
 
 def read_bytes(path: Path) -> bytes:
+    note_input(path)
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(path, f"the file is larger than the limit of {MAX_BYTES >> 20} MB")
@@ -24,25 +44,37 @@ def read_bytes(path: Path) -> bytes:
         raise InputError(path, f"cannot be read: {error.strerror}") from None
 
 
+def file_digest(path: Path) -> str:
+    """Changes with the file's content; empty if there is no such file."""
+    try:
+        stat = path.stat()
+        return _digest(path.absolute(), stat.st_mtime_ns, stat.st_size)
+    except (OSError, ValueError):
+        return ""
+
+
+@lru_cache(256)
+def _digest(path: Path, time: int, size: int) -> str:
+    import hashlib  # it would add to the time of `check`
+
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:32]
+
+
 def read_text(path: Path) -> str:
     data = read_bytes(path)
     return data.decode(json.detect_encoding(data), errors="replace")
 
 
-def read_toml(path: Path) -> dict[str, Any]:
+def read_toml(path: Path, stored_as: Format) -> Document:
+    """The table, upgraded and without its version."""
     try:
         table = tomllib.loads("\n".join(read_text(path).splitlines()))
     except (ValueError, RecursionError) as error:
         raise InputError(path, f"not valid TOML: {error}") from None
-    check_format(table.pop("format", FORMAT), path)
+    table = stored_as.upgraded(table, path)
+    del table["format"]
     return table
-
-
-def check_format(version: Any, source: str | Path) -> None:
-    if not isinstance(version, int | float):
-        raise InputError(source, f"format must be the number {FORMAT}, not {version!r:.20}")
-    if version != FORMAT:
-        raise InputError(source, f"has format {version!r:.20}, and this WallSlice reads {FORMAT}; update WallSlice")
 
 
 def toml_pairs(values: Mapping[str, Any]) -> list[str]:
@@ -69,23 +101,23 @@ def json_text(data: Mapping[str, Any]) -> str:
     return "{\n" + ",\n".join(f'  "{k}": {member(v)}' for k, v in data.items()) + "\n}\n"
 
 
-def file_name(text: str) -> str:
+def file_name(text: str, limit: int = 48) -> str:
     """`text` as one plain name that is safe on every system, and as a node's name in every engine."""
-    name = re.sub(r"[^\w\- ]", "_", text).strip(" ").encode()[:48].decode(errors="ignore").strip() or "level"
+    name = re.sub(r"[^\w\- ]", "_", text).strip(" ").encode()[:limit].decode(errors="ignore").strip() or "level"
     return name + "_" if re.fullmatch(r"(?i)con|prn|aux|nul|(com|lpt)\d", name) else name
 
 
-def refuse_input(output: Path, inputs: Sequence[Path]) -> None:
+def refuse_input(output: Path, inputs: Iterable[Path]) -> None:
     if output.is_file() and any(each.exists() and output.samefile(each) for each in inputs):
         raise WallSliceError(f"{output}: the output would overwrite an input; write elsewhere")
 
 
 @contextmanager
-def staged(folder: Path, inputs: Sequence[Path] = (), tag: str = "") -> Iterator[Path]:
+def staged(folder: Path, tag: str = "") -> Iterator[Path]:
     """A private folder whose files move into `folder` only if the block succeeds.
 
-    Entering proves that `folder` can be written, so a bad path fails before the work. None of
-    `inputs` is ever replaced.
+    Entering proves that `folder` can be written, so a bad path fails before the work. No file
+    that is read inside the block is ever replaced.
     """
     import shutil  # these two would add a tenth to the time of `check`
     import tempfile
@@ -95,7 +127,8 @@ def staged(folder: Path, inputs: Sequence[Path] = (), tag: str = "") -> Iterator
     try:
         folder.mkdir(parents=True, exist_ok=True)
         stage = Path(tempfile.mkdtemp(prefix=f"{STAGING}{file_name(tag)}.", dir=folder.absolute()))
-        yield stage
+        with recording_inputs() as inputs:
+            yield stage
         moves = [(each, folder / each.relative_to(stage)) for each in sorted(stage.rglob("*"))]
         for source, target in moves:
             refuse_input(target, inputs)
@@ -118,10 +151,9 @@ def staged(folder: Path, inputs: Sequence[Path] = (), tag: str = "") -> Iterator
 
 
 @contextmanager
-def staged_file(path: Path, inputs: Sequence[Path] = ()) -> Iterator[Path]:
+def staged_file(path: Path) -> Iterator[Path]:
     """Like `staged`, for one file and whatever is written beside it."""
     if path.is_dir():
         raise WallSliceError(f"{path}: is a folder; name a file")
-    refuse_input(path, inputs)
-    with staged(path.parent, inputs, path.name) as stage:
+    with staged(path.parent, path.name) as stage:
         yield stage / path.name

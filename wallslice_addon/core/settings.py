@@ -1,15 +1,17 @@
 """Settings are declared once, as dataclass fields. Panels, options and files derive from them."""
 
 import re
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, fields
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, fields, replace
+from functools import cache
 from os import PathLike, fspath
+from pathlib import PurePath
 from typing import Any, Literal, NamedTuple, Self, TypeVar
 
 from .errors import WallSliceError
 
 Value = TypeVar("Value")
-Kind = Literal["", "length", "factor", "rgb", "hsbc", "path"]
+Subtype = Literal["plain", "length", "factor", "rgb", "hsbc", "path", "style"]
 
 HSBC_RANGES = {"h": (0, 360), "s": (0, 100), "b": (-100, 100), "c": (-100, 100)}
 
@@ -17,14 +19,14 @@ HSBC_RANGES = {"h": (0, 360), "s": (0, 100), "b": (-100, 100), "c": (-100, 100)}
 class Spec(NamedTuple):
     default: Any
     help: str
-    limits: tuple[float, float] | None
-    choices: Collection[str]
-    kind: Kind
-    label: str
+    limits: tuple[float, float] | None = None
+    choices: Collection[str] = ()
+    subtype: Subtype = "plain"
+    label: str = ""
 
     def clean(self, value: Any) -> Any:
         """The value in its one stored form. A ValueError says what it must be instead."""
-        if self.kind == "hsbc":
+        if self.subtype == "hsbc":
             return _hsbc(value)
         if isinstance(value, PathLike):
             value = fspath(value)
@@ -40,7 +42,7 @@ class Spec(NamedTuple):
             raise ValueError("from {:g} to {:g}".format(*self.limits))
         if self.choices and value not in self.choices:
             raise ValueError("one of " + ", ".join(self.choices))
-        if self.kind == "rgb":
+        if self.subtype == "rgb":
             if not re.fullmatch(r"#?[0-9A-Fa-f]{6}", value):
                 raise ValueError("a colour such as #3A3A5C")
             return "#" + value[-6:].upper()
@@ -53,10 +55,10 @@ def setting(
     limits: tuple[float, float] | None = None,
     *,
     choices: Collection[str] = (),
-    kind: Kind = "",
+    subtype: Subtype = "plain",
     label: str = "",
 ) -> Value:
-    return field(default=default, metadata={"spec": Spec(default, help, limits, choices, kind, label)})
+    return field(default=default, metadata={"spec": Spec(default, help, limits, choices, subtype, label)})
 
 
 @dataclass(frozen=True)
@@ -64,16 +66,20 @@ class Settings:
     """A group of `setting` fields, checked on construction."""
 
     def __post_init__(self) -> None:
-        for name, spec in self.specs().items():
-            value = getattr(self, name)
-            try:
-                object.__setattr__(self, name, spec.clean(value))
-            except (ValueError, OverflowError) as wanted:
-                raise WallSliceError(f"{name} must be {wanted}, not {value!r:.60}") from None
+        for name in self.specs():
+            object.__setattr__(self, name, self.cleaned(name, getattr(self, name)))
 
     @classmethod
-    def specs(cls) -> dict[str, Spec]:
+    @cache
+    def specs(cls) -> Mapping[str, Spec]:
         return {each.name: each.metadata["spec"] for each in fields(cls)}
+
+    @classmethod
+    def cleaned(cls, name: str, value: Any) -> Any:
+        try:
+            return cls.specs()[name].clean(value)
+        except (ValueError, OverflowError) as wanted:
+            raise WallSliceError(f"{name} must be {wanted}, not {value!r:.60}") from None
 
     @classmethod
     def pick(cls, values: Mapping[str, Any]) -> Self:
@@ -88,6 +94,17 @@ class Settings:
         """The values that differ from their defaults."""
         specs = self.specs()
         return {name: getattr(self, name) for name in specs if getattr(self, name) != specs[name].default}
+
+    def with_paths(self, change: Callable[[str], str]) -> Self:
+        """With each setting that names a file changed."""
+        named = {name: getattr(self, name) for name, spec in self.specs().items() if spec.subtype in ("path", "style")}
+        changed = {name: change(value) for name, value in named.items() if names_file(value)}
+        return replace(self, **changed) if changed else self
+
+
+def names_file(text: str) -> bool:
+    """Whether a style's name is that of a file, and not of a built-in one."""
+    return bool(PurePath(text).suffix)
 
 
 def refuse_unknown(values: Mapping[str, Any], *groups: type[Settings]) -> None:

@@ -1,16 +1,16 @@
-"""Level plan or sheet -> an engine's files. This is the table of engines."""
+"""Assembly or sheet -> an engine's files. This is the table of engines."""
 
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from . import godot, godot_2d, mountaincore, pixel_agents, tiled, unity, unreal
-from .job import Job
+from .export import Export
 
 
 class Engine(NamedTuple):
     label: str
-    write: Callable[[Job, Path], None]
+    write: Callable[[Export, Path], None]
     is_3d: bool
     style: str = ""  # used unless the map or the user names one
 

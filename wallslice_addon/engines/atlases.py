@@ -12,9 +12,9 @@ from ..geometry.nine_slice import footprint
 from ..sprites.atlas import Grid
 from ..sprites.sheet import COLOR, NORMAL
 from ..sprites.sheet_writer import layer_file
-from ..sprites.tilesets import Picture, Tileset, set_for
-from ..tiling.shapes import kit_kind
-from .job import Job, stable_ids
+from ..sprites.tilesets import Picture, Tileset
+from ..tiling.shapes import piece_set
+from .export import Export, stable_ids
 
 EXTRUDE = 1
 
@@ -35,15 +35,15 @@ class WallTile(NamedTuple):
     outline: np.ndarray  # in pixels from the middle of the cell, y down
 
 
-def write_atlases(job: Job, picture: Picture, folder: Path) -> list[Atlas]:
-    layout, ids = picture.sheet.layout, stable_ids(job.plan.map)
-    if layout.dual:
+def write_atlases(export: Export, picture: Picture, folder: Path) -> list[Atlas]:
+    layout, ids = picture.sheet.layout, stable_ids(export.assembly.map)
+    if layout.is_dual:
         raise WallSliceError("dual16 needs a plug-in in this engine; export edge16, blob47 or quad5")
     atlases = []
     for index, tileset in picture.tilesets.items():
         tile, numbers = tileset.tile, np.arange(tileset.length)
         has_normals = tile.kind != "marker" and NORMAL in picture.sheet.sets[0].layers
-        stem = f"{job.name}_{tile.kind}_{ids[index]}"
+        stem = f"{export.name}_{tile.kind}_{ids[index]}"
         for layer in [COLOR, NORMAL] if has_normals else [COLOR]:
             sprites = tileset.sprites(layer, numbers)
             grid = Grid(sprites.shape[2], sprites.shape[1], min(len(layout.grid[0]), len(sprites)), EXTRUDE)
@@ -55,10 +55,10 @@ def write_atlases(job: Job, picture: Picture, folder: Path) -> list[Atlas]:
 
 def wall_tiles(picture: Picture, tileset: Tileset) -> Iterator[WallTile]:
     sheet = picture.sheet
-    profile = set_for(sheet, tileset.tile.style).profile
+    profile = sheet.set_for(tileset.tile.style).profile
     for number, key in enumerate(tileset.keys):
         mask = sheet.layout.from_own_bits(key.mask)
-        outline = np.array(footprint(kit_kind(profile.tapered).shape(mask, key.kept), profile))
+        outline = np.array(footprint(piece_set(profile.tapered).shape(mask, key.kept), profile))
         yield WallTile(number, None if key.kept else mask, outline * (sheet.frame.tile, -sheet.frame.tile) + 0.0)
 
 

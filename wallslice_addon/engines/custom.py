@@ -1,46 +1,72 @@
 """A level as JSON, for engines of one's own. docs/engines.md describes each member."""
 
 from pathlib import Path
+from typing import Any
 
-import numpy as np
-
-from ..core.files import FORMAT, write_json
+from ..assembly.assembly import Assembly, Entity
+from ..core.files import write_json
+from ..core.formats import Format
+from ..kits.door import DOOR
+from ..maps.tilemap import Tile
 from ..sprites.layout import DIRECTIONS
 from ..styles.style import Profile, style_name
 from ..tiling.passages import Body, legal_moves
-from ..tiling.placements import wall_records
-from ..tiling.plan import Plan
-from .model import named_markers
+from ..tiling.records import wall_records
+
+LEVEL_JSON_FORMAT = Format()
+_DIGITS = 6
 
 
-def write_level(name: str, plan: Plan, body: Body, path: Path) -> None:
-    tile_map = plan.map
-    tiles = [
-        {"glyph": tile.glyph, "kind": tile.kind, "name": tile.label}
-        | {key: value for key, value in tile.changes().items() if key not in ("style", "sprite", "glyph")}
-        | ({"style": style_name(tile.style)} if tile.style else {})
-        | ({"profile": Profile.own(vars(plan.profiles[tile.style]))} if tile.kind == "wall" else {})
-        for tile in tile_map.tiles
-    ]
-    door_rows, door_cols = np.divmod(plan.doors[0], tile_map.width)
+def write_level(name: str, assembly: Assembly, body: Body, path: Path) -> None:
+    plan, tile_map = assembly.plan, assembly.map
     document = {
-        "format": FORMAT,
         "name": name,
         "width": tile_map.width,
         "height": tile_map.height,
+        "origin": tile_map.origin,
         "size": plan.size,
+        "stretch": assembly.stretch,
         "body_width": body.body_width,
         "bits": {direction: 1 << bit for bit, direction in enumerate(DIRECTIONS)},
-        "legend": tiles,
+        "legend": [_entry(tile, plan.profiles[tile.style]) for tile in tile_map.tiles],
         "cells": tile_map.cells.tolist(),
-        "floors": plan.floors.tolist(),
+        "floors": tile_map.floors.tolist(),
         "masks": plan.masks.tolist(),
         "moves": legal_moves(plan, body).tolist(),
         "walls": [wall | {"ground": ground} for wall, ground in zip(wall_records(plan), plan.ground.tolist())],
-        "doors": [
-            {"col": col, "row": row, "rotation": 90 * turns}
-            for col, row, turns in zip(door_cols.tolist(), door_rows.tolist(), plan.doors[1].tolist())
-        ],
-        "markers": [{"name": m.name, "type": m.tile.label, "col": m.col, "row": m.row} for m in named_markers(plan)],
+        "doors": _placed(assembly, DOOR.name),
+        "markers": [_entity(entity, plan.size) for entity in assembly.entities if entity.tile],
+        "props": [_entity(entity, plan.size) for entity in assembly.entities if not entity.tile],
     }
-    write_json(path, document)
+    write_json(path, LEVEL_JSON_FORMAT.stamped(document))
+
+
+def _entry(tile: Tile, profile: Profile) -> dict[str, Any]:
+    return (
+        {"glyph": tile.glyph, "kind": tile.kind, "name": tile.label}
+        | {key: value for key, value in tile.changes().items() if key not in ("style", "sprite", "glyph")}
+        | ({"style": style_name(tile.style)} if tile.style else {})
+        | ({"profile": Profile.own(vars(profile))} if tile.kind == "wall" else {})
+    )
+
+
+def _placed(assembly: Assembly, slot: str) -> list[dict[str, int]]:
+    """In reading order."""
+    found = sorted(
+        (row, col, turn)
+        for key, places, turns, _ in assembly.placements
+        if key.slot == slot
+        for col, row, turn in zip(*(each.tolist() for each in (*assembly.map.cells_of(places), turns)))
+    )
+    return [{"col": col, "row": row, "rotation": 90 * turn} for row, col, turn in found]
+
+
+def _entity(entity: Entity, size: float) -> dict[str, Any]:
+    col, row = entity.cell
+    marker = {"id": entity.id, "type": entity.tile.label, "col": col, "row": row} if entity.tile else {}
+    pose = {"position": entity.place * size, "basis": entity.matrix[:3, :3].T}
+    return (
+        {"name": entity.name, **marker}
+        | {name: (values.round(_DIGITS) + 0.0).tolist() for name, values in pose.items()}
+        | {"parent": entity.parent or None, "properties": dict(entity.properties)}
+    )

@@ -3,52 +3,56 @@
 import math
 from pathlib import Path
 
-from ..geometry.colliders import collision_mesh
+import numpy as np
+
+from ..assembly.colliders import collision_mesh
+from .export import Export
 from .godot_gridmap import write_gridmap
-from .godot_text import Document, call, refuse_long, y_up
-from .job import Job
-from .model import named_markers
+from .godot_text import Document, call, refuse_long, transform
+from .model import entity_node
 
 
-def write(job: Job, folder: Path) -> None:
-    refuse_long(job.plan.map)
-    size, markers = job.plan.size, named_markers(job.plan)
+def write(export: Export, folder: Path) -> None:
+    refuse_long(export.assembly.map)
+    assembly = export.assembly
+    parents = {entity.parent for entity in assembly.entities}
+    seen = [each for each in assembly.entities if each.shows or not each.tile or each.parent or each.name in parents]
     # Not the map's name: Godot would act on an ending such as "-col" or "_noimp".
-    nodes = job.meshes("Level") + [marker.node() for marker in markers if marker.tile.object] + [*job.props]
-    job.save_model(nodes, folder / f"{job.name}.glb")
+    nodes = [*export.meshes("Level"), *map(entity_node, seen)]
+    export.save_model(nodes, folder / f"{export.name}.glb")
 
     scene = Document()
-    scene.node(job.name, "Node3D", parent="")
-    scene.add("node", {"name": "Meshes", "parent": ".", "instance": scene.external("PackedScene", f"{job.name}.glb")})
-    scene.node("Collision", "StaticBody3D")
-    scene.node(
-        "Shape", "CollisionShape3D", "Collision", shape=scene.triangle_shape(collision_mesh(job.plan).scaled(size))
+    scene.node(export.name, "Node3D", parent="")
+    scene.add(
+        "node", {"name": "Meshes", "parent": ".", "instance": scene.external("PackedScene", f"{export.name}.glb")}
     )
+    scene.node("Collision", "StaticBody3D")
+    collision = collision_mesh(assembly).transformed(np.diag(assembly.stretch) * assembly.size)
+    scene.node("Shape", "CollisionShape3D", "Collision", shape=scene.triangle_shape(collision))
     scene.node("Markers", "Node3D")
-    for marker in markers:
-        scene.marker(
-            marker,
-            "Marker3D",
-            position=call("Vector3", y_up(marker.place) * size),
-            rotation=call("Vector3", 0, marker.angle, 0),
-        )
-    scene.save(folder / f"{job.name}.tscn")
-    _preview(job).save(folder / f"{job.name}_preview.tscn")
-    write_gridmap(job, folder)
+    for marker, tile in assembly.marker_entities:
+        place = marker.place * assembly.stretch * assembly.size
+        scene.marker(marker, tile, "Marker3D", transform=transform(marker.matrix[:3, :3], place))
+    scene.save(folder / f"{export.name}.tscn")
+    _preview(export).save(folder / f"{export.name}_preview.tscn")
+    write_gridmap(export, folder)
 
 
-def _preview(job: Job) -> Document:
+def _preview(export: Export) -> Document:
     """The level with a sun and a camera, apart from it so that a game keeps its own."""
-    width, depth = job.plan.map.width * job.plan.size, job.plan.map.height * job.plan.size
-    distance, pitch = 1.1 * max(width, 1.3 * depth) + 3 * job.plan.size, math.radians(55)
+    left, top, width, depth = (cells * export.assembly.size for cells in export.assembly.map.region)
+    distance, pitch = 1.1 * max(width, 1.3 * depth) + 3 * export.assembly.size, math.radians(55)
     scene = Document()
     scene.node("Preview", "Node3D", parent="")
-    scene.add("node", {"name": "Level", "parent": ".", "instance": scene.external("PackedScene", f"{job.name}.tscn")})
+    scene.add(
+        "node", {"name": "Level", "parent": ".", "instance": scene.external("PackedScene", f"{export.name}.tscn")}
+    )
     ambient = {"ambient_light_source": 2, "ambient_light_color": call("Color", 0.72, 0.75, 0.84, 1)}
     scene.node("Sky", "WorldEnvironment", environment=scene.internal("Environment", ambient))
     # No shadows: with them, the Compatibility renderer adds the sun in sRGB and burns out light floors.
     scene.node("Sun", "DirectionalLight3D", rotation=call("Vector3", -0.9, -0.7, 0), light_energy=0.6)
-    position = call("Vector3", width / 2, distance * math.sin(pitch), 0.55 * depth + distance * math.cos(pitch))
+    south = top + 0.55 * depth + distance * math.cos(pitch)
+    position = call("Vector3", left + width / 2, distance * math.sin(pitch), south)
     scene.node(
         "Camera", "Camera3D", position=position, rotation=call("Vector3", -pitch, 0, 0), fov=45.0, far=4 * distance
     )

@@ -6,14 +6,13 @@ from typing import Any
 import numpy as np
 
 from ..core.errors import WallSliceError
+from ..maps.tilemap import NONE, Cell
 from ..sprites.sheet import NORMAL
 from ..sprites.sheet_writer import layer_file
 from ..sprites.tilesets import Layer, Picture
-from ..tiling.plan import NONE
 from .atlases import EXTRUDE, Atlas, uses_diagonals, wall_tiles, write_atlases
+from .export import Export
 from .godot_text import Code, Document, call, refuse_long
-from .job import Job
-from .model import named_markers
 
 _PEERS = (
     *("top_side", "top_right_corner", "right_side", "bottom_right_corner"),
@@ -23,30 +22,32 @@ _MATCH_CORNERS_AND_SIDES, _MATCH_SIDES = 0, 2
 _NEAREST = 1
 
 
-def write(job: Job, folder: Path) -> None:
-    refuse_long(job.plan.map)
-    picture = job.picture()
+def write(export: Export, folder: Path) -> None:
+    refuse_long(export.assembly.map)
+    picture = export.picture()
     tile, overhang = picture.sheet.frame
     if overhang % 2:
         raise WallSliceError(f"Godot centres sprites on their cells, so tile_px must be even, not {tile}")
-    atlases = write_atlases(job, picture, folder)
-    _tile_set(picture, atlases).save(folder / f"{job.name}_tiles.tres")
+    atlases = write_atlases(export, picture, folder)
+    _tile_set(picture, atlases).save(folder / f"{export.name}_tiles.tres")
 
     scene = Document()
-    tile_set = scene.external("TileSet", f"{job.name}_tiles.tres")
-    scene.node(job.name, "Node2D", parent="", y_sort_enabled=True, texture_filter=_NEAREST)
+    tile_set = scene.external("TileSet", f"{export.name}_tiles.tres")
+    scene.node(export.name, "Node2D", parent="", y_sort_enabled=True, texture_filter=_NEAREST)
     for layer in (*picture.floors, picture.standing):
         order = {"y_sort_enabled": True} if layer is picture.standing else {"z_index": -1}
-        scene.node(layer.name, "TileMapLayer", **order, tile_set=tile_set, tile_map_data=_cells(layer, atlases))
+        cells = _cells(layer, atlases, export.assembly.map.origin)
+        scene.node(layer.name, "TileMapLayer", **order, tile_set=tile_set, tile_map_data=cells)
     scene.node("Markers", "Node2D")
-    for marker in named_markers(job.plan):
+    for marker, entry in export.assembly.marker_entities:
         scene.marker(
             marker,
+            entry,
             "Marker2D",
             position=call("Vector2", np.multiply(marker.place[:2], (tile, -tile))),
             rotation=0 - marker.angle,
         )
-    scene.save(folder / f"{job.name}.tscn")
+    scene.save(folder / f"{export.name}.tscn")
 
 
 def _tile_set(picture: Picture, atlases: list[Atlas]) -> Document:
@@ -93,12 +94,12 @@ def _source(document: Document, picture: Picture, atlas: Atlas, terrains: list[i
             terrain = terrains.index(atlas.id)
             properties |= {f"{key}/terrain_set": 0, f"{key}/terrain": terrain}  # before the bits, or they are lost
             properties |= {
-                f"{key}/terrains_peering_bit/{peer}": terrain for bit, peer in enumerate(_PEERS) if mask >> bit & 1
+                f"{key}/terrains_peering_bit/{peer}": terrain for bit, peer in enumerate(_PEERS) if mask & (1 << bit)
             }
     return document.internal("TileSetAtlasSource", properties)
 
 
-def _cells(layer: Layer, atlases: list[Atlas]) -> Code:
+def _cells(layer: Layer, atlases: list[Atlas], origin: Cell) -> Code:
     """A version number, and then x, y, source, atlas column, atlas row and alternative for each cell."""
     ids, columns = np.ones((2, max(atlas.tile for atlas in atlases) + 1), int)
     for atlas in atlases:
@@ -106,5 +107,5 @@ def _cells(layer: Layer, atlases: list[Atlas]) -> Code:
     rows, cols = np.nonzero(layer.tileset != NONE)
     tilesets = layer.tileset[rows, cols]
     atlas_rows, atlas_cols = np.divmod(layer.number[rows, cols], columns[tilesets])
-    cells = np.stack([cols, rows, ids[tilesets], atlas_cols, atlas_rows, 0 * rows], 1)
+    cells = np.stack([cols + origin[0], rows + origin[1], ids[tilesets], atlas_cols, atlas_rows, 0 * rows], 1)
     return call("PackedByteArray", np.append(0, cells).astype("<u2").view(np.uint8))

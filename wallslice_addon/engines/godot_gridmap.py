@@ -1,109 +1,128 @@
 """A MeshLibrary of every piece, and a GridMap scene of the level, for editing inside Godot."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..assembly.assembly import Assembly, AssetKey
+from ..assembly.rules import RULES, slots_for
 from ..core.color import from_linear
 from ..core.errors import WallSliceError
 from ..core.files import write_text
 from ..geometry import nine_slice
-from ..geometry.colliders import FLOOR_THICKNESS
-from ..geometry.merge import level_batches, piece_surface
-from ..geometry.stamps import SLOTS
 from ..geometry.surface import Surface
+from ..kits import floor
+from ..kits.slot import Collider
 from ..maps.tilemap import Tile
-from ..tiling.placements import DOOR, Batch
-from ..tiling.plan import NONE
-from ..tiling.shapes import CORNER_NAMES, HALVES, kit_kind
-from .godot_text import Code, Document, call, y_up
-from .job import Job, stable_ids
+from ..tiling.shapes import CORNER_NAMES, HALVES
+from .export import Export, stable_ids
+from .godot_text import Code, Document, call, transform, y_up
 from .model import Node
 
 ITEMS_PER_TILE = 64
 _ORIENTATIONS = np.array([0, 16, 10, 22])  # Godot's numbers for the quarter turns about +Y
-_NOWHERE = np.zeros(0, int)
+_FIRST_GROUND = 1  # a floor's items are its first variant, its four quarters, and then its other variants
+# A cell holds one item, so the ground under the cuts has a grid of its own, twice as fine.
+_GROUND = "Ground"
+_CELLS_PER_TILE = {"Walls": 1, "Floor": 1, _GROUND: 2}
 
 
 class _Item(NamedTuple):
     number: int  # within its tile
     name: str
     mesh: Surface
-    collider: Surface | None = None
-    is_convex: bool = True
+    collider: Collider | None
 
 
-def write_gridmap(job: Job, folder: Path) -> None:
-    plan, size = job.plan, job.plan.size
-    firsts = np.array(stable_ids(plan.map)) * ITEMS_PER_TILE
-    _library(job, firsts, folder).save(folder / f"{job.name}_library.tres")
+def write_gridmap(export: Export, folder: Path) -> None:
+    assembly = export.assembly
+    firsts = np.array(stable_ids(assembly.map)) * ITEMS_PER_TILE
+    _library(export, firsts, folder).save(folder / f"{export.name}_library.tres")
 
-    walls = []
-    for batch in level_batches(plan, job.own_kits):
-        items = firsts[plan.map.cells.ravel()[batch.places]] + _item_number(job, batch)
-        walls.append(_cells(*np.divmod(batch.places, plan.map.width), items | _ORIENTATIONS[batch.turns] << 16))
-    floors, ground = [], []
-    if plan.rules.floor:
-        rows, cols = np.nonzero(plan.floors != NONE)
-        floors.append(_cells(rows, cols, firsts[plan.floors[rows, cols]]))
-        for corner, (east, south) in enumerate(HALVES):
-            bare = plan.ground[:, corner] != NONE
-            rows, cols = np.divmod(plan.walls[bare], plan.map.width)
-            ground.append(_cells(2 * rows + south, 2 * cols + east, firsts[plan.ground[bare, corner]] + 1 + corner))
-
-    scene = Document()
-    library = scene.external("MeshLibrary", f"{job.name}_library.tres")
-    scene.node(job.name, "Node3D", parent="")
-    # A cell holds one item, so the ground under the cuts has a grid of its own, twice as fine.
-    for name, cells, step in (("Walls", walls, size), ("Floor", floors, size), ("Ground", ground, size / 2)):
-        data = Code(f'{{"cells": {call("PackedInt32Array", _NOWHERE, *cells)}}}')
-        cell_size = call("Vector3", step, plan.profiles[""].height, step)
+    scene, layers = Document(), _layers(assembly, firsts)
+    library = scene.external("MeshLibrary", f"{export.name}_library.tres")
+    scene.node(export.name, "Node3D", parent="", transform=transform(np.diag(assembly.stretch), np.zeros(3)))
+    for name, fineness in _CELLS_PER_TILE.items():
+        data = Code(f'{{"cells": {call("PackedInt32Array", np.zeros(0, int), *layers[name])}}}')
+        cell_size = call(
+            "Vector3", assembly.size / fineness, assembly.plan.profiles[""].height, assembly.size / fineness
+        )
         scene.node(name, "GridMap", mesh_library=library, cell_size=cell_size, cell_center_y=False, data=data)
-    scene.save(folder / f"{job.name}_gridmap.tscn")
+    scene.save(folder / f"{export.name}_gridmap.tscn")
+    if assembly.edited_floor:
+        export.notes.append(
+            f"a GridMap is made of tiles, so your changes to the floor's mesh are only in {export.name}.tscn"
+        )
 
 
-def _cells(rows: np.ndarray, cols: np.ndarray, items: np.ndarray) -> np.ndarray:
-    return np.stack([cols, rows, items], 1)
+def _layers(assembly: Assembly, firsts: np.ndarray) -> dict[str, list[np.ndarray]]:
+    layers = defaultdict(list)
+    for key, places, turns, tiles in assembly.placements:
+        tile = assembly.map.tiles[tiles[0]]
+        items = firsts[tiles] + _item_number(assembly, tile, key)
+        layers[RULES[tile.kind].layer].append(
+            _cells(*assembly.map.cells_of(places), items | (_ORIENTATIONS[turns] << 16))
+        )
+    for _, places, floors, corner in assembly.areas:
+        cols, rows = assembly.map.cells_of(places)
+        if corner is None:
+            layers["Floor"].append(_cells(cols, rows, firsts[floors]))
+        else:
+            east, south = HALVES[corner]
+            layers[_GROUND].append(_cells(2 * cols + east, 2 * rows + south, firsts[floors] + _FIRST_GROUND + corner))
+    return layers
 
 
-def _item_number(job: Job, batch: Batch) -> int:
-    if batch.piece == DOOR:
-        return 0
-    names = [piece.name for piece in kit_kind(job.plan.profiles[batch.look.style].tapered).pieces]
-    number = batch.variant * len(names) + names.index(batch.piece)
+def _cells(cols: np.ndarray, rows: np.ndarray, items: np.ndarray) -> np.ndarray:
+    return np.stack([cols & 0xFFFF, rows & 0xFFFF, items], 1)
+
+
+def _item_number(assembly: Assembly, tile: Tile, key: AssetKey) -> int:
+    slots = list(slots_for(assembly, tile))
+    number = key.variant * len(slots) + slots.index(key.slot)
+    if tile.kind == "floor" and number >= _FIRST_GROUND:
+        number += len(CORNER_NAMES)
     if number >= ITEMS_PER_TILE:
-        raise WallSliceError(f"a MeshLibrary has room for {ITEMS_PER_TILE // len(names)} variants of a piece")
+        raise WallSliceError(f"a MeshLibrary has room for {key.variant} variants of {key.slot}")
     return number
 
 
-def _library(job: Job, firsts: np.ndarray, folder: Path) -> Document:
-    library, size = Document("MeshLibrary"), job.plan.size
-    pieces = folder / f"{job.name}_pieces"
+def _library(export: Export, firsts: np.ndarray, folder: Path) -> Document:
+    library, assembly = Document("MeshLibrary"), export.assembly
+    pieces = folder / f"{export.name}_pieces"
     pieces.mkdir()
     properties: dict[str, Any] = {}
-    for tile, first in sorted(zip(job.plan.map.tiles, firsts.tolist()), key=lambda pair: pair[1]):
-        for item in _items(job, tile):
+    floor_materials = assembly.floor_numbers()
+    for index in np.argsort(firsts).tolist():
+        tile, first = assembly.map.tiles[index], int(firsts[index])
+        for item in (
+            _floor_items(assembly, tile, floor_materials[index]) if tile.kind == "floor" else _items(assembly, tile)
+        ):
             number = first + item.number
             # Godot reads an OBJ file as a mesh; it would read glTF as a scene.
-            job.save_model([Node("piece", item.mesh)], pieces / f"{number}.obj", textures=f"{first}_textures")
+            export.save_model(
+                [Node("piece", item.mesh)], pieces / f"{number}.obj", textures=f"{first}_textures", is_part=True
+            )
             properties[f"item/{number}/name"] = f"{tile.label} {item.name}".removesuffix(f" {tile.label}")
             properties[f"item/{number}/mesh"] = library.external("ArrayMesh", f"{pieces.name}/{number}.obj")
-            if item.collider and item.is_convex:
-                points = call("PackedVector3Array", y_up(item.collider.points * size))
-                shape = library.internal("ConvexPolygonShape3D", {"points": points})
-            elif item.collider:
-                shape = library.triangle_shape(item.collider.scaled(size))
-            else:
-                continue
-            properties[f"item/{number}/shapes"] = [shape, call("Transform3D", np.eye(3, dtype=int), 0, 0, 0)]
+            if item.collider:
+                shape = _shape(library, item.collider, assembly.size)
+                properties[f"item/{number}/shapes"] = [shape, transform(np.eye(3), np.zeros(3))]
     for path in pieces.glob("*.mtl"):
         write_text(path, _for_godot(path.read_text(encoding="utf-8")))
     library.add("resource", {}, properties)
     return library
+
+
+def _shape(library: Document, collider: Collider, size: float) -> Code:
+    surface = collider.surface.scaled(size)
+    if not collider.is_convex:
+        return library.triangle_shape(surface)
+    return library.internal("ConvexPolygonShape3D", {"points": call("PackedVector3Array", y_up(surface.points))})
 
 
 def _for_godot(materials: str) -> str:
@@ -115,21 +134,21 @@ def _for_godot(materials: str) -> str:
     return re.sub(r"(?m)^Kd (.*)", srgb, re.sub(r"(?m)^(Ka|Ks|Ns) .*\n", "", materials))
 
 
-def _items(job: Job, tile: Tile) -> Iterator[_Item]:
-    plan, profile = job.plan, job.plan.profiles[tile.style]
-    if tile.kind == "door":
-        yield _Item(0, DOOR, piece_surface(plan, job.own_kits, Batch(tile.look, DOOR, 0, _NOWHERE, _NOWHERE)))
-    if tile.kind == "wall":
-        for name, shape in kit_kind(profile.tapered).pieces:
-            collider = Surface.of(nine_slice.shell(shape, replace(profile, taper=0.0)))
-            for variant in range(len(job.own_kits[tile.style][name]) if tile.style in job.own_kits else 1):
-                batch = Batch(tile.look, name, variant, _NOWHERE, _NOWHERE)
-                title, mesh = (f"{name} {variant + 1}" if variant else name, piece_surface(plan, job.own_kits, batch))
-                yield _Item(_item_number(job, batch), title, mesh, collider, is_convex=not profile.inset)
-    if tile.kind == "floor":
-        quarters = {f"ground {name}": nine_slice.ground_quarter(turns)[0] for turns, name in enumerate(CORNER_NAMES)}
-        for number, (name, polygon) in enumerate(({"floor": nine_slice.floor_tile()} | quarters).items()):
-            mesh = Surface.of([polygon._replace(slot=polygon.slot + plan.looks.index(tile.look) * SLOTS)])
-            mesh = replace(mesh, points=mesh.points - mesh.points.mean(0))
-            slab = np.concatenate([mesh.points, mesh.points - (0, 0, FLOOR_THICKNESS)])
-            yield _Item(number, name, mesh, replace(mesh, points=slab))
+def _items(assembly: Assembly, tile: Tile) -> Iterator[_Item]:
+    for slot in slots_for(assembly, tile):
+        for variant in range(len(assembly.kits[tile.style].slots[slot])):
+            key, name = AssetKey(tile.look, slot, variant), f"{slot} {variant + 1}" if variant else slot
+            yield _Item(_item_number(assembly, tile, key), name, assembly.surface(key), assembly.asset(key).collider())
+
+
+def _floor_items(assembly: Assembly, tile: Tile, material: int) -> Iterator[_Item]:
+    flat = {0: (floor.FLOOR.name, nine_slice.floor_tile())}
+    if not assembly.kits[tile.style].has_flat_floor:
+        yield from _items(assembly, tile)
+        flat = {}
+    for corner, name in enumerate(CORNER_NAMES):
+        flat[_FIRST_GROUND + corner] = f"ground {name}", nine_slice.ground_quarter(corner)[0]
+    for number, (name, polygon) in flat.items():
+        to_middle = -np.mean(polygon.points, 0)
+        mesh = Surface.of([polygon._replace(material=material)]).moved(to_middle)
+        yield _Item(number, name, mesh, Collider(floor.slab(polygon).surface.moved(to_middle)))

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from ..assembly.assembly import Entity
 from ..core.errors import WallSliceError
 from ..core.files import write_text
 from ..geometry.surface import Surface
-from ..maps.tilemap import TileMap
-from .model import Marker
+from ..maps.tilemap import Tile, TileMap
 
 _MAX_CELLS_A_SIDE = 16383  # cells are 16-bit numbers, and the ground's grid is twice as fine
 
@@ -40,6 +40,11 @@ def y_up(points: Any) -> np.ndarray:
     return np.asarray(points, float)[..., [0, 2, 1]] * (1, 1, -1) + 0.0
 
 
+def transform(basis: np.ndarray, place: np.ndarray) -> Code:
+    """From a matrix for column vectors and a place, both with Z up."""
+    return call("Transform3D", y_up(y_up(basis).T).T, y_up(place))
+
+
 class Document:
     def __init__(self, resource_type: str = "") -> None:
         """A scene, or a resource of this type."""
@@ -66,9 +71,10 @@ class Document:
         """The root has an empty `parent`."""
         self.add("node", {"name": name, "type": type} | ({"parent": parent} if parent else {}), properties)
 
-    def marker(self, marker: Marker, type: str, **transform: Any) -> None:
-        header = {"name": marker.name, "type": type, "parent": "Markers", "groups": [marker.tile.label]}
-        self.add("node", header, transform | {"metadata/cell": call("Vector2i", marker.col, marker.row)})
+    def marker(self, marker: Entity, tile: Tile, type: str, **pose: Any) -> None:
+        header = {"name": marker.name, "type": type, "parent": "Markers", "groups": [tile.label]}
+        extras = {"metadata/extras": dict(marker.properties)} if marker.properties else {}
+        self.add("node", header, pose | {"metadata/cell": call("Vector2i", marker.cell)} | extras)
 
     def triangle_shape(self, surface: Surface) -> Code:
         clockwise = y_up(surface.points)[surface.corners[surface.triangle_corners()[:, ::-1]]]
@@ -80,5 +86,6 @@ class Document:
 
 
 def refuse_long(tile_map: TileMap) -> None:
-    if max(tile_map.cells.shape) > _MAX_CELLS_A_SIDE:
-        raise WallSliceError(f"Godot's grids hold at most {_MAX_CELLS_A_SIDE:,} cells a side; split the map")
+    left, top, width, height = tile_map.region
+    if max(-left, -top, left + width, top + height) > _MAX_CELLS_A_SIDE:
+        raise WallSliceError(f"Godot's grids reach at most {_MAX_CELLS_A_SIDE:,} cells from the root; split the map")

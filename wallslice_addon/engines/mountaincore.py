@@ -8,15 +8,15 @@ from ..core import png
 from ..core.errors import WallSliceError
 from ..core.files import file_name, write_json
 from ..sprites.layouts import QUAD5
-from ..sprites.sheet import GREY, NORMAL
+from ..sprites.sheet import GREY, NORMAL, Baking, SheetFile
 from ..styles.patterns import OVERLAYS
-from .job import Job
+from .export import Export
 
 
-def write(job: Job, folder: Path) -> None:
-    if not job.options.get("sheet") and (reason := QUAD5.objection(job.plan.profiles[""])):
+def write(export: Export, folder: Path) -> None:
+    if not export.request.given(SheetFile) and (reason := QUAD5.objection(export.assembly.plan.profiles[""])):
         raise WallSliceError(f"Mountaincore's walls are tapered: {reason}; use the rock style")
-    sheet = job.bake(layout=QUAD5.name, grey=True, normals=True, overlay="ore")
+    sheet = export.bake(Baking(layout=QUAD5.name, grey=True, normals=True, overlay="ore"))
     if sheet.layout is not QUAD5 or not {GREY, NORMAL} <= sheet.sets[0].layers.keys():
         raise WallSliceError("Mountaincore needs a quad5 sheet with its grey and normal layers")
     for wall_set in (each for each in sheet.sets if not QUAD5.objection(each.profile) or len(sheet.sets) == 1):
@@ -34,7 +34,7 @@ def write(job: Job, folder: Path) -> None:
 def _write_type(root: Path, name: str, sprites: np.ndarray, normals: np.ndarray, material: str, more: dict) -> None:
     folder = root / "terrain" / "walls" / name
     folder.mkdir(parents=True, exist_ok=True)
-    for (mask, _, _), sprite, normal in zip(QUAD5.slots, sprites, normals):
+    for mask, sprite, normal in zip(QUAD5.masks, sprites, normals):
         (folder / f"{name}_{mask}_0.png").write_bytes(png.encode(sprite))
         (folder / f"{name}_{mask}_0_NORMALS.png").write_bytes(png.encode(normal))
     definition = {"wallTypeName": name, "i18nKey": f"WALL.{name.upper()}", "materialType": material}

@@ -1,6 +1,8 @@
 """Tiled: tilesets with Wang sets and collision shapes, and a map."""
 
+import json
 import math
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -12,8 +14,7 @@ from ..sprites.sheet import NORMAL
 from ..sprites.sheet_writer import layer_file
 from ..sprites.tilesets import Picture
 from .atlases import EXTRUDE, Atlas, uses_diagonals, wall_tiles, write_atlases
-from .job import Job
-from .model import named_markers
+from .export import Export
 
 _VERSION = "1.8"
 _WALL, _OPEN = 1, 2  # Wang colours; with only one, Tiled would drop the lone wall
@@ -31,32 +32,46 @@ def _save(root: Element, path: Path) -> None:
     path.write_bytes(ElementTree.tostring(root, "UTF-8", xml_declaration=True) + b"\n")
 
 
-def write(job: Job, folder: Path) -> None:
-    picture, tile_map = job.picture(), job.plan.map
+def write(export: Export, folder: Path) -> None:
+    picture, tile_map = export.picture(), export.assembly.map
     tile = picture.sheet.frame.tile
     size = {"width": tile_map.width, "height": tile_map.height}
     root = _add(None, "map", version=_VERSION, orientation="orthogonal", renderorder="right-down", **size)
     root.attrib |= {"tilewidth": str(tile), "tileheight": str(tile), "infinite": "0"}
     first_gids, next_gid = np.zeros(len(tile_map.tiles) + 1, int), 1  # the last is for empty cells
-    for atlas in write_atlases(job, picture, folder):
+    for atlas in write_atlases(export, picture, folder):
         _save(_tileset(picture, atlas), folder / f"{atlas.stem}.tsx")
         _add(root, "tileset", firstgid=next_gid, source=f"{atlas.stem}.tsx")
         first_gids[atlas.tile] = next_gid
         next_gid += _slots(atlas)
 
+    # A Tiled map starts at (0, 0), so its layers are shifted to keep the level's root there.
+    shift = {name: cells * tile for name, cells in zip(("offsetx", "offsety"), tile_map.origin) if cells}
     layers = [*picture.floors, picture.standing]
     for number, layer in enumerate(layers, 1):
         gids = np.where(first_gids[layer.tileset], first_gids[layer.tileset] + layer.number, 0)
-        data = _add(_add(root, "layer", id=number, name=layer.name, **size), "data", encoding="csv")
+        data = _add(_add(root, "layer", id=number, name=layer.name, **size, **shift), "data", encoding="csv")
         data.text = "\n" + ",\n".join(",".join(map(str, row)) for row in gids.tolist()) + "\n"
-    markers = named_markers(job.plan)
+    markers = export.assembly.marker_entities
     # Hidden, or Tiled would draw its pins into pictures of the map.
     group = _add(root, "objectgroup", id=len(layers) + 1, name="Markers", visible=0)
-    for number, marker in enumerate(markers, 1):
+    for number, (marker, entry) in enumerate(markers, 1):
         place = {"x": round(marker.place[0] * tile, 3), "y": round(-marker.place[1] * tile, 3)}
-        _add(_add(group, "object", id=number, name=marker.name, type=marker.tile.label, **place), "point")
+        turn = {"rotation": round(-math.degrees(marker.angle), 3)} if marker.angle else {}
+        point = _add(group, "object", id=number, name=marker.name, type=entry.label, **place, **turn)
+        _add_properties(point, marker.properties)
+        _add(point, "point")
     root.attrib |= {"nextlayerid": str(len(layers) + 2), "nextobjectid": str(len(markers) + 1)}
-    _save(root, folder / f"{job.name}.tmx")
+    _save(root, folder / f"{export.name}.tmx")
+
+
+def _add_properties(owner: Element, properties: Mapping[str, Any]) -> None:
+    if not properties:
+        return
+    group = _add(owner, "properties")
+    for name, value in properties.items():
+        kind = {bool: "bool", int: "int", float: "float"}.get(type(value), "string")
+        _add(group, "property", name=name, type=kind, value=value if isinstance(value, str) else json.dumps(value))
 
 
 def _slots(atlas: Atlas) -> int:
@@ -84,6 +99,6 @@ def _tileset(picture: Picture, atlas: Atlas) -> Element:
             _add(wang, "wangcolor", name=name, color=color, tile=-1, probability=1)
         for number, mask, _ in walls:
             if mask is not None:
-                colors = [_WALL if mask >> bit & 1 else _OPEN if is_mixed or bit % 2 == 0 else 0 for bit in range(8)]
+                colors = [_WALL if mask & (1 << bit) else _OPEN if is_mixed or bit % 2 == 0 else 0 for bit in range(8)]
                 _add(wang, "wangtile", tileid=number, wangid=",".join(map(str, colors)))
     return root

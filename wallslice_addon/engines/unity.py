@@ -3,10 +3,10 @@
 import zlib
 from pathlib import Path
 
+from ..assembly.colliders import collision_mesh
 from ..core.files import write_text
-from ..geometry.colliders import collision_mesh
-from .job import Job
-from .model import Node, named_markers
+from .export import Export
+from .model import Node, entity_node
 
 COLLIDER = "WallSlice_Collider"
 # Metres, with no turn or scale left on the root. Unity mirrors X, so facing +Z keeps east at +X and north at +Z.
@@ -32,10 +32,10 @@ class %s : AssetPostprocessor
 """
 
 
-def write(job: Job, folder: Path) -> None:
-    collider = Node(COLLIDER, collision_mesh(job.plan), drawn=False)
-    nodes = [*job.meshes(job.name), collider, *job.props, *(marker.node() for marker in named_markers(job.plan))]
-    job.save_model(nodes, folder / f"{job.name}.fbx", _FBX)
-    name = f"WallSliceImport{zlib.crc32(job.name.encode()):08X}"  # so that two levels can share a project
+def write(export: Export, folder: Path) -> None:
+    collider = Node(COLLIDER, collision_mesh(export.assembly), is_drawn=False)
+    nodes = [*export.meshes(export.name), collider, *map(entity_node, export.assembly.entities)]
+    export.save_model(nodes, folder / f"{export.name}.fbx", _FBX)
+    name = f"WallSliceImport{zlib.crc32(export.name.encode()):08X}"  # so that two levels can share a project
     (folder / "Editor").mkdir()
     write_text(folder / "Editor" / f"{name}.cs", _SCRIPT % (name, COLLIDER))

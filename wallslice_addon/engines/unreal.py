@@ -5,21 +5,22 @@ from pathlib import Path
 
 import numpy as np
 
+from ..assembly.colliders import hulls
+from ..assembly.entities import MAX_NODES, refuse_many
 from ..core.errors import WallSliceError
-from ..geometry.colliders import hulls
-from .job import Job
-from .model import MAX_NODES, Node, named_markers, refuse_many
+from .export import Export
+from .model import Meshing, Node
 
 # As Epic's own add-on exports.
 _FBX = {"axis_forward": "Y", "axis_up": "Z", "apply_scale_options": "FBX_SCALE_NONE", "bake_space_transform": False}
 
 
-def write(job: Job, folder: Path) -> None:
-    if job.options.get("instances"):
+def write(export: Export, folder: Path) -> None:
+    if export.request.read(Meshing).instances:
         raise WallSliceError("Unreal reads the hulls of only one mesh in a file, so it needs the merged level")
-    colliders = list(islice(hulls(job.plan), MAX_NODES + 1))
+    colliders = list(islice(hulls(export.assembly), MAX_NODES + 1))
     refuse_many(len(colliders), "hulls or more", "split the map")
-    files = [[mesh] for mesh in job.meshes(job.name.replace(" ", "_"))]
+    files = [[mesh] for mesh in export.meshes(export.name.replace(" ", "_"))]
     middles = np.array([nodes[0].surface.points.mean(0) for nodes in files if nodes[0].surface])
 
     def nearest(point: np.ndarray) -> list[Node]:
@@ -27,11 +28,10 @@ def write(job: Job, folder: Path) -> None:
 
     for hull in colliders:
         nodes = nearest(hull.points.mean(0))
-        nodes.append(Node(f"UCX_{nodes[0].name}_{len(nodes) - 1:02}", hull, drawn=False))
-    for marker in named_markers(job.plan):
-        socket = marker.node("SOCKET_")._replace(shows="")
-        nearest(np.array(socket.place)).append(socket)
-    if job.props:
-        job.notes.append("props are left out, because Unreal takes one mesh from a file with hulls")
+        nodes.append(Node(f"UCX_{nodes[0].name}_{len(nodes) - 1:02}", hull, is_drawn=False))
+    for marker, _ in export.assembly.marker_entities:
+        nearest(marker.place).append(Node(f"SOCKET_{marker.name}", None, marker.matrix))
+    if any(entity.shows for entity in export.assembly.entities):
+        export.notes.append("props are left out, because Unreal takes one mesh from a file with hulls")
     for nodes in files:
-        job.save_model(nodes, folder / f"{nodes[0].name}.fbx", _FBX, textures=f"{job.name}_textures")
+        export.save_model(nodes, folder / f"{nodes[0].name}.fbx", _FBX, textures=f"{export.name}_textures")

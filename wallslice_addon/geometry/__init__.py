@@ -1,1 +1,1 @@
-"""Profile -> pieces; plan -> floors, merged level and colliders. Lengths are in tiles."""
+"""Surfaces, and the generator of walls. Lengths are in tiles."""

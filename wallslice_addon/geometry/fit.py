@@ -4,28 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..core.grids import pack_bits
 from ..styles.style import Profile
-from ..tiling.shapes import CORNER_NAMES, HALVES, Corner, kit_kind
+from ..tiling.shapes import CORNER_NAMES, HALVES, Corner, piece_set
+from .sides import SIDES, side_of
 from .surface import Surface
 from .weld import Triangles, weld
 
 TOLERANCE = 0.02
-_SIDES = {"north": (1, 0.5), "east": (0, 0.5), "south": (1, -0.5), "west": (0, -0.5)}  # (axis, place)
-_JOINING = {"solid": [*_SIDES], "corner": ["south", "west"], "end": ["south"], "pillar": []}
+_JOINING = {"solid": [*SIDES], "corner": ["south", "west"], "end": ["south"], "pillar": []}
 _COMPASS = ("north-east", "north-west", "south-west", "south-east")
-
-
-def side_of(points: np.ndarray) -> np.ndarray:
-    """For faces shaped (faces, corners, 3): a bit for the side of the tile that each lies in, or 0."""
-    return pack_bits([(np.abs(points[..., axis] - place) < 1e-4).all(-1) for axis, place in _SIDES.values()])
-
-
-def is_sealed(surface: Surface, piece: str, rise: float) -> bool:
-    """Whether each side that meets another wall is covered from edge to edge."""
-    triangles = Triangles.of(surface)
-    areas = np.bincount(side_of(triangles.points), np.linalg.norm(triangles.crosses(), axis=1) / 2, 9)
-    return all(areas[1 << bit] > 0.999 * rise for bit, side in enumerate(_SIDES) if side in _JOINING[piece])
 
 
 def misfits(surface: Surface, piece: str, profile: Profile) -> Iterator[str]:
@@ -52,7 +39,7 @@ def corner_depths(surface: Surface) -> np.ndarray:
 
 def _wrong_corners(surface: Surface, piece: str, profile: Profile) -> Iterator[str]:
     half_cut = profile.gap / profile.size / np.sqrt(8)
-    shape = dict(kit_kind(False).pieces)[piece]
+    shape = dict(piece_set(False).pieces)[piece]
     for name, compass, corner, depth in zip(CORNER_NAMES, _COMPASS, shape, corner_depths(surface)):
         if half_cut > TOLERANCE and (depth > half_cut) != (corner == Corner.CUT):
             yield f"wrong corner: {name} ({compass}) should be {'sliced' if corner == Corner.CUT else 'square'}"
@@ -60,7 +47,7 @@ def _wrong_corners(surface: Surface, piece: str, profile: Profile) -> Iterator[s
 
 def _open_seams(surface: Surface, piece: str) -> Iterator[str]:
     for side in _JOINING[piece]:
-        axis, place = _SIDES[side]
+        axis, place = SIDES[side]
         if (surface.points[:, axis] / place).max() < 0.998:
             yield f"open seam: the {side} side stops short of the tile's edge"
     welded = weld(Triangles.of(surface))
@@ -69,7 +56,7 @@ def _open_seams(surface: Surface, piece: str) -> Iterator[str]:
         np.sort(np.stack([triangles, np.roll(triangles, 1, 1)], -1).reshape(-1, 2)), axis=0, return_counts=True
     )
     open_edges = welded.points[edges[uses == 1]]
-    joining = sum(1 << bit for bit, side in enumerate(_SIDES) if side in _JOINING[piece])
+    joining = sum(1 << bit for bit, side in enumerate(SIDES) if side in _JOINING[piece])
     seen = (side_of(open_edges) & joining == 0) & (open_edges[..., 2].max(1, initial=0) > TOLERANCE)
     if seen.any():
         yield f"open seam: {seen.sum()} edges border a hole that can be seen"

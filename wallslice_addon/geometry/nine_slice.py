@@ -14,10 +14,14 @@ from typing import NamedTuple
 
 from ..styles.style import Profile
 from ..tiling.shapes import Corner, Shape
-from .surface import CUT, FLOOR, SIDE, TOP, Point, Polygon, Surface, flat
+from .surface import Point, Polygon, Surface, flat
 
+MATERIALS = ("top", "side", "cut")
+TOP, SIDE, CUT = range(len(MATERIALS))
 # Shaded flat: smooth shading would make one sample noisy, and a corner's look depend on the next one.
 ARC_SEGMENTS = 8
+# Loops closer than this to each other or to an edge would leave slivers, so they merge. In tiles.
+_THINNEST = 5e-4
 Point2 = tuple[float, float]
 
 
@@ -51,11 +55,11 @@ def _place(x: float, y: float, z: float, turns: int) -> Point:
 def _part(corner: Corner, profile: Profile, turns: int) -> tuple[Post, list[Post]]:
     """Where the loops of a corner part cross, and its outline."""
     foot, head = 0.5 - profile.inset, 0.5 - profile.inset - profile.taper
-    # Loops closer than this to each other or to an edge would leave slivers, so they merge.
+    thinnest = _THINNEST * (2 * ARC_SEGMENTS if profile.round else 1)  # an arc's first step is a small part of it
     cut = min((0.0, foot), key=lambda end: abs(end - profile.cut))
-    cut = cut if abs(cut - profile.cut) < 5e-4 else profile.cut
+    cut = cut if abs(cut - profile.cut) < thinnest else profile.cut
     low = foot - cut
-    high = head if head - low < 5e-4 else low
+    high = head if head - low < thinnest else low
     feet, heads = _chain(corner, foot, low, profile.round), _chain(corner, head, high, profile.round)
     posts = [
         Post(_place(*f, 0.0, turns), _place(*h, profile.rise, turns))
@@ -77,7 +81,7 @@ def _area(points: Sequence[Point]) -> float:
     return sum(a[0] * b[1] - b[0] * a[1] for a, b in pairwise([*points, *points[:1]])) / 2
 
 
-def _side(start: Post, end: Post, slot: int, arc_step: float | None) -> Iterator[Polygon]:
+def _side(start: Post, end: Post, material: int, arc_step: float | None) -> Iterator[Polygon]:
     """The face between two posts. Its UVs are true lengths: along the wall, and down from the top."""
     points = _distinct([start.foot, end.foot, end.head, start.head])
     if len(points) < 3:
@@ -89,15 +93,15 @@ def _side(start: Post, end: Post, slot: int, arc_step: float | None) -> Iterator
     slant = math.hypot(start.head[2], lean)
     shift = 0.5 if arc_step is None else 0.5 + arc_step * length - (a[0] * tx + a[1] * ty)
     uvs = [(x * tx + y * ty + shift, 1.0 if z else 1 - slant) for x, y, z in points]
-    yield Polygon(points, uvs, slot)
+    yield Polygon(points, uvs, material)
 
 
 def _sides(shape: Shape, chains: list[list[Post]]) -> Iterator[Polygon]:
     for corner, chain, following in zip(shape, chains, [*chains[1:], chains[0]]):
         is_arc = corner == Corner.CUT and len(chain) > 2
         for step, (start, end) in enumerate(pairwise(chain)):
-            slot = CUT if corner == Corner.CUT else SIDE
-            yield from _side(start, end, slot, step - ARC_SEGMENTS / 2 if is_arc else None)
+            material = CUT if corner == Corner.CUT else SIDE
+            yield from _side(start, end, material, step - ARC_SEGMENTS / 2 if is_arc else None)
         yield from _side(chain[-1], following[0], SIDE, None)
 
 
@@ -145,13 +149,13 @@ def ground(corner: Corner, profile: Profile, turns: int) -> list[Polygon]:
     feet = [post.foot for post in _part(corner, profile, 0)[1]]
     outline = [(0.5, 0.0, 0.0), (feet[0][0], 0.0, 0.0), *feet, (0.0, feet[-1][1], 0.0), (0.0, 0.5, 0.0)]
     fan = [[(0.5, 0.5, 0.0), b, a] for a, b in pairwise(outline)]
-    return [flat([_place(*p, turns) for p in points], FLOOR) for points in fan if _area(points) > 1e-12]
+    return [flat([_place(*p, turns) for p in points]) for points in fan if _area(points) > 1e-12]
 
 
 def ground_quarter(turns: int) -> list[Polygon]:
     """A whole quarter of the tile, for walls whose outline we do not know."""
-    return [flat([_place(x, y, 0.0, turns) for x, y in ((0, 0), (0.5, 0), (0.5, 0.5), (0, 0.5))], FLOOR)]
+    return [flat([_place(x, y, 0.0, turns) for x, y in ((0, 0), (0.5, 0), (0.5, 0.5), (0, 0.5))])]
 
 
 def floor_tile() -> Polygon:
-    return flat([_place(0.5, 0.5, 0.0, turns) for turns in range(4)], FLOOR)
+    return flat([_place(0.5, 0.5, 0.0, turns) for turns in range(4)])

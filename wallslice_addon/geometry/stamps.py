@@ -1,37 +1,31 @@
 """Copies one polygon onto many cells, joining the copies into strips and rectangles where it can."""
 
-from collections.abc import Container, Iterator
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from ..core.grids import Rectangles, groups, rectangles
-from ..tiling.plan import NONE, Plan
-from ..tiling.shapes import Corner
-from . import nine_slice
+from ..core.grids import Rectangles, rectangles
 from .surface import Polygon, Surface
-
-SLOTS = 256  # a level's material is numbered look * SLOTS + the slot in its kit
 
 
 class Stamp(NamedTuple):
     polygon: Polygon
-    places: np.ndarray
-    looks: np.ndarray
+    cols: np.ndarray
+    rows: np.ndarray
+    materials: np.ndarray  # of each copy
 
 
-def stamp(stamp: Stamp, width: int, chunk: int = 0) -> Surface:
+def stamp(stamp: Stamp, chunk: int = 0) -> Surface:
     """With a `chunk` size, no copy reaches across the border of a chunk."""
-    points, uvs = np.array(stamp.polygon.points, np.float32), np.array(stamp.polygon.uvs, np.float32)
+    polygon, cols, rows, materials = stamp
+    points, uvs = np.array(polygon.points, np.float32), np.array(polygon.uvs, np.float32)
     steps = [_texture_step(points, uvs, axis) for axis in (0, 1)]
-    rows, cols = np.divmod(stamp.places, width)
     ones = np.ones(len(rows), int)
-    cover = Rectangles(stamp.looks, cols, rows, ones, ones)
+    cover = Rectangles(materials, cols, rows, ones, ones)
     if len(rows) > 1 and any(step is not None for step in steps):
         left, top = cols.min(), rows.min()
         keys = np.zeros((rows.max() - top + 1, cols.max() - left + 1), np.int32)
-        keys[rows - top, cols - left] = 2 * stamp.looks + 2 + ((rows // chunk + cols // chunk) % 2 if chunk else 0)
+        keys[rows - top, cols - left] = 2 * materials + 2 + ((rows // chunk + cols // chunk) % 2 if chunk else 0)
         cover = rectangles(keys, wide=steps[0] is not None, tall=steps[1] is not None)
         cover = Rectangles(cover.key // 2 - 1, cover.col + left, cover.row + top, cover.width, cover.height)
 
@@ -45,7 +39,7 @@ def stamp(stamp: Stamp, width: int, chunk: int = 0) -> Surface:
         for axis in (0, 1):
             along_x, along_y = (0 if step is None else step[axis] for step in steps)
             copy_uvs[:, corner, axis] = uvs[corner, axis] + east * along_x - south * along_y
-    return Surface.loose(copies, copy_uvs, cover.key * SLOTS + stamp.polygon.slot)
+    return Surface.loose(copies, copy_uvs, cover.key)
 
 
 def _texture_step(points: np.ndarray, uvs: np.ndarray, axis: int) -> np.ndarray | None:
@@ -57,21 +51,3 @@ def _texture_step(points: np.ndarray, uvs: np.ndarray, axis: int) -> np.ndarray 
         if np.count_nonzero(step) == 1 and step[axis] and (points[start + 2] - points[start - 1] == step).all():
             return (uvs[start + 1] - uvs[start]) * step[axis]
     return None
-
-
-def floor_stamps(plan: Plan, own_styles: Container[str]) -> Iterator[Stamp]:
-    """The floors, and the ground that walls leave bare. `own_styles` have an artist's meshes."""
-    if not plan.rules.floor:
-        return
-    places = np.flatnonzero(plan.floors != NONE)
-    yield Stamp(nine_slice.floor_tile(), places, plan.look_of_tile.take(plan.floors.ravel()[places]))
-    for (style, walls), turns in product(plan.walls_by_style(), range(4)):
-        bare = walls[plan.ground[walls, turns] != NONE]
-        for corner, which in groups(plan.corners[bare, turns]):
-            exact = nine_slice.ground(Corner(corner), plan.profiles[style], turns)
-            for polygon in nine_slice.ground_quarter(turns) if style in own_styles else exact:
-                yield Stamp(polygon, plan.walls[bare[which]], plan.look_of_tile[plan.ground[bare[which], turns]])
-
-
-def floor_surface(plan: Plan, own_styles: Container[str]) -> Surface:
-    return Surface.joined([stamp(each, plan.map.width) for each in floor_stamps(plan, own_styles)])

@@ -5,12 +5,13 @@ on one edge next to each other, so every junction is found without a search, and
 fanned out from the opposite corner. That adds no point and leaves no triangle without area.
 """
 
-from dataclasses import dataclass, fields
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from .surface import Surface
+from .surface import Attribute, Surface
 
 GRID = 4096  # points closer than one part in this of a tile are one point
 
@@ -19,35 +20,38 @@ GRID = 4096  # points closer than one part in this of a tile are one point
 class Triangles:
     points: np.ndarray  # (triangles, 3, 3)
     uvs: np.ndarray  # (triangles, 3, 2)
-    slots: np.ndarray
+    materials: np.ndarray
     smooth: np.ndarray
-    normals: np.ndarray  # (triangles, 3, 3), or (triangles, 3, 0) for the faces' own
+    attributes: Mapping[Attribute, np.ndarray]  # each (triangles, 3, its width)
 
     @classmethod
     def of(cls, surface: Surface) -> Self:
         corners = surface.triangle_corners()
-        slots, smooth = (np.repeat(each, surface.sizes - 2) for each in (surface.slots, surface.smooth))
-        normals = np.zeros((len(corners), 3, 0)) if surface.normals is None else surface.normals[corners]
-        return cls(surface.points[surface.corners[corners]], surface.uvs[corners], slots, smooth, normals)
+        materials, smooth = (np.repeat(each, surface.sizes - 2) for each in (surface.materials, surface.smooth))
+        attributes = {attribute: values[corners] for attribute, values in surface.attributes.items()}
+        return cls(surface.points[surface.corners[corners]], surface.uvs[corners], materials, smooth, attributes)
 
     @classmethod
     def joined(cls, parts: list[Self]) -> Self:
-        any_normals = any(part.normals.size for part in parts)
-        parts = [part.with_normals() if any_normals else part for part in parts if len(part.slots)] or parts[:1]
-        return cls(*(np.concatenate([getattr(part, each.name) for part in parts]) for each in fields(cls)))
+        parts = [part for part in parts if len(part.materials)] or parts[:1]
+        every = dict.fromkeys(attribute for part in parts for attribute in part.attributes)
+        attributes = {attribute: np.concatenate([part._values(attribute) for part in parts]) for attribute in every}
+        names = ("points", "uvs", "materials", "smooth")
+        arrays = {name: np.concatenate([getattr(part, name) for part in parts]) for name in names}
+        return cls(**arrays, attributes=attributes)
+
+    def _values(self, attribute: Attribute) -> np.ndarray:
+        if attribute in self.attributes:
+            return self.attributes[attribute]
+        return np.tile(np.array(attribute.neutral, np.float32), (len(self.points), 3, 1))
 
     def take(self, which: np.ndarray) -> Self:
-        return type(self)(*(getattr(self, each.name)[which] for each in fields(self)))
+        attributes = {attribute: values[which] for attribute, values in self.attributes.items()}
+        return type(self)(self.points[which], self.uvs[which], self.materials[which], self.smooth[which], attributes)
 
     def crosses(self) -> np.ndarray:
         """Each triangle's normal, twice as long as its area."""
         return np.cross(self.points[:, 1] - self.points[:, 0], self.points[:, 2] - self.points[:, 0])
-
-    def with_normals(self) -> Self:
-        if self.normals.shape[2]:
-            return self
-        # Blender reads a zero as "keep this corner's own normal".
-        return type(self)(self.points, self.uvs, self.slots, self.smooth, np.zeros(self.points.shape, np.float32))
 
 
 def _line_keys(steps: np.ndarray, axis: int) -> np.ndarray:
@@ -58,7 +62,7 @@ def _line_keys(steps: np.ndarray, axis: int) -> np.ndarray:
 
 
 def weld(triangles: Triangles) -> Surface:
-    if not len(triangles.slots):
+    if not len(triangles.materials):
         return Surface.of([])
     loose = triangles.points.reshape(-1, 3)
     steps = np.rint(loose * np.float64(GRID)).astype(np.int64)
@@ -71,16 +75,14 @@ def weld(triangles: Triangles) -> Surface:
     corners = index.reshape(-1, 3)
     face = np.flatnonzero((corners != np.roll(corners, 1, 1)).all(1))
     corners = corners[face]
-    values = np.concatenate([triangles.uvs, triangles.normals], 2, dtype=np.float32)[face]
+    values = np.concatenate([triangles.uvs, *triangles.attributes.values()], 2, dtype=np.float32)[face]
     for axis in range(3):
         corners, values, parent = _split_along(axis, steps, corners, values)
         face = face[parent]
-    values = values.reshape(-1, values.shape[2])
-    normals = values[:, 2:] if triangles.normals.size else None
-    sizes = np.full(len(face), 3, np.int32)
-    return Surface(
-        points, corners.ravel(), values[:, :2], sizes, triangles.slots[face], triangles.smooth[face], normals
-    )
+    ends = np.cumsum([2, *(len(attribute.neutral) for attribute in triangles.attributes)])
+    uvs, *others = np.split(values.reshape(-1, values.shape[2]), ends[:-1], axis=1)
+    sizes, attributes = np.full(len(face), 3, np.int32), dict(zip(triangles.attributes, others))
+    return Surface(points, corners.ravel(), uvs, sizes, triangles.materials[face], triangles.smooth[face], attributes)
 
 
 def _split_along(

@@ -66,7 +66,7 @@ def interpret(
     index = {tile: number for number, tile in enumerate(tiles)}
     lookup = np.zeros(ord(present[-1]) + 1, np.uint16)
     lookup[[ord(glyph) for glyph in present]] = [index[meaning[glyph]] for glyph in present]
-    tile_map = TileMap(lookup[codes], tiles, legend.style).completed()
+    tile_map = TileMap(lookup[codes], tiles, legend.style, legend.origin).completed()
 
     notes = [f"no legend entry for {' '.join(unknown[:40])}: placed as markers on floor"] if unknown else []
     if " " in free and " " not in wall and spaces != "void":

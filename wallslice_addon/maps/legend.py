@@ -7,18 +7,22 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..core.errors import InputError, WallSliceError
-from ..core.files import FORMAT, read_toml, toml_pairs
-from ..core.settings import refuse_unknown
+from ..core.files import read_toml, toml_pairs
+from ..core.formats import Format
+from ..core.settings import names_file, refuse_unknown
 from ..styles.style import preset_name, relative_path
-from .tilemap import Tile, TileMap
+from .kinds import KINDS
+from .tilemap import MAX_CELLS, Cell, Tile, TileMap
 
 SUFFIX = ".legend.toml"
+MAP_FORMAT = Format()  # of legend files and JSON maps
 
 
 class Legend(NamedTuple):
     tiles: tuple[Tile, ...] = ()
     style: str = ""
     literal: bool = False  # every line of the map is a row, exactly as it stands
+    origin: Cell = (0, 0)
 
 
 def legend_beside(path: Path) -> Path:
@@ -26,10 +30,10 @@ def legend_beside(path: Path) -> Path:
 
 
 def read_legend(path: Path) -> Legend:
-    table = read_toml(path)
+    table = read_toml(path, MAP_FORMAT)
     try:
-        if unknown := table.keys() - {"legend", "style", "literal"}:
-            raise WallSliceError(f"{min(unknown)!r} is not legend, style or literal; put glyphs under [legend]")
+        if unknown := table.keys() - {"legend", "style", "literal", "origin"}:
+            raise WallSliceError(f"{min(unknown)!r} is not legend, style, literal or origin; put glyphs under [legend]")
         return parse_legend(table, path.parent)
     except WallSliceError as error:
         raise InputError(path, str(error)) from None
@@ -44,14 +48,21 @@ def parse_legend(document: Mapping[str, Any], folder: Path) -> Legend:
     for tile in tiles:
         if tile.floor and tile.floor not in floors:
             raise WallSliceError(f"legend entry {tile.glyph!r} stands on {tile.floor!r}, which is not a floor")
-    return Legend(tiles, _style(Tile(style=style).style, folder), bool(document.get("literal")))
+    return Legend(tiles, _style(Tile(style=style).style, folder), bool(document.get("literal")), _origin(document))
+
+
+def _origin(document: Mapping[str, Any]) -> Cell:
+    match document.get("origin", [0, 0]):
+        case [int(col), int(row)] if max(abs(col), abs(row)) <= MAX_CELLS:
+            return col, row
+    raise WallSliceError('"origin" must be the column and row of the north-west cell, such as [-2, 0]')
 
 
 def _parse_entry(glyph: str, entry: Any, folder: Path) -> Tile:
     try:
         values: Any = {"kind": entry} if isinstance(entry, str) else entry
         if not isinstance(values, dict) or "kind" not in values:
-            raise WallSliceError("it needs a kind: wall, floor, door, marker or void")
+            raise WallSliceError(f"it needs a kind: {', '.join(KINDS)}")
         refuse_unknown(values, Tile)
         tile = Tile.pick({name: value for name, value in values.items() if value is not None} | {"glyph": glyph})
     except WallSliceError as error:
@@ -59,31 +70,25 @@ def _parse_entry(glyph: str, entry: Any, folder: Path) -> Tile:
     return replace(tile, style=_style(tile.style, folder), sprite=_locate(tile.sprite, folder))
 
 
-def _is_file(name: str) -> bool:
-    return bool(Path(name).suffix)
-
-
 def _style(name: str, folder: Path) -> str:
-    return _locate(name, folder) if _is_file(name) else name and preset_name(name)
+    return _locate(name, folder) if names_file(name) else name and preset_name(name)
 
 
 def _locate(name: str, folder: Path) -> str:
-    return str((folder / name).resolve()) if _is_file(name) else name
+    return str((folder / name).resolve()) if names_file(name) else name
 
 
 def legend_document(tile_map: TileMap, path: Path) -> dict[str, Any]:
     """The legend and style as they are written to `path`; the reverse of `parse_legend`."""
-
-    def portable(name: str) -> str:
-        return relative_path(name, path) if _is_file(name) else name
-
+    portable = tile_map.with_paths(lambda name: relative_path(name, path))
     entries = {}
-    for tile in tile_map.entries:
-        entry = {"kind": tile.kind} | replace(tile, style=portable(tile.style), sprite=portable(tile.sprite)).changes()
+    for tile in portable.entries:
+        entry = {"kind": tile.kind} | tile.changes()
         entry.pop("glyph", None)
         entries[tile.glyph] = entry
-    style = {"style": portable(tile_map.style)} if tile_map.style else {}
-    return {"format": FORMAT, **style, "legend": entries}
+    style = {"style": portable.style} if portable.style else {}
+    origin = {"origin": list(portable.origin)} if any(portable.origin) else {}
+    return MAP_FORMAT.stamped({**style, **origin, "legend": entries})
 
 
 def legend_text(tile_map: TileMap, path: Path, literal: bool) -> str:

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..core.errors import InputError, WallSliceError
-from ..core.files import FORMAT, check_format, read_text
+from ..core.files import read_text
 from ..core.settings import Settings, setting
 from . import documents, tables
 from .families import MOVING_AI, PLAIN
 from .glyphs import Interpreted, interpret
-from .legend import Legend, legend_beside, parse_legend, read_legend
+from .legend import MAP_FORMAT, Legend, legend_beside, parse_legend, read_legend
 from .lines import Line, split_lines
 from .text import text_levels
 from .tilemap import MAX_CELLS, TileMap
@@ -27,7 +27,7 @@ class Reading(Settings):
 
     wall: str = setting("", "The glyphs that are walls, if they are not recognised", label="Wall Glyphs")
     level: int = setting(1, "Which level of a collection to take, from 1", (1, 1_000_000))
-    legend: str = setting("", "Legend file, if it is not NAME.legend.toml beside the map", kind="path")
+    legend: str = setting("", "Legend file, if it is not NAME.legend.toml beside the map", subtype="path")
     spaces: str = setting("auto", "What a space means", choices=("auto", "floor", "void"))
     name: str = setting("", "Name of the level, if not that of its file")
 
@@ -121,7 +121,7 @@ def _parse_json(text: str, path: Path, reading: Reading, legend: Legend) -> tupl
     if documents.is_pixel_agents(document):
         notes = ("the layout's furniture is not part of the level",) if document.get("furniture") else ()
         return Interpreted(documents.pixel_agents_map(document), "Pixel Agents", "#", notes), 1
-    check_format(document.get("format", FORMAT), path)
+    document = MAP_FORMAT.upgraded(document, path)
     inline = parse_legend(document, path.parent)
     legend = legend if legend.tiles and (reading.legend or not inline.tiles) else inline
     rows = documents.json_rows(document, text, str(path))

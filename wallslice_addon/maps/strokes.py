@@ -1,4 +1,4 @@
-"""Painting on a tile map. Cells are (col, row), and may lie outside the map."""
+"""Painting on a tile map. Cells are (col, row) from the level's root, and may lie outside the map."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -7,41 +7,46 @@ from itertools import pairwise
 import numpy as np
 
 from ..core.grids import regions
-from .tilemap import Tile, TileMap, refuse_too_many
+from .kinds import KINDS, ON_FLOOR
+from .tilemap import Cell, Tile, TileMap, refuse_too_many
 
-Cell = tuple[int, int]
-# Given the cells with room for the stroke, its points, the brush and the floor, paints in place.
-Painter = Callable[[np.ndarray, Sequence[Cell], int, int], None]
+# Given the grid with room for the stroke, the stroke's points in it, the brush and the floor, paints in place.
+Painter = Callable[[np.ndarray, np.ndarray, int, int], None]
 
 
-def _freehand(cells: np.ndarray, points: Sequence[Cell], brush: int, floor: int) -> None:
+def _dots(cells: np.ndarray, points: np.ndarray, brush: int, floor: int) -> None:
+    cells[points[:, 1], points[:, 0]] = brush
+
+
+def _freehand(cells: np.ndarray, points: np.ndarray, brush: int, floor: int) -> None:
     for start, end in pairwise([points[0], *points]):
-        steps = max(abs(end[0] - start[0]), abs(end[1] - start[1])) + 1
-        cols, rows = np.floor(np.linspace(start, end, steps) + 0.5).astype(int).T
-        cells[rows, cols] = brush
+        steps = np.abs(end - start).max() + 1
+        _dots(cells, np.floor(np.linspace(start, end, steps) + 0.5).astype(int), brush, floor)
 
 
-def _box(cells: np.ndarray, points: Sequence[Cell]) -> np.ndarray:
-    (left, top), (right, bottom) = np.min(points, 0), np.max(points, 0)
+def _box(cells: np.ndarray, points: np.ndarray) -> np.ndarray:
+    (left, top), (right, bottom) = points.min(0), points.max(0)
     return cells[top : bottom + 1, left : right + 1]
 
 
-def _rectangle(cells: np.ndarray, points: Sequence[Cell], brush: int, floor: int) -> None:
+def _rectangle(cells: np.ndarray, points: np.ndarray, brush: int, floor: int) -> None:
     _box(cells, points)[:] = brush
 
 
-def _room(cells: np.ndarray, points: Sequence[Cell], brush: int, floor: int) -> None:
+def _room(cells: np.ndarray, points: np.ndarray, brush: int, floor: int) -> None:
     _rectangle(cells, points, brush, floor)
     _box(cells, points)[1:-1, 1:-1] = floor
 
 
-def _fill(cells: np.ndarray, points: Sequence[Cell], brush: int, floor: int) -> None:
+def _fill(cells: np.ndarray, points: np.ndarray, brush: int, floor: int) -> None:
     col, row = points[0]
     region = regions(cells == cells[row, col])
     cells[region == region[row, col]] = brush
 
 
+CELLS = "cells"  # just the cells that are named
 SHAPES: dict[str, Painter] = {
+    CELLS: _dots,
     "freehand": _freehand,
     "line": _freehand,
     "rectangle": _rectangle,
@@ -50,33 +55,32 @@ SHAPES: dict[str, Painter] = {
 }
 
 
-def blank_map() -> TileMap:
+def blank_map(origin: Cell = (0, 0)) -> TileMap:
     """One void cell, and a legend with one of everything."""
-    tiles = (Tile("#", "wall"), Tile(".", "floor"), Tile("+", "door"), Tile("@", "marker", "spawn"), Tile(" ", "void"))
-    return TileMap(np.full((1, 1), len(tiles) - 1, np.uint16), tiles)
+    tiles = tuple(Tile(kind.glyphs[0], name, "spawn" if name == "marker" else "") for name, kind in KINDS.items())
+    return TileMap(np.full((1, 1), list(KINDS).index("void"), np.uint16), tiles, origin=origin)
 
 
-def paint(tile_map: TileMap, shape: str, points: Sequence[Cell], brush: int) -> tuple[TileMap, Cell]:
-    """The painted map, and how many columns and rows it grew by to the west and the north."""
-    points = {"freehand": points, "fill": points[:1]}.get(shape, [points[0], points[-1]])
+def paint(tile_map: TileMap, shape: str, points: Sequence[Cell], brush: int) -> TileMap:
+    """The map grows to hold the stroke, except for a fill."""
+    if not len(points) or (shape == "fill" and not tile_map.tile_at(*points[0])):
+        return tile_map
+    ends = [points[0], points[-1]]
+    in_grid = np.subtract({CELLS: points, "freehand": points, "fill": ends[:1]}.get(shape, ends), tile_map.origin)
     size = np.array([tile_map.width, tile_map.height])
-    before = np.maximum(-np.min(points, 0), 0)
-    after = np.maximum(np.max(points, 0) + 1 - size, 0)
-    if shape == "fill" and (before.any() or after.any()):
-        return tile_map, (0, 0)
+    west, north = before = np.maximum(-in_grid.min(0), 0)
+    east, south = after = np.maximum(in_grid.max(0) + 1 - size, 0)
     refuse_too_many(*(size + before + after).tolist())
-    padding = ((before[1], after[1]), (before[0], after[0]))
-    cells = np.pad(tile_map.cells, padding, constant_values=tile_map.first("void"))
-    shifted = [(col + before[0], row + before[1]) for col, row in points]
-    SHAPES[shape](cells, shifted, brush, tile_map.first("floor"))
-    return replace(tile_map, cells=cells), (int(before[0]), int(before[1]))
+    cells = np.pad(tile_map.cells, ((north, south), (west, east)), constant_values=tile_map.first("void"))
+    SHAPES[shape](cells, in_grid + before, brush, tile_map.first("floor"))
+    return replace(tile_map, cells=cells, origin=(int(tile_map.origin[0] - west), int(tile_map.origin[1] - north)))
 
 
 def erase(tile_map: TileMap, shape: str, points: Sequence[Cell], down_to: str) -> TileMap:
     """Clears cells down to "floor" or to "void". It never grows the map or lays new floor."""
     void = tile_map.first("void")
-    painted, (left, top) = paint(tile_map, "rectangle" if shape == "room" else shape, points, void)
-    cleared = painted.cells[top : top + tile_map.height, left : left + tile_map.width] == void
+    painted = paint(tile_map, "rectangle" if shape == "room" else shape, points, void)
+    cleared = painted.cropped(tile_map.region).cells == void
     if down_to == "floor":
-        cleared &= tile_map.where("wall", "door", "marker")
+        cleared &= tile_map.where("wall", *ON_FLOOR)
     return replace(tile_map, cells=np.where(cleared, np.uint16(tile_map.first(down_to)), tile_map.cells))

@@ -1,6 +1,7 @@
 """The tile map that every reader ends in."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -8,13 +9,34 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from ..core.errors import WallSliceError
-from ..core.settings import Settings, setting
+from ..core.grids import around
+from ..core.settings import Settings, names_file, setting
 from ..styles.patterns import OVERLAYS
+from .kinds import KINDS, ON_FLOOR
 
 MAX_CELLS = 4_194_304
 MAX_TILES = 8192
-KINDS = ("wall", "floor", "door", "marker", "void")
+NONE = -1  # in a grid of tiles
 _UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")  # in XML or on one line
+
+# As bits of a mask: W, E, N and S, and then the diagonals.
+_NEAREST_FIRST = (6, 2, 0, 4, 7, 1, 5, 3)
+
+Cell = tuple[int, int]  # (col, row) from the level's root
+
+
+class Region(NamedTuple):
+    col: int
+    row: int
+    width: int
+    height: int
+
+    def grown(self, margin: int) -> "Region":
+        return Region(self.col - margin, self.row - margin, self.width + 2 * margin, self.height + 2 * margin)
+
+    def holds(self, cols: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        cols, rows = cols - self.col, rows - self.row
+        return (cols >= 0) & (cols < self.width) & (rows >= 0) & (rows < self.height)
 
 
 class Finish(NamedTuple):
@@ -40,15 +62,15 @@ class Tile(Settings):
     glyph: str = setting("#", "The character that stands for this tile in a text map")
     kind: str = setting("wall", "What the tile is", choices=KINDS)
     name: str = setting("", "Name in the sidebar, in engines and on markers")
-    style: str = setting("", "Built-in style or style file; empty for the level's own")
-    color: tuple[float, ...] = setting((), "Colourise with hue, saturation, brightness, contrast", kind="hsbc")
-    tint: str = setting("", "Colour to multiply by", kind="rgb")
+    style: str = setting("", "Built-in style or style file; empty for the level's own", subtype="style")
+    color: tuple[float, ...] = setting((), "Colourise with hue, saturation, brightness, contrast", subtype="hsbc")
+    tint: str = setting("", "Colour to multiply by", subtype="rgb")
     group: str = setting("", "Walls join within their group; without one, with all of the same cross-section")
     overlay: str = setting("none", "What is embedded in the wall", choices=("none", *OVERLAYS))
-    overlay_color: str = setting("#FFC83D", "Colour of the overlay", kind="rgb")
-    floor: str = setting("", "Glyph of the floor under a door or marker; empty for the floor beside it")
+    overlay_color: str = setting("#FFC83D", "Colour of the overlay", subtype="rgb")
+    floor: str = setting("", "Glyph of the floor under it; empty for the floor beside it")
     object: str = setting("", "Object or collection that a marker shows")
-    sprite: str = setting("", "Image that a marker shows in 2D", kind="path")
+    sprite: str = setting("", "Image that a marker shows in 2D", subtype="path")
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -83,11 +105,15 @@ class TileMap:
 
     The first tile with a glyph is that glyph's legend entry. A later one with the same glyph differs
     only in its colour: that is how single cells are coloured.
+
+    A *place* is a flat index into the grid. A *cell* is counted from the level's root, so it stays the
+    same when the map grows.
     """
 
     cells: np.ndarray
     tiles: tuple[Tile, ...]
     style: str = ""  # for tiles that name none
+    origin: Cell = (0, 0)  # the cell in the north-west corner
 
     def __post_init__(self) -> None:
         if len(self.tiles) > MAX_TILES:
@@ -100,7 +126,8 @@ class TileMap:
         theirs = {tile: index for index, tile in enumerate(other.tiles)}
         ours = np.array([theirs.get(tile, -1) for tile in self.tiles])
         canonical = np.array([theirs[tile] for tile in other.tiles])
-        return self.style == other.style and np.array_equal(ours[self.cells], canonical[other.cells])
+        is_alike = (self.style, self.origin) == (other.style, other.origin)
+        return is_alike and np.array_equal(ours[self.cells], canonical[other.cells])
 
     @property
     def width(self) -> int:
@@ -109,6 +136,45 @@ class TileMap:
     @property
     def height(self) -> int:
         return int(self.cells.shape[0])
+
+    @property
+    def region(self) -> Region:
+        return Region(*self.origin, self.width, self.height)
+
+    def cells_of(self, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The columns and the rows."""
+        rows, cols = np.divmod(places, self.width)
+        return cols + self.origin[0], rows + self.origin[1]
+
+    def place_of(self, cell: Cell) -> int:
+        return (cell[1] - self.origin[1]) * self.width + cell[0] - self.origin[0]
+
+    def centres(self, places: np.ndarray) -> np.ndarray:
+        """The middles of these places on the floor, in tiles from the root."""
+        cols, rows = self.cells_of(places)
+        return np.stack([cols + 0.5, -(rows + 0.5), np.zeros(len(places))], 1)
+
+    def cropped(self, region: Region) -> Self:
+        """The part that lies in `region`."""
+        left, top = region.col - self.origin[0], region.row - self.origin[1]
+        cells = self.cells[max(top, 0) : max(top + region.height, 0), max(left, 0) : max(left + region.width, 0)]
+        return replace(self, cells=cells, origin=(max(region.col, self.origin[0]), max(region.row, self.origin[1])))
+
+    @cached_property
+    def floors(self) -> np.ndarray:
+        """A grid of the floor tile that covers each cell, or NONE."""
+
+        def own_floor(index: int, tile: Tile) -> int:
+            named = self.legend.get(tile.floor, index) if tile.kind in ON_FLOOR else index
+            return named if self.tiles[named].kind == "floor" else NONE
+
+        floors = self.per_cell([own_floor(index, tile) for index, tile in enumerate(self.tiles)], np.int16)
+        bare = self.where(*ON_FLOOR) & (floors == NONE)
+        if bare.any():
+            beside = around(floors, NONE)
+            choices = [beside[bit][bare] for bit in _NEAREST_FIRST]
+            floors[bare] = np.select([choice != NONE for choice in choices], choices, self.first("floor"))
+        return floors
 
     @cached_property
     def legend(self) -> dict[str, int]:
@@ -144,6 +210,7 @@ class TileMap:
         return self.per_cell([tile.kind in kinds for tile in self.tiles], bool)
 
     def tile_at(self, col: int, row: int) -> Tile | None:
+        col, row = col - self.origin[0], row - self.origin[1]
         return self.tiles[self.cells[row, col]] if 0 <= col < self.width and 0 <= row < self.height else None
 
     def first(self, kind: str) -> int:
@@ -162,10 +229,17 @@ class TileMap:
         return result
 
     def with_new_tile(self, kind: str) -> Self:
-        usual = {"wall": "#%X", "floor": ".,:", "door": "+D", "marker": "@$!", "void": " ~"}[kind]
-        spare = map(chr, [*map(ord, usual), *range(65, 91), *range(97, 123), *range(0x4E00, 0x9F00)])
+        spare = map(chr, [*map(ord, KINDS[kind].glyphs), *range(65, 91), *range(97, 123), *range(0x4E00, 0x9F00)])
         glyph = next(glyph for glyph in spare if glyph not in self.legend)
-        return replace(self, tiles=(*self.tiles, Tile(glyph, kind)))
+        return self.with_tile(Tile(glyph, kind))
+
+    def with_tile(self, tile: Tile) -> Self:
+        return replace(self, tiles=(*self.tiles, tile))
+
+    def with_paths(self, change: Callable[[str], str]) -> Self:
+        """With the name of each style file and sprite changed."""
+        style = change(self.style) if names_file(self.style) else self.style
+        return replace(self, tiles=tuple(tile.with_paths(change) for tile in self.tiles), style=style)
 
     def with_entry(self, old_glyph: str, **changes: Any) -> Self:
         """With one legend entry changed. Cells that have a colour of their own keep it."""

@@ -31,7 +31,9 @@ def write_map(tile_map: TileMap, path: Path) -> list[Path]:
     with staged_file(path) as stage:
         write_text(stage, text)
         if needs_legend:
-            literal = not _reads_back(text, path, Legend(tile_map.entries, tile_map.style), tile_map)
+            literal = not _reads_back(
+                text, path, Legend(tile_map.entries, tile_map.style, origin=tile_map.origin), tile_map
+            )
             write_text(legend_beside(stage), legend_text(tile_map, path, literal))
     return [path, legend_beside(path)] if needs_legend else [path]
 

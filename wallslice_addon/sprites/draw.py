@@ -5,8 +5,8 @@ import numpy as np
 from ..core import png
 from ..core.color import Image, paste
 from ..core.grids import groups
-from ..tiling.plan import NONE
-from .layout import Frame
+from ..maps.tilemap import NONE
+from .projection import Frame
 from .sheet import COLOR
 from .tilesets import Layer, Picture
 

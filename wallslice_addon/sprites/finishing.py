@@ -1,4 +1,4 @@
-"""Rendered parts -> the finished layers of one wall type."""
+"""Rendered shots -> the finished layers of one wall type."""
 
 from collections.abc import Mapping
 
@@ -6,9 +6,10 @@ import numpy as np
 
 from ..core.color import Image, lightness, recolor, with_rgb
 from ..styles.style import Profile
-from .assemble import DOORS, FLOOR_TILE, Cutout, Part, Recipe, assemble
-from .layout import Frame
-from .sheet import COLOR, GREY, NORMAL, Baking, Key, WallSet
+from .layout import Key
+from .projection import Frame
+from .recipes import FITTING_RECIPES, FLOOR_RECIPE, Cutout, Recipe, Shot, assemble
+from .sheet import COLOR, GREY, NORMAL, Baking, WallSet
 
 OUTLINE = (27, 27, 43, 255)
 FLAT_NORMAL = (127, 127, 255, 255)
@@ -22,20 +23,20 @@ def finish(
     name: str,
     profile: Profile,
     recipes: Mapping[Key, Recipe],
-    rendered: Mapping[str, Mapping[Part, Cutout]],
+    rendered: Mapping[str, Mapping[Shot, Cutout]],
     frame: Frame,
     baking: Baking,
 ) -> WallSet:
     walls = len(recipes)
-    every = [*recipes.values(), *DOORS]
+    every = [*recipes.values(), *FITTING_RECIPES.values()]
     rows = [_row_order(frame, 0 if key.mask & _SOUTH else baking.cap_rows) for key in recipes]
-    rows += [_row_order(frame, 0)] * len(DOORS)
+    rows += [_row_order(frame, 0)] * len(FITTING_RECIPES)
     layers = {
         layer: np.stack([assemble(recipe.shown, cutouts, frame)[order] for recipe, order in zip(every, rows)])
         for layer, cutouts in rendered.items()
     }
     floors = {
-        layer: assemble(FLOOR_TILE, rendered[layer], Frame(frame.tile, 0))
+        layer: assemble(FLOOR_RECIPE.shown, rendered[layer], Frame(frame.tile, 0))
         for layer in rendered
         if layer in (COLOR, NORMAL)
     }
@@ -56,7 +57,7 @@ def finish(
             layers[layer][edges] = OUTLINE if layer in (COLOR, GREY) else 0
     for layer in layers.keys() - {NORMAL}:
         layers[layer][clear] = 0
-    return WallSet(name, profile, tuple(recipes), layers, floors)
+    return WallSet(name, profile, tuple(recipes), layers, floors, tuple(FITTING_RECIPES))
 
 
 def _row_order(frame: Frame, cap_rows: int) -> np.ndarray:
@@ -68,7 +69,7 @@ def _row_order(frame: Frame, cap_rows: int) -> np.ndarray:
     return np.rint(np.concatenate([cap, face])).astype(int)
 
 
-def _beside_air(recipe: Recipe, cutouts: Mapping[Part, Cutout], frame: Frame, rows: np.ndarray) -> np.ndarray:
+def _beside_air(recipe: Recipe, cutouts: Mapping[Shot, Cutout], frame: Frame, rows: np.ndarray) -> np.ndarray:
     """The pixels next to one that neither this wall nor its neighbours cover."""
     air = assemble(recipe.surroundings, cutouts, frame, margin=1)[[0, *(rows + 1), -1], :, 3] == 0
     return air[:-2, 1:-1] | air[2:, 1:-1] | air[1:-1, :-2] | air[1:-1, 2:]

@@ -1,62 +1,122 @@
-"""What a sheet layout declares, and the frame in which its sprites are drawn."""
+"""A sheet layout: which sprites it has, how they are seen, and how they are packed into an image."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..core.color import Image
+from ..core.grids import STEPS
 from ..styles.style import Profile
+from ..tiling.shapes import neighbourhood, piece_set
+from .atlas import Grid, crop
+from .projection import VIEWS, Frame, Projection
 
 DIRECTIONS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")  # bits 0 to 7 of our own masks
 
 
-class Frame(NamedTuple):
-    """A sprite is one tile wide. It stands on the bottom of its tile and rises `overhang` pixels above it."""
+class Key(NamedTuple):
+    """Which sprite: a mask in the layout's own bits, and a bit for each corner that is kept square."""
 
-    tile: int
-    overhang: int
-
-    @property
-    def height(self) -> int:
-        return self.tile + self.overhang
+    mask: int
+    kept: int = 0
 
 
-@dataclass(frozen=True, eq=False)
 class Layout:
+    """As it stands here, a sprite shows the wall of one cell. A subclass overrides whatever differs."""
+
     name: str
     summary: str
-    grid: tuple[tuple[int | None, ...], ...]  # the mask in each slot of the sheet, in this layout's own bits
+    grid: tuple[tuple[int | None, ...], ...]  # the mask at each position of the sheet, in this layout's own bits
     bits: Mapping[str, int]
     style: str  # baked unless another is asked for
     tile_px: int
-    # Why this layout cannot show a kit; empty if it can.
-    objection: Callable[[Profile], str] = lambda profile: ""
-    # Sprites are centred on the grid's points, and a bit stands for the cell in that direction.
-    dual: bool = False
-    # If set, walls are drawn this many tiles high and stay inside their tiles.
-    fixed_rise: float | None = None
+    settings: tuple[str, ...] = ()  # those of a bake that only some layouts have
+    is_dual = False  # sprites are centred on the grid's points, and a bit stands for the cell in that direction
+    shows_whole_walls = True  # so that a sprite can be a render of one piece
+    shown_halves = 2  # how many half tiles, from the north, have walls that show in a sprite
+    heights: tuple[int, ...] = (2, 1)  # in tiles, that the sprites of a bare image may have
 
     @cached_property
-    def slots(self) -> tuple[tuple[int, int, int], ...]:
+    def positions(self) -> tuple[tuple[int, int, int], ...]:
         """(mask, column, row) for each sprite of the sheet."""
         return tuple((m, col, row) for row, ms in enumerate(self.grid) for col, m in enumerate(ms) if m is not None)
 
+    @property
+    def masks(self) -> list[int]:
+        return [mask for mask, _, _ in self.positions]
+
     def to_own_bits(self, masks: np.ndarray) -> np.ndarray:
         table = [
-            sum(bit for name, bit in self.bits.items() if mask >> DIRECTIONS.index(name) & 1) for mask in range(256)
+            sum(bit for name, bit in self.bits.items() if mask & (1 << DIRECTIONS.index(name))) for mask in range(256)
         ]
         return np.array(table, np.uint8)[masks]
 
     def from_own_bits(self, mask: int) -> int:
         return sum(1 << DIRECTIONS.index(name) for name, bit in self.bits.items() if mask & bit)
 
-    def lift(self, view: str, rise: float) -> float:
-        """How far up the picture a point moves for each unit of its height."""
-        return 0.0 if view == "top" else self.fixed_rise / rise if self.fixed_rise else 1.0
+    def objection(self, profile: Profile) -> str:
+        """Why this layout cannot show a kit; empty if it can."""
+        return ""
+
+    def tile_objection(self, tile: int) -> str:
+        """Why its tiles cannot be this many pixels wide; empty if they can."""
+        return ""
+
+    def projection(self, view: str, rise: float) -> Projection:
+        return VIEWS[view]
 
     def frame(self, view: str, tile: int, rises: Iterable[float]) -> Frame:
-        is_flat = view == "top" or self.fixed_rise
-        return Frame(tile, 0 if is_flat else tile * math.ceil(max(rises) - 1e-4))
+        return Frame(tile, tile * max(math.ceil(VIEWS[view].lift * max(rises) - 1e-4), 0))
+
+    def anchor(self, frame: Frame) -> tuple[int, int]:
+        """The pixel of a sprite that lies on its cell's top left."""
+        return 0, frame.overhang
+
+    def example(self, key: Key) -> tuple[np.ndarray, np.ndarray]:
+        """A tiny map with this sprite in its middle: where its walls are, and their square corners."""
+        walls, kept = np.zeros((3, 3), bool), np.zeros((3, 3), np.uint8)
+        for bit, (dx, dy) in enumerate(STEPS):
+            walls[dy + 1, dx + 1] = self.from_own_bits(key.mask) & (1 << bit)
+        walls[1, 1], kept[1, 1] = True, key.kept
+        return walls, kept
+
+    def can_occur(self, key: Key) -> bool:
+        """Whether the rules ever keep these corners of a sliced wall square."""
+        return bool(piece_set(False).piece[neighbourhood(self.from_own_bits(key.mask), key.kept)] >= 0)
+
+    def rects(self, frame: Frame) -> list[list[int]]:
+        return [[col * frame.tile, row * frame.height, frame.tile, frame.height] for _, col, row in self.positions]
+
+    def pack(self, sprites: np.ndarray) -> Image:
+        """The standard sheet, with no padding, from a stack that opens with its sprites."""
+        columns = len(self.grid[0])
+        slots = [row * columns + col for _, col, row in self.positions]
+        return Grid(sprites.shape[2], sprites.shape[1], columns).pack(sprites[: len(slots)], slots)
+
+    def unpack(self, image: Image) -> np.ndarray | None:
+        """The reverse of `pack`, if the image has the shape of this layout."""
+        tile, spare = divmod(image.shape[1], len(self.grid[0]))
+        for tall in self.heights:
+            if not spare and len(image) == len(self.grid) * tile * tall and not self.tile_objection(tile):
+                return np.stack([crop(image, rect) for rect in self.rects(Frame(tile, (tall - 1) * tile))])
+        return None
+
+    @property
+    def usual_size(self) -> tuple[int, int]:
+        return len(self.grid[0]) * self.tile_px, len(self.grid) * self.tile_px * self.heights[0]
+
+    @property
+    def drawn_as(self) -> "Layout":
+        """The layout that has a sprite for each of this one's neighbourhoods."""
+        return self
+
+    def expanded(self, sprites: np.ndarray, view: str) -> np.ndarray:
+        """This layout's sprites as those of `drawn_as`."""
+        return sprites
+
+    def index_members(self, tile: int, view: str) -> dict[str, Any]:
+        """What it adds to `sheet.json`."""
+        return {}

@@ -1,21 +1,24 @@
 """A sheet in memory, and the settings of a bake."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from ..core.color import Image
 from ..core.errors import WallSliceError
+from ..core.formats import Format
 from ..core.settings import Settings, setting
 from ..styles.patterns import OVERLAYS
-from ..styles.style import Profile
-from .layout import Frame, Layout
-from .layouts import BLOB47, LAYOUTS, QUAD5, quad5
+from ..styles.style import Profile, style_key, style_name
+from .layout import Key, Layout
+from .layouts import LAYOUTS
+from .projection import VIEWS, Frame
 
 COLOR, GREY, NORMAL = "color", "grey", "normal"  # the other layers are named after their overlay
-VIEWS = ("oblique", "top")
+SHEET_FORMAT = Format()
 
 
 @dataclass(frozen=True)
@@ -31,8 +34,8 @@ class Quality(Settings):
 
 @dataclass(frozen=True)
 class Recolor(Settings):
-    color: tuple[float, ...] = setting((), "Colourise the walls: hue, saturation, brightness, contrast", kind="hsbc")
-    tint: str = setting("", "Multiply the walls by this colour", kind="rgb")
+    color: tuple[float, ...] = setting((), "Colourise the walls: hue, saturation, brightness, contrast", subtype="hsbc")
+    tint: str = setting("", "Multiply the walls by this colour", subtype="rgb")
 
 
 @dataclass(frozen=True)
@@ -50,10 +53,11 @@ class Baking(Quality, Recolor):
         return [name for name in OVERLAYS if self.overlay in (name, "all")]
 
     def tile(self) -> int:
-        tile = self.tile_px or LAYOUTS[self.layout].tile_px
-        if tile % 2 and LAYOUTS[self.layout].dual:
-            raise WallSliceError(f"{self.layout} is shifted by half a tile, so tile_px must be even, not {tile}")
-        if self.cap_rows and (self.layout != "edge16" or self.view != "oblique" or self.cap_rows > tile):
+        layout = LAYOUTS[self.layout]
+        tile = self.tile_px or layout.tile_px
+        if reason := layout.tile_objection(tile):
+            raise WallSliceError(reason)
+        if self.cap_rows and ("cap_rows" not in layout.settings or self.view != "oblique" or self.cap_rows > tile):
             raise WallSliceError(f"cap_rows is for edge16 in the oblique view, and at most {tile}")
         return tile
 
@@ -70,30 +74,30 @@ class Rendering(Quality):
 @dataclass(frozen=True)
 class SheetFile(Settings):
     sheet: str = setting(
-        "", "A baked folder, a bare PNG or a folder of five tiles; without it, one is baked", kind="path"
+        "", "A baked folder, a bare PNG or a folder of five tiles; without it, one is baked", subtype="path"
     )
 
 
-class Key(NamedTuple):
-    """Which sprite: a mask in the layout's own bits, and a bit for each corner that is kept square."""
+class Fitting(NamedTuple):
+    """The sprite of something that stands in a cell of its own."""
 
-    mask: int
-    kept: int = 0
+    slot: str
+    turns: int
+
+
+FITTING_DIRECTIONS = ("west-east", "north-south")  # by turns
 
 
 @dataclass(frozen=True, eq=False)
 class WallSet:
-    """The sprites of one wall type. Each layer is a stack of frames: one for each key, then any doors."""
+    """The sprites of one wall type. Each layer is a stack of frames: one for each key, then for each fitting."""
 
     name: str
     profile: Profile
-    keys: tuple[Key, ...]  # the layout's slots in order, then the room corners
+    keys: tuple[Key, ...]  # the layout's own in order, then the room corners
     layers: Mapping[str, np.ndarray]
     floors: Mapping[str, Image]  # one tile, in the layers that a floor has
-
-    @property
-    def has_doors(self) -> bool:
-        return len(self.layers[COLOR]) > len(self.keys)
+    fittings: tuple[Fitting, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,28 +107,49 @@ class Sheet:
     frame: Frame
     sets: tuple[WallSet, ...]
     notes: tuple[str, ...] = ()  # on the kits that it was baked from
+    styles: tuple[str, ...] = ()  # if it was just baked for a level: how the legend names each wall type
 
-    def set_named(self, name: str) -> WallSet:
-        return next((each for each in self.sets if each.name == name), self.sets[0])
+    def number_of(self, style: str) -> int | None:
+        """Which wall type is that of a style. Of two with one stem, the name of each holds its folder too."""
+        if not style or style in self.styles:
+            return self.styles.index(style) if style else 0
+        names = [each.name for each in self.sets]
+        return next((names.index(name) for name in reversed(names_for(style)) if name in names), None)
 
-    def led_by(self, name: str) -> Self:
-        """With this wall type, if there is one, as the one for tiles that name no style."""
-        return replace(self, sets=tuple(sorted(self.sets, key=lambda each: each.name != name)))
+    def set_for(self, style: str) -> WallSet:
+        return self.sets[self.number_of(style) or 0]
+
+    def led_by(self, style: str) -> Self:
+        """With this style's wall type, if there is one, as the one for tiles that name no style."""
+        first = self.set_for(style)
+        return replace(self, sets=(first, *(each for each in self.sets if each is not first)))
 
     def with_whole_tiles(self) -> Self:
-        """Five tiles expanded to 47; any other sheet as it is."""
-        if self.layout is not QUAD5:
+        """With a sprite for every neighbourhood."""
+        layout = self.layout
+        if layout.drawn_as is layout:
             return self
-        masks = [mask for mask, _, _ in BLOB47.slots]
-        sets = [
-            replace(
-                each,
-                keys=tuple(map(Key, masks)),
-                layers={
-                    name: np.concatenate([quad5.expand(stack, masks, self.view), stack[len(each.keys) :]])
-                    for name, stack in each.layers.items()
-                },
-            )
-            for each in self.sets
-        ]
-        return replace(self, layout=BLOB47, sets=tuple(sets))
+
+        def expanded(each: WallSet) -> WallSet:
+            layers = {
+                name: np.concatenate([layout.expanded(stack, self.view), stack[len(each.keys) :]])
+                for name, stack in each.layers.items()
+            }
+            return replace(each, keys=tuple(map(Key, layout.drawn_as.masks)), layers=layers)
+
+        return replace(self, layout=layout.drawn_as, sets=tuple(map(expanded, self.sets)))
+
+
+def names_for(style: str) -> list[str]:
+    """Ever longer names for a style's wall type: `wall`, then `caves/wall` and so on."""
+    folders = Path(style_key(style)).parent.parts[1:] if style else ()
+    return ["/".join([*folders[len(folders) - depth :], style_name(style)]) for depth in range(len(folders) + 1)]
+
+
+def distinct_names(styles: Sequence[str]) -> list[str]:
+    """For each style, the shortest name that no other has."""
+    choices = [names_for(style) for style in styles]
+    return [
+        next((name for name in own if all(name not in other for other in choices if other != own)), own[-1])
+        for own in choices
+    ]

@@ -11,14 +11,16 @@ import numpy as np
 
 from ..core.color import Image, resized
 from ..core.errors import InputError, WallSliceError
-from ..core.files import check_format, read_text
+from ..core.files import read_text
+from ..kits.slots import FITTINGS
 from ..styles.patterns import texture
 from ..styles.style import Profile, Style
 from ..tiling.shapes import CORNER_NAMES
 from .atlas import crop
-from .layout import Frame, Layout
+from .layout import Key, Layout
 from .layouts import LAYOUTS, QUAD5
-from .sheet import COLOR, GREY, NORMAL, Key, Sheet, WallSet
+from .projection import Frame
+from .sheet import COLOR, FITTING_DIRECTIONS, GREY, NORMAL, SHEET_FORMAT, Fitting, Sheet, WallSet
 from .sheet_writer import INDEX, layer_file
 
 ImageReader = Callable[[Path], Image]
@@ -39,8 +41,7 @@ def read_sheet(path: Path, read_image: ImageReader, layout: str = "") -> Sheet:
 
 def _baked(path: Path, read_image: ImageReader) -> Sheet:
     try:
-        index = json.loads(read_text(path))
-        check_format(index["format"], path)
+        index = SHEET_FORMAT.upgraded(json.loads(read_text(path)), path)
         frame = Frame(index["tile_px"], index["sprite_size"][1] - index["tile_px"])
         sets = tuple(_baked_set(each, index["layers"], path.parent, read_image) for each in index["wall_types"])
         if {each.layers[COLOR].shape[1:3] for each in sets} != {(frame.height, frame.tile)}:
@@ -50,7 +51,7 @@ def _baked(path: Path, read_image: ImageReader) -> Sheet:
         raise InputError(path, f"not valid JSON: {error.msg}", error.lineno, error.colno) from None
     except InputError:
         raise
-    except (WallSliceError, KeyError, IndexError, TypeError, ValueError, RecursionError) as error:
+    except (WallSliceError, AttributeError, KeyError, IndexError, TypeError, ValueError, RecursionError) as error:
         raise InputError(path, f"not the index of a baked sheet ({type(error).__name__}: {error})") from None
 
 
@@ -70,35 +71,31 @@ def _baked_set(entry: dict[str, Any], layers: list[str], folder: Path, read_imag
         for sprite in sprites
         if "mask" in sprite
     )
+    fittings = tuple(
+        Fitting(slot.name, FITTING_DIRECTIONS.index(sprite[slot.name]))
+        for sprite in sprites
+        for slot in FITTINGS
+        if slot.name in sprite
+    )
     stacks = {layer: np.stack([cut(sprite, layer) for sprite in sprites]) for layer in layers}
     floors = {layer: cut(entry["floor"], layer) for layer in layers if layer in (COLOR, GREY, NORMAL)}
-    return WallSet(entry["name"], Profile(**entry["profile"]), keys, stacks, floors)
+    return WallSet(entry["name"], Profile(**entry["profile"]), keys, stacks, floors, fittings)
 
 
 def _bare(path: Path, image: Image, layout_name: str) -> Sheet:
     height, width = image.shape[:2]
     layouts = [LAYOUTS[layout_name]] if layout_name else list(LAYOUTS.values())
     for layout in layouts:
-        tile, spare = divmod(width, len(layout.grid[0]))
-        for tall in _heights(layout):
-            if not spare and height == len(layout.grid) * tile * tall and not (layout.dual and tile % 2):
-                rects = [[col * tile, row * tile * tall, tile, tile * tall] for _, col, row in layout.slots]
-                return _painted(path.stem, layout, np.stack([crop(image, rect) for rect in rects]))
-    sizes = [
-        f"{len(each.grid[0]) * each.tile_px} x {len(each.grid) * each.tile_px * _heights(each)[0]} for {each.name}"
-        for each in layouts
-    ]
+        if (sprites := layout.unpack(image)) is not None:
+            return _painted(path.stem, layout, sprites)
+    sizes = ["{} x {} for {}".format(*each.usual_size, each.name) for each in layouts]
     raise InputError(path, f"is {width} x {height} pixels; expected {', '.join(sizes)}, or that at another tile size")
-
-
-def _heights(layout: Layout) -> tuple[int, ...]:
-    return (1,) if layout.fixed_rise else (2, 1)
 
 
 def _five_files(folder: Path, read_image: ImageReader) -> Sheet:
     files = sorted(folder.iterdir())
     tiles = []
-    for mask, _, _ in QUAD5.slots:
+    for mask in QUAD5.masks:
         pattern = re.compile(rf"(.*\D_)?{mask}(_\d+)?\.png", re.IGNORECASE)
         path = next((each for each in files if pattern.fullmatch(each.name)), None)
         if path is None:
@@ -114,5 +111,5 @@ def _painted(name: str, layout: Layout, sprites: np.ndarray) -> Sheet:
     sprites[sprites[..., 3] < _INVISIBLE] = 0
     frame = Frame(sprites.shape[2], sprites.shape[1] - sprites.shape[2])
     floor = resized(texture(Style().floor_pattern, "floor", Style().floor_color), frame.tile, frame.tile)
-    keys = tuple(Key(mask) for mask, _, _ in layout.slots)
+    keys = tuple(map(Key, layout.masks))
     return Sheet(layout, "oblique", frame, (WallSet(name, _PAINTED, keys, {COLOR: sprites}, {COLOR: floor}),))

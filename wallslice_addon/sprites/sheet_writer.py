@@ -7,12 +7,11 @@ import numpy as np
 
 from ..core import png
 from ..core.errors import WallSliceError
-from ..core.files import FORMAT, write_json
+from ..core.files import write_json
 from ..styles.style import Profile
 from ..tiling.shapes import CORNER_NAMES, HALVES
 from .atlas import MAX_PAGE, Grid, page_grid
-from .layouts import BLOB47, QUAD5, quad5
-from .sheet import COLOR, Sheet, WallSet
+from .sheet import COLOR, FITTING_DIRECTIONS, SHEET_FORMAT, Sheet, WallSet
 
 INDEX = "sheet.json"
 EXTRUDE = 2
@@ -23,30 +22,16 @@ def layer_file(stem: str, layer: str) -> str:
     return f"{stem}.png" if layer == COLOR else f"{stem}_{layer}.png"
 
 
-def wall_image(sheet: Sheet, stack: np.ndarray) -> np.ndarray:
-    """The standard sheet: the layout's slots, with no padding."""
-    grid, slots = _wall_grid(sheet)
-    return grid.pack(stack[: len(slots)], slots)
-
-
-def _wall_grid(sheet: Sheet) -> tuple[Grid, list[int]]:
-    columns = len(sheet.layout.grid[0])
-    slots = [row * columns + col for _, col, row in sheet.layout.slots]
-    return Grid(sheet.frame.tile, sheet.frame.height, columns), slots
-
-
 def write_sheet(sheet: Sheet, folder: Path, atlas: bool = False) -> None:
-    tile, overhang = sheet.frame
+    tile = sheet.frame.tile
     half = tile // 2
-    shift = half if sheet.layout.dual else 0
     wall_types = [_write_set(sheet, each, number, folder) for number, each in enumerate(sheet.sets)]
     index: dict[str, Any] = {
-        "format": FORMAT,
         "layout": sheet.layout.name,
         "view": sheet.view,
         "tile_px": tile,
         "sprite_size": [tile, sheet.frame.height],
-        "anchor": [shift, overhang + shift],
+        "anchor": sheet.layout.anchor(sheet.frame),
         "sort_origin": sheet.frame.height,
         "extrude": 0,
         "bits": dict(sheet.layout.bits),
@@ -56,27 +41,20 @@ def write_sheet(sheet: Sheet, folder: Path, atlas: bool = False) -> None:
             for name, (east, south) in zip(CORNER_NAMES, HALVES)
         },
         "wall_types": wall_types,
+        **sheet.layout.index_members(tile, sheet.view),
     }
-    if sheet.layout is QUAD5:
-        index["split"] = quad5.split(tile, sheet.view)
-        index["quadrants"] = {
-            int(QUAD5.to_own_bits(np.array(mask))): {
-                name: QUAD5.slots[source][0] for name, source in zip(CORNER_NAMES, quad5.quadrant_tiles(mask))
-            }
-            for mask, _, _ in BLOB47.slots
-        }
     if atlas:
         index["atlas"] = _write_atlas(sheet, wall_types, folder)
-    write_json(folder / INDEX, index)
+    write_json(folder / INDEX, SHEET_FORMAT.stamped(index))
 
 
 def _write_set(sheet: Sheet, wall_set: WallSet, number: int, folder: Path) -> dict[str, Any]:
-    walls, slots = _wall_grid(sheet)
-    extras = walls._replace(columns=min(EXTRA_COLUMNS, len(wall_set.layers[COLOR]) - len(slots)))
+    rects = sheet.layout.rects(sheet.frame)
+    extras = Grid(sheet.frame.tile, sheet.frame.height, min(EXTRA_COLUMNS, len(wall_set.layers[COLOR]) - len(rects)))
     for layer, stack in wall_set.layers.items():
-        images = {f"wall_{number}": wall_image(sheet, stack)}
+        images = {f"wall_{number}": sheet.layout.pack(stack)}
         if extras.columns:
-            images[f"extras_{number}"] = extras.pack(stack[len(slots) :])
+            images[f"extras_{number}"] = extras.pack(stack[len(rects) :])
         if layer in wall_set.floors:
             images[f"floor_{number}"] = wall_set.floors[layer]
         for stem, image in images.items():
@@ -85,11 +63,9 @@ def _write_set(sheet: Sheet, wall_set: WallSet, number: int, folder: Path) -> di
     sprites: list[dict[str, Any]] = [
         {"mask": key.mask} | ({"square": _letters(key.kept)} if key.kept else {}) for key in wall_set.keys
     ]
-    sprites += [{"door": "west-east"}, {"door": "north-south"}] if wall_set.has_doors else []
+    sprites += [{slot: FITTING_DIRECTIONS[turns]} for slot, turns in wall_set.fittings]
     for place, sprite in enumerate(sprites):
-        stem, rect = (
-            ("wall", walls.rect(slots[place])) if place < len(slots) else ("extras", extras.rect(place - len(slots)))
-        )
+        stem, rect = ("wall", rects[place]) if place < len(rects) else ("extras", extras.rect(place - len(rects)))
         sprite |= {"image": f"{stem}_{number}.png", "rect": rect}
     return {
         "name": wall_set.name,
@@ -100,7 +76,7 @@ def _write_set(sheet: Sheet, wall_set: WallSet, number: int, folder: Path) -> di
 
 
 def _letters(corners: int) -> str:
-    return "".join(name for bit, name in enumerate(CORNER_NAMES) if corners >> bit & 1)
+    return "".join(name for bit, name in enumerate(CORNER_NAMES) if corners & (1 << bit))
 
 
 def _write_atlas(sheet: Sheet, wall_types: list[dict[str, Any]], folder: Path) -> dict[str, Any]:

@@ -3,21 +3,24 @@
 `draw` paints this and the 2D exporters write it, so an engine shows what `draw` does.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from ..assembly.assembly import Assembly
+from ..assembly.rules import RULES, slots_for
 from ..core.color import multiply, paint_over, paste, recolor, resized
 from ..core.grids import groups, pack_bits
-from ..maps.tilemap import Finish, Tile, TileMap
+from ..maps.tilemap import NONE, Finish, Tile, TileMap
 from ..styles.style import Profile, style_name
-from ..tiling.plan import NONE, Plan
+from ..tiling.plan import Plan
 from ..tiling.shapes import HALVES, Corner
-from .layout import Frame
-from .sheet import NORMAL, Key, Recolor, Sheet, WallSet
+from .layout import Key
+from .projection import Frame
+from .sheet import NORMAL, Recolor, Sheet, WallSet
 from .sheet_reader import ImageReader
 
 WHOLE_FLOOR = 0  # a floor's tile n lacks the quarters whose bits are in n
@@ -43,61 +46,63 @@ class Picture:
     sheet: Sheet
     tilesets: dict[int, Tileset]  # by the index of a tile in the map
     floors: list[Layer]
-    standing: Layer  # walls, doors and markers: they sort by row
+    standing: Layer  # all that is not floor: it sorts by row
     dual: list[Layer]  # the walls of a dual layout, one layer for each group that joins
     notes: list[str]
 
 
-def set_for(sheet: Sheet, style: str) -> WallSet:
-    return sheet.set_named(style_name(style)) if style else sheet.sets[0]
-
-
 def sheet_profiles(sheet: Sheet, tile_map: TileMap) -> dict[str, Profile]:
-    return {style: set_for(sheet, style).profile for style in tile_map.styles}
+    return {style: sheet.set_for(style).profile for style in tile_map.styles}
 
 
-def compose(plan: Plan, sheet: Sheet, walls: Recolor, read_image: ImageReader) -> Picture:
-    sheet = sheet.with_whole_tiles()
+def compose(assembly: Assembly, sheet: Sheet, walls: Recolor, read_image: ImageReader) -> Picture:
+    plan, sheet = assembly.plan, sheet.with_whole_tiles()
     tiles, cells = plan.map.tiles, plan.map.cells
-    made = (_tileset(tile, sheet, walls, read_image) for tile in tiles)
+    made = (_tileset(assembly, tile, sheet, walls, read_image) for tile in tiles)
     tilesets = {index: tileset for index, tileset in enumerate(made) if tileset}
 
-    kinds = ("door", "marker") if sheet.layout.dual else ("wall", "door", "marker")
-    stands = [index if index in tilesets and tile.kind in kinds else NONE for index, tile in enumerate(tiles)]
+    elsewhere = ("floor", "wall") if sheet.layout.is_dual else ("floor",)
+    stands = [index if index in tilesets and tile.kind not in elsewhere else NONE for index, tile in enumerate(tiles)]
     standing = Layer("Walls", plan.map.per_cell(stands, np.int16), np.zeros(cells.shape, np.uint8))
-    standing.number.ravel()[plan.doors[0]] = plan.doors[1]
+    for key, places, turns, _ in assembly.placements:
+        if _fittings(sheet.set_for(key.look.style), [key.slot]):
+            standing.number.ravel()[places] = turns
     square = np.zeros(cells.shape, np.uint8)
     square.ravel()[plan.walls] = (plan.corners != Corner.CUT) @ (1, 2, 4, 8)
-    if not sheet.layout.dual:
-        masks = sheet.layout.to_own_bits(plan.masks)
-        _choose_walls(standing, plan.walls, masks, square, tilesets)
-    dual = list(_dual_layers(plan, square, tilesets)) if sheet.layout.dual else []
+    dual = list(_dual_layers(plan, square, tilesets)) if sheet.layout.is_dual else []
+    if not sheet.layout.is_dual:
+        _choose_walls(standing, plan.walls, sheet.layout.to_own_bits(plan.masks), square, tilesets)
     floors = _floor_layers(plan) if plan.rules.floor else []
-    return Picture(sheet, tilesets, floors, standing, dual, _missing(plan.map, sheet))
+    return Picture(sheet, tilesets, floors, standing, dual, _missing(plan.map, sheet, tilesets))
 
 
-def _missing(tile_map: TileMap, sheet: Sheet) -> list[str]:
+def _missing(tile_map: TileMap, sheet: Sheet, tilesets: Container[int]) -> list[str]:
     notes = []
-    for tile in (tile for tile, count in zip(tile_map.tiles, tile_map.counts) if count):
-        wall_set = set_for(sheet, tile.style)
-        if tile.style and wall_set.name != style_name(tile.style):
+    for index in np.flatnonzero(tile_map.counts).tolist():
+        tile = tile_map.tiles[index]
+        wall_set = sheet.set_for(tile.style)
+        if sheet.number_of(tile.style) is None:
             notes.append(f"the sheet has no {style_name(tile.style)}, so {wall_set.name} stands in for it")
         if tile.look.finish.overlay not in ("", *wall_set.layers):
             notes.append(f"the sheet has no {tile.overlay} layer; bake it with --overlay {tile.overlay}")
-        if tile.kind == "door" and not wall_set.has_doors:
-            notes.append("the sheet has no doors, so doorways are left open")
+        if tile.kind in RULES and index not in tilesets:
+            notes.append(f"the sheet has no {tile.kind}, so those cells show only their floor")
     return list(dict.fromkeys(notes))
 
 
-def _tileset(tile: Tile, sheet: Sheet, walls: Recolor, read_image: ImageReader) -> Tileset | None:
-    wall_set, finish = set_for(sheet, tile.style), tile.look.finish
+def _fittings(wall_set: WallSet, slots: Container[str]) -> list[int]:
+    return [number for number, fitting in enumerate(wall_set.fittings) if fitting.slot in slots]
+
+
+def _tileset(assembly: Assembly, tile: Tile, sheet: Sheet, walls: Recolor, read_image: ImageReader) -> Tileset | None:
+    wall_set, finish = sheet.set_for(tile.style), tile.look.finish
     if tile.kind == "wall":
         finish = finish._replace(color=finish.color or walls.color, tint=finish.tint or walls.tint)
         return Tileset(tile, len(wall_set.keys), _finished(wall_set, finish, 0), wall_set.keys)
-    if tile.kind == "door" and wall_set.has_doors:
-        return Tileset(tile, 2, _finished(wall_set, finish, len(wall_set.keys)))
     if tile.kind == "floor":
         return Tileset(tile, FLOOR_TILES, lambda layer, numbers: _floor_sprites(wall_set, finish, layer, numbers))
+    if own := _fittings(wall_set, slots_for(assembly, tile)):
+        return Tileset(tile, len(own), _finished(wall_set, finish, len(wall_set.keys) + own[0]))
     if tile.kind == "marker" and tile.sprite:
         sprite = recolor(_fitted(read_image(Path(tile.sprite)), sheet.frame), finish.color, finish.tint)
         return Tileset(tile, 1, lambda layer, numbers: sprite[None][numbers])
@@ -121,7 +126,7 @@ def _floor_sprites(wall_set: WallSet, finish: Finish, layer: str, numbers: np.nd
     floor = wall_set.floors[layer] if layer == NORMAL else recolor(wall_set.floors[layer], finish.color, finish.tint)
     far = np.arange(len(floor)) >= len(floor) // 2
     corner = np.array([[HALVES.index((east, south)) for east in (0, 1)] for south in (0, 1)])
-    shown = numbers[:, None, None] >> corner[far.astype(int)[:, None], far.astype(int)] & 1 == 0
+    shown = (numbers[:, None, None] & (1 << corner[far.astype(int)[:, None], far.astype(int)])) == 0
     return floor * shown[..., None]
 
 
@@ -141,7 +146,7 @@ def _choose_walls(
         # By mask and square corners: the sprite that keeps the most of those corners, and no others.
         table = np.zeros((256, 16), np.uint8)
         for number, key in sorted(enumerate(tilesets[index].keys), key=lambda each: each[1].kept):
-            table[key.mask, np.arange(16) & key.kept == key.kept] = number
+            table[key.mask, (np.arange(16) & key.kept) == key.kept] = number
         cells = places[which]
         layer.number.ravel()[cells] = table[masks.ravel()[cells], square.ravel()[cells]]
 
@@ -166,7 +171,7 @@ def _dual_layers(plan: Plan, square: np.ndarray, tilesets: dict[int, Tileset]) -
 def _floor_layers(plan: Plan) -> list[Layer]:
     """One layer, and more only where a single wall stands on several floors."""
     ground = plan.ground.copy()
-    layers = [Layer("Floor", plan.floors.copy(), np.full(plan.floors.shape, WHOLE_FLOOR, np.uint8))]
+    layers = [Layer("Floor", plan.map.floors.copy(), np.full(plan.map.floors.shape, WHOLE_FLOOR, np.uint8))]
     while len(bare := np.flatnonzero((ground != NONE).any(1))):
         if layers[-1].tileset.ravel()[plan.walls[bare[0]]] != NONE:
             empty = np.full_like(layers[0].tileset, NONE)

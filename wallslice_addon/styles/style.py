@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import Any, Self
 
 from ..core.errors import InputError, WallSliceError
-from ..core.files import FORMAT, read_toml, staged_file, toml_pairs, write_text
-from ..core.settings import Settings, refuse_unknown, setting
+from ..core.files import read_toml, staged_file, toml_pairs, write_text
+from ..core.formats import Format
+from ..core.settings import Settings, names_file, refuse_unknown, setting
 from .patterns import FLOOR_PATTERNS, WALL_PATTERNS
 
 PRESETS = {path.stem: path for path in sorted((Path(__file__).parent / "presets").glob("*.toml"))}
+STYLE_FORMAT = Format()
 DEFAULT_STYLE = "blocks"
 MAX_SETBACK = 0.45  # inset plus taper; at 0.5 a wall would have no top
 
@@ -20,17 +22,17 @@ MAX_SETBACK = 0.45  # inset plus taper; at 0.5 a wall would have no top
 class Profile(Settings):
     """The shape of a wall."""
 
-    size: float = setting(1.0, "Width of a tile, in metres", (0.01, 100), kind="length")
-    height: float = setting(1.0, "Height of a wall, in metres", (0.01, 100), kind="length")
+    size: float = setting(1.0, "Width of a tile, in metres", (0.01, 100), subtype="length")
+    height: float = setting(1.0, "Height of a wall, in metres", (0.01, 100), subtype="length")
     slice: float = setting(
-        0.4, "Distance of the edge loops from the tile's edges, as a share of the tile", (0, 0.5), kind="factor"
+        0.4, "Distance of the edge loops from the tile's edges, as a share of the tile", (0, 0.5), subtype="factor"
     )
     round: bool = setting(False, "Cut corners along an arc instead of a straight line", label="Round Cut")
     inset: float = setting(
-        0.0, "How far the foot of a wall stands back, as a share of the tile", (0, MAX_SETBACK), kind="factor"
+        0.0, "How far the foot of a wall stands back, as a share of the tile", (0, MAX_SETBACK), subtype="factor"
     )
     taper: float = setting(
-        0.0, "How much further its top stands back, as a share of the tile", (0, MAX_SETBACK), kind="factor"
+        0.0, "How much further its top stands back, as a share of the tile", (0, MAX_SETBACK), subtype="factor"
     )
 
     def __post_init__(self) -> None:
@@ -87,22 +89,27 @@ class Style(Profile):
     """A profile and its surface. The defaults are the `blocks` style."""
 
     pattern: str = setting("blocks", "Generated texture of the walls", choices=WALL_PATTERNS)
-    top_color: str = setting("#8D8FC2", "Colour of the tops of walls", kind="rgb", label="Top")
-    side_color: str = setting("#3A3A5C", "Colour of the sides of walls", kind="rgb", label="Side")
+    top_color: str = setting("#8D8FC2", "Colour of the tops of walls", subtype="rgb", label="Top")
+    side_color: str = setting("#3A3A5C", "Colour of the sides of walls", subtype="rgb", label="Side")
     floor_pattern: str = setting("tiles", "Generated texture of the floor", choices=FLOOR_PATTERNS)
-    floor_color: str = setting("#D9CDB4", "Colour of the floor", kind="rgb", label="Floor")
-    door_color: str = setting("#B9793F", "Colour of doors", kind="rgb", label="Door")
-    top_texture: str = setting("", "Image to use on tops instead of the pattern", kind="path")
-    side_texture: str = setting("", "Image to use on sides instead of the pattern", kind="path")
-    floor_texture: str = setting("", "Image to use on the floor instead of the pattern", kind="path")
+    floor_color: str = setting("#D9CDB4", "Colour of the floor", subtype="rgb", label="Floor")
+    door_color: str = setting("#B9793F", "Colour of doors", subtype="rgb", label="Door")
+    top_texture: str = setting("", "Image to use on tops instead of the pattern", subtype="path")
+    side_texture: str = setting("", "Image to use on sides instead of the pattern", subtype="path")
+    floor_texture: str = setting("", "Image to use on the floor instead of the pattern", subtype="path")
 
 
-_TEXTURES = [name for name, spec in Style.specs().items() if spec.kind == "path"]
+_TEXTURES = [name for name, spec in Style.specs().items() if spec.subtype == "path"]
 
 
 def style_name(name_or_path: str) -> str:
     path = Path(name_or_path)
     return path.stem if path.suffix else name_or_path.strip().lower() or DEFAULT_STYLE
+
+
+def style_key(name_or_path: str) -> str:
+    """The one way in which legends and kits name this style."""
+    return str(Path(name_or_path).resolve()) if names_file(name_or_path) else style_name(name_or_path)
 
 
 def preset_name(name: str) -> str:
@@ -113,9 +120,8 @@ def preset_name(name: str) -> str:
 
 def load_style(name_or_path: str = "") -> Style:
     """A built-in style by name, or a style file. `base` in a file names the built-in to start from."""
-    is_file = Path(name_or_path).suffix
-    path = Path(name_or_path) if is_file else PRESETS[preset_name(name_or_path or DEFAULT_STYLE)]
-    values = read_toml(path)
+    path = Path(name_or_path) if names_file(name_or_path) else PRESETS[preset_name(name_or_path or DEFAULT_STYLE)]
+    values = read_toml(path, STYLE_FORMAT)
     base = values.pop("base", None)
     try:
         refuse_unknown(values, Style)
@@ -132,7 +138,7 @@ def save_style(style: Style, path: Path) -> None:
     values = {name: value for name, value in asdict(style).items() if value != ""}
     values |= {name: relative_path(values[name], path) for name in _TEXTURES if name in values}
     with staged_file(path) as stage:
-        write_text(stage, "\n".join(toml_pairs({"format": FORMAT, **values})) + "\n")
+        write_text(stage, "\n".join(toml_pairs(STYLE_FORMAT.stamped(values))) + "\n")
 
 
 def relative_path(target: str, document: Path) -> str:

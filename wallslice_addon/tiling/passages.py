@@ -7,39 +7,71 @@ import numpy as np
 
 from ..core.grids import around, pack_bits
 from ..core.settings import Settings, setting
+from ..maps.kinds import WALKABLE
 from .plan import Plan
 from .shapes import Corner
+
+_SLACK = 1e-6  # metres; a body exactly as wide as an opening passes
 
 
 @dataclass(frozen=True)
 class Body(Settings):
-    body_width: float = setting(0.5, "Width of a character, in metres", (0, 100), kind="length")
+    body_width: float = setting(0.5, "Width of a character, in metres", (0, 100), subtype="length")
 
 
 def gaps(plan: Plan) -> tuple[np.ndarray, np.ndarray]:
     """The room in metres at each inner grid point, going north-east and going south-east."""
-    walkable = plan.map.where("floor", "marker")
+    is_open = plan.map.where(*WALKABLE) & (plan.group == 0)
     setback = plan.per_wall(lambda profile: profile.gap / profile.size / 2)
-    clear = np.repeat((walkable * math.sqrt(0.5)).reshape(-1, 1).astype(np.float32), 4, 1)
+    clear = np.repeat((is_open * math.sqrt(0.5)).reshape(-1, 1).astype(np.float32), 4, 1)
     clear[plan.walls] = (plan.corners == Corner.CUT) * setback[:, None]
-    a, b, c, d = np.moveaxis(clear.reshape(*walkable.shape, 4), -1, 0) * plan.size
+    a, b, c, d = np.moveaxis(clear.reshape(*is_open.shape, 4), -1, 0) * plan.size
     return d[:-1, :-1] + b[1:, 1:], c[:-1, 1:] + a[1:, :-1]
+
+
+def _openings(walkable: np.ndarray, insets: np.ndarray) -> np.ndarray:
+    """For the step south from each cell but those of the last row: how many tiles wide the opening is."""
+    is_open = np.pad(walkable[:-1] & walkable[1:], ((0, 0), (1, 1)))
+    # An opening ends at whichever of the two cells beside it stands further in.
+    stands_back = np.where(walkable, np.inf, insets)
+    jambs = np.pad(np.minimum(stands_back[:-1], stands_back[1:]), ((0, 0), (1, 1))).ravel()
+    changes = np.diff(is_open.ravel().astype(np.int8))
+    west, east = np.flatnonzero(changes > 0), np.flatnonzero(changes < 0) + 1
+    cells = east - west - 1
+    widths = np.zeros(is_open.shape)
+    widths[is_open] = np.repeat(cells + jambs[west] + jambs[east], cells)
+    return widths[:, 1:-1]
 
 
 def legal_moves(plan: Plan, body: Body) -> np.ndarray:
     """A mask for each cell of the neighbours that can be reached from it in one step."""
-    walkable = plan.map.where("floor", "marker", "door")
-    moves = [walkable & other for other in around(walkable, False)]
-    rising, falling = (np.pad(gap + 1e-6 >= max(body.body_width, 1e-5), 1) for gap in gaps(plan))
-    for bit, fits in ((1, rising[:-1, 1:]), (3, falling[1:, 1:]), (5, rising[1:, :-1]), (7, falling[:-1, :-1])):
-        moves[bit] &= fits
-    return pack_bits(moves)
+    walkable, needed = plan.map.where(*WALKABLE), max(body.body_width - _SLACK, _SLACK * 10)
+    insets = np.zeros(walkable.shape)
+    insets.ravel()[plan.walls] = plan.per_wall(lambda profile: profile.inset)
+    southward = _openings(walkable, insets) * plan.size >= needed
+    eastward = _openings(walkable.T, insets.T).T * plan.size >= needed
+    # Where all four steps round a grid point are wide enough, so are the two across it.
+    is_hall = southward[:, :-1] & southward[:, 1:] & eastward[:-1] & eastward[1:]
+    is_hall &= np.logical_and.reduce([corner == 0 for corner in _round_points(plan.group)])
+    rising, falling = (np.pad((gap >= needed) | is_hall, 1) for gap in gaps(plan))
+    southward, eastward = np.pad(southward, ((1, 1), (0, 0))), np.pad(eastward, ((0, 0), (1, 1)))
+    fits = (
+        *(southward[:-1], rising[:-1, 1:], eastward[:, 1:], falling[1:, 1:]),
+        *(southward[1:], rising[1:, :-1], eastward[:, :-1], falling[:-1, :-1]),
+    )
+    return pack_bits([walkable & other & is_wide for other, is_wide in zip(around(walkable, False), fits)])
+
+
+def _round_points(grid: np.ndarray) -> tuple[np.ndarray, ...]:
+    """The cells to the NW, NE, SW and SE of each inner grid point."""
+    return grid[:-1, :-1], grid[:-1, 1:], grid[1:, :-1], grid[1:, 1:]
 
 
 def tight_diagonals(plan: Plan, body: Body) -> np.ndarray:
-    """The grid points (x, y) where two walls touch diagonally and the body does not fit between them."""
-    wall, walkable = plan.group > 0, plan.map.where("floor", "marker", "door")
-    rising, falling = (gap + 1e-6 < body.body_width for gap in gaps(plan))
-    rising &= wall[:-1, :-1] & wall[1:, 1:] & walkable[:-1, 1:] & walkable[1:, :-1]
-    falling &= wall[:-1, 1:] & wall[1:, :-1] & walkable[:-1, :-1] & walkable[1:, 1:]
-    return np.argwhere(rising | falling)[:, ::-1] + 1
+    """The grid points (col, row) where two walls touch diagonally and the body does not fit between them."""
+    wall_nw, wall_ne, wall_sw, wall_se = _round_points(plan.group > 0)
+    open_nw, open_ne, open_sw, open_se = _round_points(plan.map.where(*WALKABLE))
+    rising, falling = (gap + _SLACK < body.body_width for gap in gaps(plan))
+    rising &= wall_nw & wall_se & open_ne & open_sw
+    falling &= wall_ne & wall_sw & open_nw & open_se
+    return np.argwhere(rising | falling)[:, ::-1] + 1 + plan.map.origin

@@ -1,7 +1,7 @@
 """The level plan: everything that the rules decide, for the whole map at once."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -10,14 +10,12 @@ import numpy as np
 from ..core.errors import WallSliceError
 from ..core.grids import around, groups, pack_bits
 from ..core.settings import Settings, setting
-from ..maps.tilemap import Look, Tile, TileMap
+from ..maps.kinds import KINDS
+from ..maps.tilemap import NONE, Look, Tile, TileMap
 from ..styles.style import Profile
-from .shapes import AROUND, Corner, E, Kind, N, S, W, kit_kind, neighbourhood, reduced
+from .shapes import AROUND, Corner, PieceSet, neighbourhood, piece_set, reduced
 
-# For markers that an artist has moved: (col, row) -> (x, y, z in tiles, and the turn in radians).
-Poses = Mapping[tuple[int, int], tuple[float, ...]]
-NONE = -1
-_JOINS_ALL = -1  # the group of doors, and of the outside when it counts as wall
+_JOINS_ALL = -1  # the group of openings, and of the outside when it counts as wall
 
 
 @dataclass(frozen=True)
@@ -36,20 +34,13 @@ class Plan:
     profiles: Mapping[str, Profile]  # by the style that a tile names; "" is the level's own
     rules: Rules
     group: np.ndarray  # grid; walls of one group join, and 0 is no wall
-    masks: np.ndarray  # grid; the neighbours that each wall or door joins
+    masks: np.ndarray  # grid; the neighbours that each wall or opening joins
     walls: np.ndarray  # flat places in the grid
     neighbourhoods: np.ndarray  # for each wall
-    origin: tuple[int, int] = (0, 0)  # where cell (0, 0) stands, once painting has grown the map
-    poses: Poses = field(default_factory=dict)
 
     @property
     def size(self) -> float:
         return self.profiles[""].size
-
-    @property
-    def offset(self) -> np.ndarray:
-        """From the level's root to the map's north-west corner, in tiles."""
-        return np.array([self.origin[0], -self.origin[1], 0])
 
     @cached_property
     def looks(self) -> tuple[Look, ...]:
@@ -74,48 +65,25 @@ class Plan:
         numbers = np.array([styles.index(tile.style) for tile in self.map.tiles])
         return [(styles[number], which) for number, which in groups(numbers[self.wall_tiles])]
 
-    def _look_up(self, table: Callable[[Kind], np.ndarray]) -> np.ndarray:
-        """Each wall's row of a table, from its own kind of kit."""
-        rows = table(kit_kind(False)).take(self.neighbourhoods, axis=0)
+    def _look_up(self, table: Callable[[PieceSet], np.ndarray]) -> np.ndarray:
+        """Each wall's row of a table, from the pieces of its own kit."""
+        rows = table(piece_set(False)).take(self.neighbourhoods, axis=0)
         if (tapered := self.per_wall(lambda profile: profile.tapered)).any():
-            rows[tapered] = table(kit_kind(True))[self.neighbourhoods[tapered]]
+            rows[tapered] = table(piece_set(True))[self.neighbourhoods[tapered]]
         return rows
 
     @cached_property
     def corners(self) -> np.ndarray:
         """The four `Corner` values of each wall."""
-        return self._look_up(lambda kind: kind.corners)
+        return self._look_up(lambda pieces: pieces.corners)
 
     @cached_property
     def pieces(self) -> np.ndarray:
-        return self._look_up(lambda kind: kind.piece)
+        return self._look_up(lambda pieces: pieces.piece)
 
     @cached_property
     def turns(self) -> np.ndarray:
-        return self._look_up(lambda kind: kind.turns)
-
-    @cached_property
-    def doors(self) -> tuple[np.ndarray, np.ndarray]:
-        """The places of doors, and a quarter turn for those in a wall that runs north to south."""
-        places = np.flatnonzero(self.map.where("door"))
-        north, east, south, west = ((self.masks.ravel()[places] & side > 0).astype(int) for side in (N, E, S, W))
-        return places, (north + south > east + west).astype(np.uint8)
-
-    @cached_property
-    def floors(self) -> np.ndarray:
-        """A grid of the floor tile that covers each cell, or NONE. Doors and markers stand on floor."""
-        tiles, legend = self.map.tiles, self.map.legend
-        own = [
-            index if tile.kind == "floor" else legend.get(tile.floor, NONE) if tile.kind in ("door", "marker") else NONE
-            for index, tile in enumerate(tiles)
-        ]
-        floors = self.map.per_cell([i if tiles[i].kind == "floor" else NONE for i in own], np.int16)
-        bare = self.map.where("door", "marker") & (floors == NONE)
-        if bare.any():
-            beside = [grid[bare] for grid in around(floors, NONE)]
-            choices = [beside[bit] for bit in (6, 2, 0, 4, 7, 1, 5, 3)]
-            floors[bare] = np.select([choice != NONE for choice in choices], choices, self.map.first("floor"))
-        return floors
+        return self._look_up(lambda pieces: pieces.turns)
 
     @cached_property
     def ground(self) -> np.ndarray:
@@ -125,42 +93,48 @@ class Plan:
         if inset.any():
             bare |= inset[:, None] & (self.corners != Corner.FULL)
         ground = np.full(bare.shape, NONE, np.int16)
-        floors = around(self.floors, NONE)
-        others = around(self.group, 0)
-        for corner, bits in enumerate(AROUND):
+        floors, others = around(self.map.floors, NONE), around(self.group, 0)
+        for corner in range(4):
             which = np.flatnonzero(bare[:, corner])
-            cells = np.divmod(self.walls[which], self.map.width)
-            before, diagonal, after = (floors[bit.bit_length() - 1][cells] for bit in bits)
-            upright, level = (after, before) if corner % 2 == 0 else (before, after)
-            # Between two floors the diagonal decides, and failing that the north or south one.
-            chosen = np.where((upright == NONE) | ((level == diagonal) & (level != NONE)), level, upright)
-            if (chosen == NONE).any():
-                walled = [
-                    (others[bit.bit_length() - 1][cells] != 0) & (self.masks[cells] & bit == 0) for bit in bits[::2]
-                ]
-                joined = self.corners[which, corner] == Corner.INNER
-                hemmed = np.where(diagonal != NONE, diagonal, self.map.first("floor"))
-                fallback = np.select([walled[0] | walled[1], joined], [hemmed, diagonal], NONE)
-                chosen = np.where(chosen == NONE, fallback, chosen)
-            ground[which, corner] = chosen
+            ground[which, corner] = self._ground_at(corner, which, floors, others)
         return ground
 
+    def _ground_at(
+        self, corner: int, which: np.ndarray, floors: list[np.ndarray], others: list[np.ndarray]
+    ) -> np.ndarray:
+        """`floors` and `others` hold each cell's neighbouring floors and groups."""
+        cells = np.divmod(self.walls[which], self.map.width)
+        directions = [bit.bit_length() - 1 for bit in AROUND[corner]]
+        before, diagonal, after = (floors[direction][cells] for direction in directions)
+        upright, across = (after, before) if corner % 2 == 0 else (before, after)
+        # Between two floors the diagonal decides, and failing that the north or south one.
+        chosen = np.where((upright == NONE) | ((across == diagonal) & (across != NONE)), across, upright)
+        if not (chosen == NONE).any():
+            return chosen
+        # With no floor beside it, a corner still needs ground if it faces a wall that it does not join.
+        own = self.group[cells]
+        foreign_before, foreign_diagonal, foreign_after = (
+            (others[direction][cells] > 0) & (others[direction][cells] != own) for direction in directions
+        )
+        is_inner = self.corners[which, corner] == Corner.INNER
+        is_hemmed = foreign_before | foreign_after | (is_inner & foreign_diagonal)
+        any_floor = np.where(diagonal != NONE, diagonal, self.map.first("floor"))
+        return np.select([chosen != NONE, is_hemmed, is_inner], [chosen, any_floor, diagonal], NONE)
 
-def make_plan(
-    tile_map: TileMap, profiles: Mapping[str, Profile], rules: Rules, origin: tuple[int, int] = (0, 0)
-) -> Plan:
+
+def make_plan(tile_map: TileMap, profiles: Mapping[str, Profile], rules: Rules) -> Plan:
     group = tile_map.per_cell(_join_groups(tile_map, profiles), np.int16)
     beside = around(group, _JOINS_ALL if rules.outside_is_wall else 0)
-    is_door = group == _JOINS_ALL
+    joins_all = group == _JOINS_ALL
     masks = reduced(
-        pack_bits([(other != 0) & ((other == group) | (other == _JOINS_ALL) | is_door) for other in beside])
+        pack_bits([(other != 0) & ((other == group) | (other == _JOINS_ALL) | joins_all) for other in beside])
     )
     masks *= group != 0
     walls = np.flatnonzero(group > 0)
     keeps = np.array([not (rules.slice_room_corners or profiles[tile.style].tapered) for tile in tile_map.tiles])
     kept = _room_corners(tile_map, masks, rules).ravel()[walls] * keeps.take(tile_map.cells.ravel()[walls])
     neighbourhoods = neighbourhood(masks.ravel()[walls], kept)
-    return Plan(tile_map, profiles, rules, group, masks, walls, neighbourhoods, origin)
+    return Plan(tile_map, profiles, rules, group, masks, walls, neighbourhoods)
 
 
 def _join_groups(tile_map: TileMap, profiles: Mapping[str, Profile]) -> list[int]:
@@ -169,7 +143,7 @@ def _join_groups(tile_map: TileMap, profiles: Mapping[str, Profile]) -> list[int
     result = []
     for tile in tile_map.tiles:
         if tile.kind != "wall":
-            result.append(_JOINS_ALL if tile.kind == "door" else 0)
+            result.append(_JOINS_ALL if KINDS[tile.kind].joins_all_walls else 0)
             continue
         section = profiles[tile.style].cross_section
         founder = founders.setdefault(tile.group or section, tile)

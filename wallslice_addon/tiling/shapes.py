@@ -37,10 +37,9 @@ class Piece(NamedTuple):
     shape: Shape
 
 
-class Kind(NamedTuple):
-    """A kind of kit. Its tables are indexed by `neighbourhood`."""
+class PieceSet(NamedTuple):
+    """The pieces of a sliced or a tapered kit. Its tables are indexed by `neighbourhood`."""
 
-    name: str
     pieces: tuple[Piece, ...]
     piece: np.ndarray
     turns: np.ndarray
@@ -52,13 +51,14 @@ class Kind(NamedTuple):
 
 def neighbourhood(mask: np.ndarray | int, kept: np.ndarray | int) -> np.ndarray:
     """A wall's mask, and one bit for each corner that stays square although the mask would cut it."""
-    return np.asarray(kept, np.uint16) << 8 | mask
+    return (np.asarray(kept, np.uint16) << 8) | mask
 
 
 def reduced(mask: np.ndarray) -> np.ndarray:
     """Without the diagonals that do not lie between two walls: 47 masks remain of 256."""
     sides = mask & SIDES
-    return sides | mask & (sides << 1) & (sides >> 1 | sides << 7)
+    side_before, side_after = sides << 1, (sides >> 1) | (sides << 7)
+    return sides | (mask & side_before & side_after)
 
 
 def _corner_table(tapered: bool) -> np.ndarray:
@@ -70,7 +70,7 @@ def _corner_table(tapered: bool) -> np.ndarray:
             cases = [before & after & diagonal, before & after, before, after]
             columns.append(np.select(cases, [Corner.FULL, Corner.INNER, Corner.BEFORE, Corner.AFTER]))
         else:
-            columns.append(before | after | (key >> 8 + corner & 1 > 0))
+            columns.append(before | after | ((key & (1 << (8 + corner))) > 0))
     return np.stack(columns, 1).astype(np.uint8)
 
 
@@ -96,7 +96,7 @@ _TAPERED = {
 
 
 @cache
-def kit_kind(tapered: bool) -> Kind:
+def piece_set(tapered: bool) -> PieceSet:
     corners = _corner_table(tapered)
     masks = _TAPERED if tapered else _SLICED
     pieces = tuple(Piece(name, tuple(map(Corner, corners[mask]))) for name, mask in masks.items())
@@ -107,4 +107,4 @@ def kit_kind(tapered: bool) -> Kind:
         for turn in (3, 2, 1, 0):
             matches = codes == np.roll(corners[mask], turn).view(np.uint32)
             piece[matches], turns[matches] = index, turn
-    return Kind("tapered" if tapered else "sliced", pieces, piece, turns, corners)
+    return PieceSet(pieces, piece, turns, corners)

@@ -5,6 +5,7 @@ from typing import Any
 
 import bpy
 
+from ..blender import events
 from . import bake, export, kit_operators, level_operators, menus, overlay, paint, panels, properties, slice_tool, watch
 
 _CLASSES: tuple[Any, ...] = (
@@ -20,7 +21,7 @@ _CLASSES: tuple[Any, ...] = (
 )
 _TOOLS: tuple[Any, ...] = (paint.PaintTool, slice_tool.SliceTool)
 # Each has `attach` and `detach`.
-_HOOKS: tuple[Any, ...] = (properties, menus, overlay, watch, bake)
+_HOOKS: tuple[Any, ...] = (events, properties, menus, overlay, watch, bake)
 _commands: list[Any] = []
 
 

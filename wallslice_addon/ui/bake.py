@@ -7,17 +7,18 @@ from typing import Any
 import bpy
 import bpy.utils.previews
 import numpy as np
+from bpy.types import Context, Event, UILayout
 
-from ..api.sprites import bake_in_steps, preview
+from .. import api
+from ..api.sprites import preview
 from ..blender.bake import finished
 from ..core.color import Image, paste, resized
 from ..core.errors import WallSliceError
 from ..maps.reader import SAMPLE, Reading, read_map
 from ..sprites.sheet import COLOR, Baking, Sheet
-from ..sprites.sheet_writer import wall_image
 from . import state
 from .fields import absolute, fields, path_field, values_of
-from .operator import Action
+from .operator import Action, Outcome
 
 _PREVIEW = 512
 _operators: Any = getattr(bpy.ops, "wallslice")  # noqa: B009
@@ -42,20 +43,20 @@ class BakeSprites(Action):
     }
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:
         cls.poll_message_set("A bake is running")
         return progress is None
 
-    def _start(self, context: Any) -> Generator[float, None, Sheet]:
-        settings = context.scene.wallslice
+    def _start(self, context: Context) -> Generator[float, None, Sheet]:
+        settings = state.settings_of(context.scene)
         chosen = self.directory or settings.directory
         is_lost = chosen.startswith("//") and not bpy.data.filepath
         self._folder = absolute(chosen) if chosen and not is_lost else beside_blend("_sprites")
         options = values_of(settings, Baking) | values_of(self.properties, Baking, only_set=True)
         subject: Any = state.active_level(context) or state.active_kit(context) or ()
-        return bake_in_steps(self._folder, subject, **options)
+        return api.bake_in_steps(self._folder, subject, **options)
 
-    def act(self, context: Any) -> str:
+    def act(self, context: Context) -> str:
         return self._end(finished(self._start(context)))
 
     def _end(self, sheet: Sheet) -> str:
@@ -64,11 +65,11 @@ class BakeSprites(Action):
             _show(sheet, self._folder)
         return f"Baked {sheet.layout.name} to {self._folder}"
 
-    def invoke(self, context: Any, event: Any) -> set[Any]:
+    def invoke(self, context: Context, event: Event) -> Outcome:
         global progress
         if bpy.app.background:
             return self.execute(context)
-        if not (self.directory or context.scene.wallslice.directory or bpy.data.filepath):
+        if not (self.directory or state.settings_of(context.scene).directory or bpy.data.filepath):
             _operators.choose_sprite_folder("INVOKE_DEFAULT")
             return {"CANCELLED"}
         try:
@@ -80,7 +81,7 @@ class BakeSprites(Action):
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
-    def modal(self, context: Any, event: Any) -> set[Any]:
+    def modal(self, context: Context, event: Event) -> Outcome:
         """Takes all events, so that nothing can change the kits between two steps."""
         global progress
         if event.type == "ESC":
@@ -104,7 +105,7 @@ class BakeSprites(Action):
         state.redraw()
         return {"RUNNING_MODAL"}
 
-    def cancel(self, context: Any) -> None:
+    def cancel(self, context: Context) -> None:
         global progress
         progress = None
         self._steps.close()
@@ -121,11 +122,11 @@ class ChooseSpriteFolder(Action):
     bl_options = {"INTERNAL"}
     __annotations__ = {"directory": path_field("Folder", "", "DIR_PATH")}
 
-    def invoke(self, context: Any, event: Any) -> set[Any]:
+    def invoke(self, context: Context, event: Event) -> Outcome:
         return self.browse(context)
 
-    def act(self, context: Any) -> None:
-        context.scene.wallslice.directory = self.directory
+    def act(self, context: Context) -> None:
+        state.settings_of(context.scene).directory = self.directory
         _operators.bake_sprites("INVOKE_DEFAULT")
 
 
@@ -136,17 +137,17 @@ class ShowBake(Action):
     bl_label = "Last Bake"
     bl_options = {"INTERNAL"}
 
-    def invoke(self, context: Any, event: Any) -> set[Any]:
+    def invoke(self, context: Context, event: Event) -> Outcome:
         return context.window_manager.invoke_popup(self, width=680)
 
-    def draw(self, context: Any) -> None:
+    def draw(self, context: Context) -> None:
         draw_result(self.layout, scale=16)
 
-    def act(self, context: Any) -> None:
+    def act(self, context: Context) -> None:
         pass
 
 
-def draw_result(layout: Any, scale: float) -> None:
+def draw_result(layout: UILayout, scale: float) -> None:
     if _shown.get("scene") == getattr(bpy.context.scene, "session_uid", ""):
         row = layout.row()
         for name in ("sheet", "map"):
@@ -156,7 +157,7 @@ def draw_result(layout: Any, scale: float) -> None:
 
 def _show(sheet: Sheet, folder: Path) -> None:
     sample = read_map(SAMPLE + "tour", Reading()).map
-    pictures = {"sheet": wall_image(sheet, sheet.sets[0].layers[COLOR]), "map": preview(sheet, sample)}
+    pictures = {"sheet": sheet.layout.pack(sheet.sets[0].layers[COLOR]), "map": preview(sheet, sample)}
     _shown["previews"].clear()
     for name, picture in pictures.items():
         icon = _shown["previews"].new(name)

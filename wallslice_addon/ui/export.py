@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import bpy
+from bpy.types import Context, Event
 
 from .. import api
 from ..core.errors import WallSliceError
@@ -12,8 +13,9 @@ from ..engines import ENGINES
 from ..engines.model import Meshing
 from ..sprites.sheet import Baking
 from ..tiling.passages import Body
+from . import state
 from .fields import absolute, draw_fields, values_of
-from .operator import CONFIRM_OVERWRITE, FILEPATH, Action, the_level
+from .operator import CONFIRM_OVERWRITE, FILEPATH, Action, Outcome, the_level
 
 _FILES = {
     "glb": "glTF (.glb)",
@@ -47,38 +49,38 @@ class ExportLevel(Action):
         }
     )
 
-    def _default_name(self, context: Any) -> str:
+    def _default_name(self, context: Context) -> str:
         name = file_name(the_level(context).name)
         return f"{name}_{self.engine}" if self.engine in ENGINES else f"{name}.{self.engine}"
 
-    def invoke(self, context: Any, event: Any) -> set[Any]:
+    def invoke(self, context: Context, event: Event) -> Outcome:
         self.filepath = str(
-            Path(context.scene.wallslice.last_export or bpy.data.filepath).parent / self._default_name(context)
+            Path(state.settings_of(context.scene).last_export or bpy.data.filepath).parent / self._default_name(context)
         )
         return self.browse(context)
 
-    def check(self, context: Any) -> bool:
+    def check(self, context: Context) -> bool:
         """Keeps the name's suffix in step with the format."""
         path, before = Path(self.filepath), self.filepath
         if path.name and path.suffix[1:] in ("", *_FILES):
             self.filepath = str(path.with_suffix("" if self.engine in ENGINES else f".{self.engine}"))
         return bool(self.filepath != before)
 
-    def draw(self, context: Any) -> None:
+    def draw(self, context: Context) -> None:
         layout = self.split_layout()
         layout.prop(self, "engine")
         if self._is_3d():
-            draw_fields(layout, context.scene.wallslice, *Meshing.specs())
+            draw_fields(layout, state.settings_of(context.scene), *Meshing.specs())
         else:
-            draw_fields(layout, context.scene.wallslice, "tile_px", "normals", "outline")
+            draw_fields(layout, state.settings_of(context.scene), "tile_px", "normals", "outline")
 
     def _is_3d(self) -> bool:
         return self.engine not in ENGINES or ENGINES[self.engine].is_3d
 
-    def act(self, context: Any) -> str:
+    def act(self, context: Context) -> str:
         if not self.filepath and not bpy.data.filepath:
             raise WallSliceError("save the .blend first, or choose where to write")
-        level, settings = the_level(context), context.scene.wallslice
+        level, settings = the_level(context), state.settings_of(context.scene)
         path = absolute(self.filepath or "//" + self._default_name(context))
         if self.engine in ENGINES:
             result = api.export(level, path, self.engine, **values_of(settings, Meshing if self._is_3d() else Baking))

@@ -1,18 +1,21 @@
 """Blender properties from declared settings."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import bpy
 import numpy as np
+from bpy.types import UILayout
 
+from ..blender.access import unit_of
 from ..blender.compat import PATH_OPTIONS
 from ..core.color import rgb, to_hex
-from ..core.settings import HSBC_RANGES, Settings, Spec
+from ..core.settings import HSBC_RANGES, Settings, Spec, names_file
 
 _WHITE = "#FFFFFF"
 _HSBC_LABELS = {"h": "Hue", "s": "Saturation", "b": "Brightness", "c": "Contrast"}
+_IN_SCENE_UNITS = "_in_scene_units"
 _FIRST_COLOR = "214,30,0,0"
 
 Getter = Callable[[Any, str], Any]  # (the property group, the setting's name)
@@ -20,16 +23,16 @@ Setter = Callable[[Any, str, Any], None]
 
 
 def to_blender(spec: Spec, value: Any) -> Any:
-    if spec.kind == "rgb":
+    if spec.subtype == "rgb":
         return (rgb(value or _WHITE) / 255).tolist()
-    return ",".join(f"{number:g}" for number in value) if spec.kind == "hsbc" else value
+    return ",".join(f"{number:g}" for number in value) if spec.subtype == "hsbc" else value
 
 
 def from_blender(spec: Spec, value: Any) -> Any:
-    if spec.kind == "rgb":
+    if spec.subtype == "rgb":
         color = to_hex(np.array(value) * 255)
         return "" if color == _WHITE and not spec.default else color
-    if spec.kind == "path":
+    if spec.subtype == "path" or (spec.subtype == "style" and names_file(value)):
         return value and str(absolute(value))
     return round(value, 6) if isinstance(value, float) else value  # Blender's floats are single
 
@@ -50,7 +53,7 @@ def field(name: str, spec: Spec, **more: Any) -> Any:
         "description": spec.help,
         "options": set(),
     } | more
-    if spec.kind == "rgb":
+    if spec.subtype == "rgb":
         return props.FloatVectorProperty(
             subtype="COLOR_GAMMA", min=0, max=1, default=to_blender(spec, spec.default), **common
         )
@@ -64,9 +67,9 @@ def field(name: str, spec: Spec, **more: Any) -> Any:
         if isinstance(spec.default, int):
             return props.IntProperty(**limits, **common)
         return props.FloatProperty(
-            subtype="DISTANCE" if spec.kind == "length" else "FACTOR", precision=3, **limits, **common
+            subtype="NONE" if spec.subtype == "length" else "FACTOR", precision=3, **limits, **common
         )
-    if spec.kind == "path":
+    if spec.subtype == "path":
         common |= {"subtype": "FILE_PATH", "options": common["options"] | PATH_OPTIONS}
     return props.StringProperty(**common)
 
@@ -74,7 +77,7 @@ def field(name: str, spec: Spec, **more: Any) -> Any:
 def fields(*groups: type[Settings], **more: Any) -> dict[str, Any]:
     """Annotations for a class that stores these settings itself."""
     specs = {name: spec for group in groups for name, spec in group.specs().items()}
-    return {name: field(name, spec, **more) for name, spec in specs.items()} | _color_sliders(specs)
+    return {name: field(name, spec, **more) for name, spec in specs.items()} | _companions(specs)
 
 
 def windows(group: type[Settings], get: Getter, set: Setter) -> dict[str, Any]:
@@ -92,10 +95,31 @@ def windows(group: type[Settings], get: Getter, set: Setter) -> dict[str, Any]:
 
         return field(name, spec, get=read, set=write)
 
-    return {name: window(name, spec) for name, spec in group.specs().items()} | _color_sliders(group.specs())
+    return {name: window(name, spec) for name, spec in group.specs().items()} | _companions(group.specs())
 
 
-def _color_sliders(specs: dict[str, Spec]) -> dict[str, Any]:
+def _companions(specs: Mapping[str, Spec]) -> dict[str, Any]:
+    """The properties through which panels show some settings."""
+    lengths = {name + _IN_SCENE_UNITS: _length(name, spec) for name, spec in specs.items() if spec.subtype == "length"}
+    return lengths | _color_sliders(specs)
+
+
+def _length(name: str, spec: Spec) -> Any:
+    """A setting is in metres, but Blender takes a distance to be in the scene's units."""
+    make: Any = bpy.props.FloatProperty
+    return make(
+        name=spec.label or name.replace("_", " ").title(),
+        description=spec.help.removesuffix(", in metres"),
+        subtype="DISTANCE",
+        precision=3,
+        min=0,
+        get=lambda self: getattr(self, name) / unit_of(bpy.context.scene),
+        set=lambda self, value: setattr(self, name, value * unit_of(bpy.context.scene)),
+        options={"SKIP_SAVE"},
+    )
+
+
+def _color_sliders(specs: Mapping[str, Spec]) -> dict[str, Any]:
     """A switch and four sliders over the "H,S,B,C" text of `color`."""
     if "color" not in specs:
         return {}
@@ -108,13 +132,13 @@ def _color_sliders(specs: dict[str, Spec]) -> dict[str, Any]:
             self.color = ",".join(str(value) if place == index else old for place, old in enumerate(numbers(self)))
 
         spec = Spec(
-            0, f"{_HSBC_LABELS[letter]} of the colourised tile", HSBC_RANGES[letter], (), "", _HSBC_LABELS[letter]
+            0, f"{_HSBC_LABELS[letter]} of the colourised tile", HSBC_RANGES[letter], label=_HSBC_LABELS[letter]
         )
         return field(letter, spec, get=lambda self: round(float(numbers(self)[index])), set=write)
 
     switch = field(
         "colorize",
-        Spec(False, "Keep each pixel's lightness, and give it one hue and saturation", None, (), "", "Colourise"),
+        Spec(False, "Keep each pixel's lightness, and give it one hue and saturation", label="Colourise"),
         get=lambda self: bool(self.color),
         set=lambda self, value: setattr(self, "color", _FIRST_COLOR if value else ""),
     )
@@ -131,10 +155,10 @@ def values_of(holder: Any, *groups: type[Settings], only_set: bool = False) -> d
     return values
 
 
-def draw_fields(layout: Any, holder: Any, *names: str) -> None:
+def draw_fields(layout: UILayout, holder: Any, *names: str) -> None:
     for name in names:
         if name != "color":
-            layout.prop(holder, name)
+            layout.prop(holder, name + _IN_SCENE_UNITS if hasattr(holder, name + _IN_SCENE_UNITS) else name)
             continue
         layout.prop(holder, "colorize")
         column = layout.column(align=True)

@@ -1,59 +1,31 @@
 """Operators that make, choose and edit kits."""
 
-from pathlib import Path
 from typing import Any
 
 import bpy
-import numpy as np
+from bpy.types import Context, Event, Menu
 
 from .. import api
-from ..blender import own_kits, workshop
-from ..blender.kit import Kit, choose_kit
-from ..blender.kit_files import as_kit, load_kit
-from ..blender.level import Level, rebuild_users
-from ..blender.scratch import all_or_nothing
-from ..core.errors import WallSliceError
-from ..styles.style import DEFAULT_STYLE, PRESETS, Profile, Style, load_style, save_style, style_name
-from ..tiling.shapes import kit_kind
+from ..api.options import Gap
+from ..blender import workshop
+from ..kits.slots import slots_of
+from ..styles.style import DEFAULT_STYLE, PRESETS, Profile, load_style
 from . import state
 from .fields import absolute, draw_fields, field, fields, path_field, to_blender, values_of
-from .operator import CONFIRM_OVERWRITE, FILEPATH, Action, file_filter, the_kit
-from .properties import GAP
+from .operator import CONFIRM_OVERWRITE, FILEPATH, Action, Outcome, file_filter, the_kit
+from .workshop import enter_workshop, leave_workshop, show_if_unused
 
 _props: Any = bpy.props
 _STYLES = [(name, name.title(), path.read_text().splitlines()[0].strip("# .")) for name, path in PRESETS.items()]
 
 
-def _use(context: Any, kit: Kit) -> None:
-    """Gives the kit to the active level, or keeps it for the next one."""
+def _user(context: Context) -> api.KitUser:
+    """The workshop has no level to give a kit to."""
     leave_workshop(context)
-    if level := state.active_level(context):
-        level.set_kit(kit, state.active_style(context))
-    else:
-        choose_kit(context.scene, kit)
+    return state.kit_user(context)
 
 
-def _use_and_show(context: Any, kit: Kit) -> None:
-    _use(context, kit)
-    if not state.active_level(context) and state.viewport(context):
-        _enter_workshop(context, kit)
-
-
-def _enter_workshop(context: Any, kit: Kit) -> None:
-    view = state.viewport(context)
-    workshop.enter(kit, context.window, [*view.view_location, view.view_distance] if view else [0, 0, 0, 15])
-    places = np.array([piece.location for piece in kit.collection.all_objects])
-    state.look_at(context, np.concatenate([places - kit.style.size, places + kit.style.size]))
-
-
-def leave_workshop(context: Any) -> None:
-    if workshop.is_workshop(context.scene):
-        *place, distance = workshop.leave(context.window)
-        if view := state.viewport(context):
-            view.view_location, view.view_distance = place, distance
-
-
-def _take_preset(self: Any, context: Any) -> None:
+def _take_preset(self: Any, context: Context) -> None:
     preset = load_style(self.style)
     for name, spec in Profile.specs().items():
         setattr(self, name, to_blender(spec, getattr(preset, name)))
@@ -69,18 +41,22 @@ class BuildKit(Action):
         "style": _props.EnumProperty(name="Style", items=_STYLES, default=DEFAULT_STYLE, update=_take_preset),
         **fields(Profile),
         "by_gap": _props.BoolProperty(name="Set by Gap", description="Give the diagonal gap instead of the slice"),
-        "gap": field("gap", GAP._replace(default=0.5), update=lambda self, context: setattr(self, "by_gap", True)),
+        **fields(Gap),
+        "gap": field(
+            "gap", Gap.specs()["gap"]._replace(default=0.5), update=lambda self, _: setattr(self, "by_gap", True)
+        ),
     }
 
-    def draw(self, context: Any) -> None:
+    def draw(self, context: Context) -> None:
         cut = "gap" if self.by_gap else "slice"
         draw_fields(self.split_layout(), self, "style", "size", "height", "by_gap", cut, "round", "inset", "taper")
 
-    def act(self, context: Any) -> str:
-        leave_workshop(context)
+    def act(self, context: Context) -> str:
         options = values_of(self.properties, Profile, only_set=True)
-        kit = api.build_kit(style=self.style, **options | ({"slice": None, "gap": self.gap} if self.by_gap else {}))
-        _use_and_show(context, kit)
+        kit = api.build_kit(
+            _user(context), style=self.style, **options | ({"slice": None, "gap": self.gap} if self.by_gap else {})
+        )
+        show_if_unused(context, kit)
         return f"Built {kit.collection.name}"
 
 
@@ -91,9 +67,8 @@ class UseStyle(Action):
     bl_label = "Use Wall Style"
     __annotations__ = {"style": _props.EnumProperty(name="Style", items=_STYLES)}
 
-    def act(self, context: Any) -> None:
-        with all_or_nothing():
-            _use(context, Kit.of_style(self.style, like=state.active_kit(context)))
+    def act(self, context: Context) -> None:
+        self.warn(api.use_style(_user(context), self.style).notes)
 
 
 class UseCollection(Action):
@@ -104,13 +79,9 @@ class UseCollection(Action):
     bl_options = {"UNDO", "INTERNAL"}
     __annotations__ = {"collection": _props.StringProperty(name="Collection")}
 
-    def act(self, context: Any) -> None:
+    def act(self, context: Context) -> None:
         collection = bpy.data.collections.get(self.collection) or context.collection
-        if collection == context.scene.collection or collection.library:
-            raise WallSliceError("make a local collection with the four pieces active first")
-        kit = as_kit(collection, Style())
-        _use(context, kit)
-        self.warn(own_kits.check_fit(kit))
+        self.warn(api.use_collection(_user(context), collection).notes)
 
 
 class LoadKit(Action):
@@ -120,16 +91,11 @@ class LoadKit(Action):
     bl_label = "Load Style or Kit"
     __annotations__ = FILEPATH | file_filter(".toml", ".blend")
 
-    def invoke(self, context: Any, event: Any) -> set[Any]:
+    def invoke(self, context: Context, event: Event) -> Outcome:
         return self.browse(context)
 
-    def act(self, context: Any) -> None:
-        path = str(absolute(self.filepath).resolve())
-        with all_or_nothing():
-            is_style = Path(path).suffix.lower() == ".toml"
-            kit = Kit.create(style_name(path), load_style(path), path) if is_style else load_kit(Path(path), Style())
-            _use(context, kit)
-        self.warn(own_kits.check_fit(kit))
+    def act(self, context: Context) -> None:
+        self.warn(api.load_kit(_user(context), absolute(self.filepath)).notes)
 
 
 class SaveStyle(Action):
@@ -141,14 +107,12 @@ class SaveStyle(Action):
     needs = ("kit",)
     __annotations__ = FILEPATH | file_filter(".toml") | CONFIRM_OVERWRITE
 
-    def invoke(self, context: Any, event: Any) -> set[Any]:
+    def invoke(self, context: Context, event: Event) -> Outcome:
         self.filepath = f"{bpy.path.clean_name(the_kit(context).name)}.toml"
         return self.browse(context)
 
-    def act(self, context: Any) -> str:
-        path = absolute(bpy.path.ensure_ext(self.filepath, ".toml"))
-        save_style(the_kit(context).style, path)
-        return f"Saved {path}"
+    def act(self, context: Context) -> str:
+        return f"Saved {api.save_style(the_kit(context), absolute(self.filepath)).output}"
 
 
 class EditKit(Action):
@@ -158,9 +122,9 @@ class EditKit(Action):
     bl_label = "Edit Kit Meshes"
     needs = ("kit", "object mode")
 
-    def act(self, context: Any) -> None:
+    def act(self, context: Context) -> None:
         if not workshop.is_workshop(context.scene):
-            _enter_workshop(context, the_kit(context))
+            enter_workshop(context, the_kit(context))
 
 
 class CloseKit(Action):
@@ -169,29 +133,21 @@ class CloseKit(Action):
     bl_idname = "wallslice.close_kit"
     bl_label = "Back to the Level"
 
-    def act(self, context: Any) -> None:
+    def act(self, context: Context) -> None:
         if context.mode != "OBJECT":
             bpy.ops.object.mode_set(mode="OBJECT")
-        leave_workshop(context)
+        self.warn(leave_workshop(context))
 
 
 class ResetKit(Action):
-    """Replace the edited meshes with generated ones"""
+    """Go back to generated meshes. Your own stay in the kit as spares"""
 
     bl_idname = "wallslice.reset_kit"
     bl_label = "Reset Kit Meshes"
     needs = ("kit", "object mode")
 
-    def invoke(self, context: Any, event: Any) -> set[Any]:
-        message = f"Your own meshes ({len(the_kit(context).edited())}) will be replaced."
-        return context.window_manager.invoke_confirm(
-            self, event, message=message, confirm_text="Replace", icon="WARNING"
-        )
-
-    def act(self, context: Any) -> None:
-        kit = the_kit(context)
-        kit.reset()
-        rebuild_users(kit)
+    def act(self, context: Context) -> None:
+        self.warn(api.reset_kit(the_kit(context)))
 
 
 class SliceMesh(Action):
@@ -201,14 +157,11 @@ class SliceMesh(Action):
     bl_label = "Slice My Mesh"
     needs = ("mesh", "object mode")
 
-    def act(self, context: Any) -> str:
-        if Level.holding(context.object):
-            raise WallSliceError("select your own block; this object is part of a level")
-        current = state.active_kit(context)
-        context.view_layer.update()
-        kit = own_kits.slice_block(context.object, current.style if current else Style())
-        _use_and_show(context, kit)
-        self.warn(own_kits.check_fit(kit))
+    def act(self, context: Context) -> str:
+        block = context.object  # of the scene that is left, if this is the workshop
+        kit, notes = api.slice_mesh(_user(context), block)
+        show_if_unused(context, kit)
+        self.warn(notes)
         return f"Made {kit.collection.name}"
 
 
@@ -219,19 +172,14 @@ class AssignPiece(Action):
     bl_label = "Use Mesh as Piece"
     needs = ("kit", "mesh", "object mode")
     __annotations__ = {
-        "piece": _props.EnumProperty(
-            name="Piece", items=[(name, name.title(), "") for name, _ in kit_kind(False).pieces]
+        "piece": _props.EnumProperty(name="Piece", items=[(name, name.title(), "") for name in slots_of(False)]),
+        "as_variant": _props.BoolProperty(
+            name="As Variant", description="Keep the present mesh too, and mix the two", options={"SKIP_SAVE"}
         ),
-        "as_variant": _props.BoolProperty(name="As Variant", description="Keep the present mesh too, and mix the two"),
     }
 
-    def act(self, context: Any) -> None:
-        kit = the_kit(context)
-        if kit.style.tapered or Level.holding(context.object):
-            raise WallSliceError("select a mesh of your own, and a kit without inset or taper")
-        kit.assign(context.object, self.piece, self.as_variant)
-        rebuild_users(kit)
-        self.warn(own_kits.check_fit(kit))
+    def act(self, context: Context) -> None:
+        self.warn(api.assign_piece(the_kit(context), context.object, self.piece, self.as_variant))
 
 
 class CheckFit(Action):
@@ -242,12 +190,12 @@ class CheckFit(Action):
     bl_options = set()
     needs = ("kit",)
 
-    def act(self, context: Any) -> str | None:
-        problems = own_kits.check_fit(the_kit(context))
+    def act(self, context: Context) -> str | None:
+        problems = api.check_fit(the_kit(context))
         self.warn(problems)
         if problems and state.viewport(context):
 
-            def draw(menu: Any, context: Any) -> None:
+            def draw(menu: Menu, context: Context) -> None:
                 for problem in problems:
                     menu.layout.label(text=problem)
 
@@ -264,12 +212,11 @@ class UvTemplate(Action):
     needs = ("kit", "object mode")
     __annotations__ = {"directory": path_field("Folder", "", "DIR_PATH")}
 
-    def invoke(self, context: Any, event: Any) -> set[Any]:
+    def invoke(self, context: Context, event: Event) -> Outcome:
         return self.browse(context)
 
-    def act(self, context: Any) -> str:
-        folder = absolute(self.directory)
-        return f"Wrote {len(own_kits.write_uv_templates(the_kit(context), folder))} images to {folder}"
+    def act(self, context: Context) -> str:
+        return f"Wrote the templates to {api.uv_template(the_kit(context), absolute(self.directory)).output}"
 
 
 CLASSES = (

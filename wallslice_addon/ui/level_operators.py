@@ -4,61 +4,61 @@ from typing import Any
 
 import bpy
 import numpy as np
+from bpy.types import Context, Event, Scene
 from mathutils import Vector
 
 from .. import api
-from ..blender import sources
+from ..api.scenes import Imported
 from ..blender.level import Level
+from ..maps.kinds import KINDS
 from ..maps.reader import SAMPLE, SUFFIXES, Reading, samples
-from ..maps.strokes import blank_map, paint
-from ..maps.tilemap import KINDS
-from ..maps.writer import write_map
-from . import kit_operators, picking, state
+from . import picking, state
 from .fields import absolute, draw_fields, fields, values_of
-from .operator import CONFIRM_OVERWRITE, FILEPATH, Action, file_filter, the_level
+from .operator import CONFIRM_OVERWRITE, FILEPATH, Action, Outcome, file_filter, the_level
 from .paint import PaintTool
-from .properties import ICONS
+from .workshop import leave_workshop
 
 _props: Any = bpy.props
-_NEW_ROOM = (11, 8)
 
 
 def _corners(level: Level) -> np.ndarray:
-    (left, top), (width, height) = level.origin, level.size
-    matrix = picking.grid_matrix(level)
+    (left, top, width, height), matrix = level.region, picking.grid_matrix(level)
     return np.array([matrix @ Vector((left + x, -top - y, 0)) for x in (0, width) for y in (0, height)])
 
 
-def _add(operator: Action, context: Any, source: Any, **options: Any) -> Level:
-    kit_operators.leave_workshop(context)
-    others = Level.all(context.scene)
-    level, notes = api.import_map(source, context.scene, **options)
-    operator.warn(notes)
-    if others and level not in others and state.viewport(context):  # beside them, rather than on top
-        level.root.location.x = (
-            max(_corners(other)[:, 0].max() for other in others) + 2 * picking.profile_of(level).size
-        )
-    state.select(context, level)
-    state.look_at(context, _corners(level))
-    return level
+class _Adding(Action):
+    """Subclasses write `add`. The new level is put beside the others, selected and framed."""
+
+    def add(self, scene: Scene) -> Imported:
+        raise NotImplementedError
+
+    def act(self, context: Context) -> str:
+        leave_workshop(context)
+        others = Level.all(context.scene)
+        level, notes = self.add(context.scene)
+        self.warn(notes)
+        if others and level not in others and state.viewport(context):
+            level.root.location.x = max(_corners(other)[:, 0].max() for other in others) + 2 * level.pitch
+        state.select(context, level)
+        state.look_at(context, _corners(level))
+        return f"Built {level.region.width} x {level.region.height} cells"
 
 
-class ImportMap(Action):
+class ImportMap(_Adding):
     """Build a level from a text, JSON or CSV tile map"""
 
     bl_idname = "wallslice.import_map"
     bl_label = "Import Tile Map"
     __annotations__ = FILEPATH | file_filter(*SUFFIXES) | fields(Reading, options={"SKIP_SAVE"})
 
-    def invoke(self, context: Any, event: Any) -> set[Any]:
+    def invoke(self, context: Context, event: Event) -> Outcome:
         return self.execute(context) if self.filepath else self.browse(context)
 
-    def draw(self, context: Any) -> None:
+    def draw(self, context: Context) -> None:
         draw_fields(self.split_layout(), self, "wall", "level", "spaces")
 
-    def act(self, context: Any) -> str:
-        tile_map = _add(self, context, absolute(self.filepath), **values_of(self, Reading)).map
-        return f"Built {tile_map.width} x {tile_map.height} cells with {tile_map.count('wall'):,} walls"
+    def add(self, scene: Scene) -> Imported:
+        return api.import_map(absolute(self.filepath), scene, **values_of(self, Reading))
 
 
 class DropMap(bpy.types.FileHandler):
@@ -68,26 +68,28 @@ class DropMap(bpy.types.FileHandler):
     bl_file_extensions = ";".join(SUFFIXES)
 
     @classmethod
-    def poll_drop(cls, context: Any) -> bool:
+    def poll_drop(cls, context: Context) -> bool:
         return bool(context.area and context.area.type == "VIEW_3D")
 
 
-class NewLevel(Action):
+class NewLevel(_Adding):
     """Add a walled room to paint on"""
 
     bl_idname = "wallslice.new_level"
     bl_label = "New Level"
     needs = ("object mode",)
 
-    def act(self, context: Any) -> None:
-        blank = blank_map()
-        room, _ = paint(blank, "room", [(0, 0), _NEW_ROOM], blank.first("wall"))
-        _add(self, context, room, name="Level")
+    def add(self, scene: Scene) -> Imported:
+        return api.new_level(scene)
+
+    def act(self, context: Context) -> str:
+        message = super().act(context)
         if context.area and context.area.type == "VIEW_3D" and state.viewport(context):
             bpy.ops.wm.tool_set_by_id(name=PaintTool.bl_idname)
+        return message
 
 
-class AddSample(Action):
+class AddSample(_Adding):
     """Add one of the sample levels"""
 
     bl_idname = "wallslice.add_sample"
@@ -97,8 +99,8 @@ class AddSample(Action):
         "sample": _props.EnumProperty(name="Sample", items=[(n, n.title(), "") for n in samples()], default="tour")
     }
 
-    def act(self, context: Any) -> None:
-        _add(self, context, SAMPLE + self.sample)
+    def add(self, scene: Scene) -> Imported:
+        return api.import_map(SAMPLE + self.sample, scene)
 
 
 class Rebuild(Action):
@@ -108,8 +110,8 @@ class Rebuild(Action):
     bl_label = "Rebuild Level"
     needs = ("level",)
 
-    def act(self, context: Any) -> None:
-        the_level(context).rebuild()
+    def act(self, context: Context) -> None:
+        self.warn(api.rebuild(the_level(context)))
 
 
 class SaveMap(Action):
@@ -121,16 +123,14 @@ class SaveMap(Action):
     needs = ("level",)
     __annotations__ = FILEPATH | file_filter(".txt", ".json") | CONFIRM_OVERWRITE
 
-    def invoke(self, context: Any, event: Any) -> set[Any]:
+    def invoke(self, context: Context, event: Event) -> Outcome:
         self.filepath = f"{bpy.path.clean_name(the_level(context).name)}.json"
         return self.browse(context)
 
-    def act(self, context: Any) -> str:
-        level, path = the_level(context), absolute(self.filepath)
-        path = path if path.suffix.lower() in (".txt", ".json") else path.with_name(path.name + ".json")
-        written = write_map(level.map, path)
-        sources.follow(level, path, Reading())
-        return f"Saved {' and '.join(map(str, written))}"
+    def act(self, context: Context) -> str:
+        path, notes = api.save_map(the_level(context), absolute(self.filepath))
+        self.warn(notes)
+        return f"Saved {path}"
 
 
 class EditAsText(Action):
@@ -140,13 +140,13 @@ class EditAsText(Action):
     bl_label = "Edit as Text"
     needs = ("level",)
 
-    def act(self, context: Any) -> str:
-        text = sources.as_text_block(the_level(context))
+    def act(self, context: Context) -> str:
+        text = api.edit_as_text(the_level(context))
         if state.viewport(context) and context.area and context.area.type == "VIEW_3D":
             if not any(area.type == "TEXT_EDITOR" for area in context.screen.areas):
                 bpy.ops.screen.area_split(direction="VERTICAL", factor=0.3)
                 context.screen.areas[-1].type = "TEXT_EDITOR"
-            editor = next(area for area in context.screen.areas if area.type == "TEXT_EDITOR").spaces.active
+            editor: Any = next(area for area in context.screen.areas if area.type == "TEXT_EDITOR").spaces.active
             editor.text, editor.top = text, 0
         return f'The level follows the Text block "{text.name}"'
 
@@ -158,8 +158,8 @@ class Reload(Action):
     bl_label = "Take the Source's Map"
     needs = ("level",)
 
-    def act(self, context: Any) -> None:
-        self.warn(sources.reload(the_level(context)))
+    def act(self, context: Context) -> None:
+        self.warn(api.reload(the_level(context)))
 
 
 class KeepPainted(Action):
@@ -169,8 +169,8 @@ class KeepPainted(Action):
     bl_label = "Keep the Painted Map"
     needs = ("level",)
 
-    def act(self, context: Any) -> None:
-        sources.keep_painted(the_level(context))
+    def act(self, context: Context) -> None:
+        api.keep_painted(the_level(context))
 
 
 class MakeObjects(Action):
@@ -180,11 +180,31 @@ class MakeObjects(Action):
     bl_label = "Convert Level to Objects"
     needs = ("level", "object mode")
 
-    def act(self, context: Any) -> str:
-        level = the_level(context)
-        tile_map = level.map
-        walls = level.dissolve()
-        return f'Made {walls:,} walls; the map is kept in the Text block "{sources.back_up(level, tile_map).name}"'
+    def act(self, context: Context) -> str:
+        return f"Made the walls objects; {'; '.join(api.make_objects(the_level(context)))}"
+
+
+class DeleteLevel(Action):
+    """Remove the level. Its kits, your props and anything that you have changed stay, and so does a painted map"""
+
+    bl_idname = "wallslice.delete_level"
+    bl_label = "Delete Level"
+    needs = ("level", "object mode")
+
+    def act(self, context: Context) -> None:
+        self.warn(api.delete_level(the_level(context)))
+
+
+class DismissNotes(Action):
+    """Empty this list. What it names stays in the file"""
+
+    bl_idname = "wallslice.dismiss_notes"
+    bl_label = "Dismiss"
+    bl_options = {"UNDO", "INTERNAL"}
+    needs = ("level",)
+
+    def act(self, context: Context) -> None:
+        api.dismiss_notes(the_level(context))
 
 
 class AddTile(Action):
@@ -195,14 +215,13 @@ class AddTile(Action):
     needs = ("level",)
     __annotations__ = {
         "kind": _props.EnumProperty(
-            name="Kind", items=[(k, k.title(), "", ICONS[k], n) for n, k in enumerate(KINDS[:-1])]
+            name="Kind", items=[(k, k.title(), "", KINDS[k].icon, n) for n, k in enumerate(KINDS) if k != "void"]
         )
     }
 
-    def act(self, context: Any) -> None:
+    def act(self, context: Context) -> None:
         level = the_level(context)
-        level.set_map(level.map.with_new_tile(self.kind))
-        level.data[state.BRUSH] = ord(level.tiles[-1].glyph)
+        state.set_brush(level, api.add_tile(level, self.kind).glyph)
 
 
 class RemoveTile(Action):
@@ -212,9 +231,9 @@ class RemoveTile(Action):
     bl_label = "Remove Tile Type"
     needs = ("level",)
 
-    def act(self, context: Any) -> None:
+    def act(self, context: Context) -> None:
         level = the_level(context)
-        level.set_map(level.map.without_entry(state.brush_tile(level).glyph))
+        self.warn(api.remove_tile(level, state.brush_tile(level).glyph))
 
 
 CLASSES = (
@@ -228,6 +247,8 @@ CLASSES = (
     Reload,
     KeepPainted,
     MakeObjects,
+    DeleteLevel,
+    DismissNotes,
     AddTile,
     RemoveTile,
 )

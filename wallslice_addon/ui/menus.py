@@ -1,8 +1,7 @@
 """Our menus, and our entries in Blender's. F3 finds whatever is in a menu."""
 
-from typing import Any
-
 import bpy
+from bpy.types import Context, Menu
 
 from ..blender.kit import Kit
 from ..styles.style import PRESETS
@@ -18,8 +17,8 @@ class KitMenu(bpy.types.Menu):
     bl_idname = "WALLSLICE_MT_kit"
     bl_label = "Style"
 
-    def draw(self, context: Any) -> None:
-        layout: Any = self.layout
+    def draw(self, context: Context) -> None:
+        layout = self.layout
         layout.operator_enum(kits.UseStyle.bl_idname, "style")
         layout.separator()
         for kit in (kit for kit in Kit.all() if kit.source not in PRESETS or kit.name != kit.source):
@@ -39,11 +38,11 @@ class ObjectMenu(bpy.types.Menu):
     bl_idname = "WALLSLICE_MT_object"
     bl_label = "WallSlice"
 
-    def draw(self, context: Any) -> None:
-        layout: Any = self.layout
+    def draw(self, context: Context) -> None:
+        layout = self.layout
         layout.operator_context = "INVOKE_DEFAULT"
         for group in (
-            (levels.Rebuild, levels.SaveMap, levels.EditAsText, levels.Reload, levels.MakeObjects),
+            (levels.Rebuild, levels.SaveMap, levels.EditAsText, levels.Reload, levels.MakeObjects, levels.DeleteLevel),
             (kits.EditKit, kits.CloseKit, kits.SliceMesh, kits.CheckFit, kits.UvTemplate, kits.ResetKit),
             (BakeSprites, ExportLevel),
         ):
@@ -53,22 +52,22 @@ class ObjectMenu(bpy.types.Menu):
         layout.menu(KitMenu.bl_idname)
 
 
-def _add(menu: Any, context: Any) -> None:
+def _add(menu: Menu, context: Context) -> None:
     menu.layout.separator()
     menu.layout.operator(levels.NewLevel.bl_idname, text="WallSlice Level", icon="MOD_BUILD")
     menu.layout.operator_menu_enum(levels.AddSample.bl_idname, "sample", text="WallSlice Sample", icon="ASSET_MANAGER")
     menu.layout.operator(kits.BuildKit.bl_idname, text="WallSlice Kit", icon="MOD_BEVEL")
 
 
-def _object(menu: Any, context: Any) -> None:
+def _object(menu: Menu, context: Context) -> None:
     menu.layout.menu(ObjectMenu.bl_idname)
 
 
-def _import(menu: Any, context: Any) -> None:
+def _import(menu: Menu, context: Context) -> None:
     menu.layout.operator(levels.ImportMap.bl_idname, text="WallSlice Tile Map (.txt, .json, .csv)")
 
 
-def _export(menu: Any, context: Any) -> None:
+def _export(menu: Menu, context: Context) -> None:
     menu.layout.operator_menu_enum(ExportLevel.bl_idname, "engine", text="WallSlice Level")
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 import bpy
+from bpy.types import Context, UILayout
 
 from ..blender.kit import Kit
 from ..blender.level import Level
@@ -12,6 +13,7 @@ from ..core.errors import WallSliceError
 from . import state
 from .fields import path_field
 
+Outcome = set[Any]  # what Blender wants back from an operator
 FILEPATH = {"filepath": path_field("File Path", "", "FILE_PATH", {"SKIP_SAVE"})}
 _props: Any = bpy.props
 CONFIRM_OVERWRITE = {"check_existing": _props.BoolProperty(default=True, options={"HIDDEN"})}
@@ -21,7 +23,7 @@ def file_filter(*suffixes: str) -> dict[str, Any]:
     return {"filter_glob": _props.StringProperty(default=";".join(f"*{each}" for each in suffixes), options={"HIDDEN"})}
 
 
-_NEEDS: dict[str, tuple[Callable[[Any], object], str]] = {
+_NEEDS: dict[str, tuple[Callable[[Context], object], str]] = {
     "level": (lambda context: (level := state.active_level(context)) and level.data, "Add or import a level first"),
     "kit": (lambda context: (kit := state.active_kit(context)) and kit.style, "Add a level or a kit first"),
     "mesh": (lambda context: context.object and context.object.type == "MESH", "Select a mesh first"),
@@ -30,7 +32,7 @@ _NEEDS: dict[str, tuple[Callable[[Any], object], str]] = {
 }
 
 
-def lacking(needs: Iterable[str], context: Any) -> str:
+def lacking(needs: Iterable[str], context: Context) -> str:
     """Why an operator or panel with these needs is not available; empty if it is."""
     try:
         return next((_NEEDS[need][1] for need in needs if not _NEEDS[need][0](context)), "")
@@ -45,16 +47,16 @@ class Action(bpy.types.Operator):
     needs: tuple[str, ...] = ()  # keys of _NEEDS
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:
         reason = lacking(cls.needs, context)
         if reason:
             cls.poll_message_set(reason)
         return not reason
 
-    def act(self, context: Any) -> str | None:
+    def act(self, context: Context) -> str | None:
         raise NotImplementedError
 
-    def execute(self, context: Any) -> set[Any]:
+    def execute(self, context: Context) -> Outcome:
         try:
             message = self.act(context)
         except WallSliceError as error:
@@ -64,7 +66,7 @@ class Action(bpy.types.Operator):
         state.redraw()
         return {"FINISHED"}
 
-    def fail(self, error: WallSliceError) -> set[Any]:
+    def fail(self, error: WallSliceError) -> Outcome:
         self.report({"ERROR"}, str(error))
         return {"CANCELLED"}
 
@@ -72,12 +74,12 @@ class Action(bpy.types.Operator):
         for note in notes:
             self.report({"WARNING"}, note[0].upper() + note[1:])
 
-    def split_layout(self) -> Any:
-        layout: Any = self.layout
+    def split_layout(self) -> UILayout:
+        layout = self.layout
         layout.use_property_split, layout.use_property_decorate = True, False
         return layout
 
-    def browse(self, context: Any) -> set[Any]:
+    def browse(self, context: Context) -> Outcome:
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
@@ -87,14 +89,14 @@ class Action(bpy.types.Operator):
         def __setattr__(self, name: str, value: Any) -> None: ...
 
 
-def the_level(context: Any) -> Level:
+def the_level(context: Context) -> Level:
     """For operators that need one."""
     level = state.active_level(context)
     assert level
     return level
 
 
-def the_kit(context: Any) -> Kit:
+def the_kit(context: Context) -> Kit:
     kit = state.active_kit(context)
     assert kit
     return kit

@@ -1,73 +1,105 @@
 """What we draw over the viewport: the edge loops, the gap, and the diagonals that are too tight."""
 
 import math
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import bpy
 import blf
 import gpu
 import numpy as np
+from bpy.types import Context
 from bpy_extras import view3d_utils
 from gpu_extras.batch import batch_for_shader
 from mathutils import Matrix, Vector
 
+from ..assembly.rules import assemble_part
 from ..blender import workshop
 from ..blender.level import Level
+from ..kits.art import generated_art
+from ..kits.walls import wall_slots
+from ..maps.tilemap import Cell, Region
+from ..styles.style import Profile
 from ..tiling.passages import Body, tight_diagonals
-from ..tiling.placements import centres
-from ..tiling.plan import Plan, make_plan
-from ..tiling.shapes import Corner
+from ..tiling.plan import make_plan
 from . import picking, state
 
+Value = TypeVar("Value")
 SLICE_TOOL = "wallslice.slice_tool"
 HIGHLIGHT = (1.0, 0.72, 0.15, 1.0)
 _BLOCKED = (1.0, 0.15, 0.12, 1.0)
 _CROSS = np.array([(-1, -1, 0), (1, 1, 0), (-1, 1, 0), (1, -1, 0)]) * 0.22
 _handlers: list[Any] = []
+_NEAR = 12  # cells from the middle of the view, in which an example is looked for first
+# Arrays only, by what they were worked out from: a redraw must not plan the level again.
+_remembered: dict[str, tuple[object, Any]] = {}
 
 
-class _Survey(NamedTuple):
-    key: object
-    plan: Plan
-    crosses: np.ndarray
+def _remember(name: str, key: object, work: Callable[[], Value]) -> Value:
+    if name not in _remembered or _remembered[name][0] != key:
+        _remembered[name] = key, work()
+    return _remembered[name][1]
 
 
-_last: list[_Survey] = []  # arrays only; a redraw must not plan the level again
+def _profiles(level: Level) -> dict[str, Profile] | None:
+    """None if a kit has been deleted."""
+    kits, styles = level.kits, {"", *(tile.style for tile in level.tiles)}
+    return {style: kits[style].style for style in sorted(styles)} if kits.keys() >= styles else None
 
 
-def _survey(context: Any, level: Level) -> _Survey | None:
-    profiles = {style: kit.style for style, kit in level.kits.items()}
-    body = Body(context.scene.wallslice.body_width)
-    key = (level.map_digest, level.size, level.origin, level.rules, profiles, body)
-    if not {tile.style for tile in level.tiles} | {""} <= profiles.keys():
-        return None
-    if not _last or _last[0].key != key:
-        plan = make_plan(level.map, profiles, level.rules, level.origin)
-        points = np.pad(tight_diagonals(plan, body) * (1, -1), ((0, 0), (0, 1))) + plan.offset
-        _last[:] = [_Survey(key, plan, (points[:, None] + _CROSS + (0, 0, profiles[""].rise)).reshape(-1, 3))]
-    return _last[0]
+def _revision(level: Level) -> object:
+    return level.data["cells"], level.data["tiles"], level.region, level.rules
 
 
-def is_slicing(context: Any) -> bool:
+def _crosses(level: Level, body: Body) -> np.ndarray:
+    """The ends of the lines that mark the diagonals which are too tight, in tiles."""
+    profiles = _profiles(level)
+
+    def work() -> np.ndarray:
+        if not profiles:
+            return np.zeros((0, 3))
+        points = tight_diagonals(make_plan(level.built_map, profiles, level.rules), body) * (1, -1)
+        return (np.pad(points, ((0, 0), (0, 1)))[:, None] + _CROSS + (0, 0, profiles[""].rise)).reshape(-1, 3)
+
+    return _remember("crosses", (_revision(level), profiles, body), work)
+
+
+def _example(level: Level, profiles: dict[str, Profile], style: str, near: Cell) -> tuple[list[float], int] | None:
+    """The place and turn of the wall of this style that has the most cuts, among those near a cell."""
+    tile_map, kits, reach = level.built_map, {name: generated_art(each) for name, each in profiles.items()}, _NEAR
+    walls = [slot.name for slot in wall_slots(profiles[style].tapered)]  # ever more cuts
+    while True:
+        part = assemble_part(tile_map, kits, level.rules, Region(*near, 1, 1).grown(reach))
+        found = [each for each in part.placements if each.key.look.style == style and each.key.slot in walls]
+        if found:
+            best = max(found, key=lambda each: walls.index(each.key.slot))
+            places = part.map.centres(best.places)
+            nearest = np.linalg.norm(places[:, :2] - (near[0], -near[1]), axis=1).argmin()
+            return places[nearest].tolist(), int(best.turns[nearest])
+        if reach > max(tile_map.cells.shape):
+            return None
+        reach *= 4
+
+
+def is_slicing(context: Context) -> bool:
     tool = context.workspace.tools.from_space_view3d_mode(context.mode)
     return bool(tool and tool.idname == SLICE_TOOL)
 
 
-def example_wall(context: Any) -> Matrix | None:
+def example_wall(context: Context) -> Matrix | None:
     """The space, in tiles, of the sliced wall that the gizmo sits on: the one nearest the middle of the view."""
     kit, level = state.active_kit(context), state.active_level(context)
     if kit and workshop.is_workshop(context.scene):
         pieces = list(kit.pieces().values())[-1]
         return pieces[0].matrix_world @ Matrix.Scale(kit.style.size, 4) if pieces else None
-    survey = _survey(context, level) if kit and level else None
-    if not survey or not len(survey.plan.walls):
+    if not level or not kit or not (profiles := _profiles(level)):
         return None
-    plan, matrix, style = survey.plan, picking.grid_matrix(level), state.active_style(context)
-    places = centres(plan, plan.walls) + plan.offset
-    distances = np.linalg.norm(places - matrix.inverted_safe() @ context.region_data.view_location, axis=1)
-    is_ours = np.array([tile.style == style for tile in plan.map.tiles])[plan.wall_tiles]
-    nearest = (distances + 1e4 * (plan.corners != Corner.CUT).all(1) + 1e5 * ~is_ours).argmin()
-    return matrix @ Matrix.Translation(places[nearest]) @ Matrix.Rotation(plan.turns[nearest] * math.pi / 2, 4, "Z")
+    matrix, style, (left, top, width, height) = picking.grid_matrix(level), state.kit_user(context).style, level.region
+    middle = matrix.inverted_safe() @ context.region_data.view_location
+    near = int(np.clip(middle.x, left, left + width - 1)), int(np.clip(-middle.y, top, top + height - 1))
+    key = (_revision(level), [each.tapered for each in profiles.values()], style, near)
+    found = _remember("example", key, lambda: _example(level, profiles, style, near))
+    return matrix @ Matrix.Translation(found[0]) @ Matrix.Rotation(found[1] * math.pi / 2, 4, "Z") if found else None
 
 
 def draw_lines(points: Any, color: tuple[float, ...], matrix: Matrix | None = None) -> None:
@@ -87,13 +119,13 @@ def draw_lines(points: Any, color: tuple[float, ...], matrix: Matrix | None = No
 
 
 def _draw_in_scene() -> None:
-    context: Any = bpy.context
+    context = bpy.context
     slicing = is_slicing(context)
-    if not (slicing or context.scene.wallslice.show_tight):
+    if not (slicing or state.settings_of(context.scene).show_tight):
         return
     level, kit = state.active_level(context), state.active_kit(context)
-    if level and (survey := _survey(context, level)) and len(survey.crosses):
-        draw_lines(survey.crosses, _BLOCKED, picking.grid_matrix(level))
+    if level and len(crosses := _crosses(level, Body(state.settings_of(context.scene).body_width))):
+        draw_lines(crosses, _BLOCKED, picking.grid_matrix(level))
     if slicing and kit and (wall := example_wall(context)):
         loop, top = 0.5 - kit.style.inset - kit.style.cut, kit.style.rise
         along = [(side * loop, end, top) for side in (-1, 1) for end in (-0.5, 0.5)]
@@ -101,7 +133,7 @@ def _draw_in_scene() -> None:
 
 
 def _draw_label() -> None:
-    context: Any = bpy.context
+    context = bpy.context
     if not is_slicing(context) or not (kit := state.active_kit(context)) or not (wall := example_wall(context)):
         return
     place = view3d_utils.location_3d_to_region_2d(
@@ -109,7 +141,7 @@ def _draw_label() -> None:
     )
     if place:
         units, scale = context.scene.unit_settings, context.preferences.system.ui_scale
-        gap = bpy.utils.units.to_string(units.system, "LENGTH", kit.style.gap * units.scale_length, precision=3)
+        gap = bpy.utils.units.to_string(units.system, "LENGTH", kit.style.gap, precision=3)
         blf.size(0, 16 * scale)
         blf.color(0, 1, 1, 1, 1)
         blf.enable(0, blf.SHADOW)

@@ -3,17 +3,17 @@
 from typing import Any
 
 import bpy
+from bpy.types import Context, Event, UILayout, WorkSpaceTool
 from bpy_extras import view3d_utils
 from mathutils import Vector
 
 from .. import api
 from ..blender import workshop
-from ..blender.level import Level
+from ..blender.level import Level, set_aside_notes
 from ..blender.scratch import Scratch
 from ..core.errors import WallSliceError
-from ..maps import strokes
 from . import overlay, picking, state
-from .operator import Action
+from .operator import Action, Outcome
 
 _NAVIGATION = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NDOF", "NUMPAD", "MOUSEROTATE", "MOUSESMARTZOOM")
 _props: Any = bpy.props
@@ -33,10 +33,14 @@ class Paint(Action):
     needs = ("object mode",)
     __annotations__ = {"erase": _props.BoolProperty(name="Erase", options={"SKIP_SAVE"})}
 
-    def invoke(self, context: Any, event: Any) -> set[Any]:
+    def invoke(self, context: Context, event: Event) -> Outcome:
         if not context.region_data or workshop.is_workshop(context.scene):
             return {"PASS_THROUGH"}
         level = state.active_level(context)
+        try:  # so that the grid is where the walls are, after Apply Transform or a change of units
+            self.warn(api.rebuild(level) if level else ())
+        except WallSliceError as error:
+            return self.fail(error)
         cell, self._height = picking.aim(
             context, (event.mouse_x, event.mouse_y), level, self.erase or _aims_at_walls(level)
         )
@@ -44,30 +48,27 @@ class Paint(Action):
             return {"CANCELLED"}
         self._made = None if level else Scratch()
         if not level:
-            level = api.import_map(strokes.blank_map(), context.scene, name="Level").level
-            level.set_map(level.map, cell)
+            level = api.new_level(context.scene, blank_at=cell).level
             state.select(context, level)
-        context.scene.wallslice.last_level = self._name = level.name
-        self._before = self._base = level.map, level.origin
-        self._shape, self._points = context.scene.wallslice.shape, [cell]
-        brush, touched = (
-            state.brush_tile(level),
-            level.map.tile_at(cell[0] - level.origin[0], cell[1] - level.origin[1]),
-        )
-        self._brush = level.map.legend[brush.glyph]
-        self._down_to = "void" if brush.kind == "void" else ""
+        settings = state.settings_of(context.scene)
+        self._before = self._base = level.map
+        self._shape, self._points, self._aside = settings.shape, [cell], level.set_aside
+        settings.last_level = self._name = level.name
+        brush, touched = state.brush_tile(level), self._before.tile_at(*cell)
+        self._glyph, self._down_to = brush.glyph, "void" if brush.kind == "void" else ""
         if self.erase:
             self._down_to = "void" if brush.kind == "floor" and touched and touched.kind == "floor" else "floor"
         self._apply(context, level)
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
-    def modal(self, context: Any, event: Any) -> set[Any]:
+    def modal(self, context: Context, event: Event) -> Outcome:
         level = Level.holding(context.scene.objects.get(self._name))
         if not level or event.type in ("ESC", "RIGHTMOUSE"):
             self._take_back(level)
             return self._end(context, "CANCELLED")
         if event.type == "LEFTMOUSE" and event.value == "RELEASE":
+            self.warn(set_aside_notes(name for name in level.set_aside if name not in self._aside))
             return self._end(context, "FINISHED")
         if event.type == "MOUSEMOVE" and self._shape != "fill":
             cell = picking.cell_at(context, (event.mouse_x, event.mouse_y), level, self._height)
@@ -76,19 +77,16 @@ class Paint(Action):
                 self._apply(context, level)
         return {"PASS_THROUGH" if event.type.startswith(_NAVIGATION) else "RUNNING_MODAL"}
 
-    def _apply(self, context: Any, level: Level) -> None:
-        tile_map, (left, top) = self._base
-        points = [(col - left, row - top) for col, row in self._points]
+    def _apply(self, context: Context, level: Level) -> None:
         try:
             if self._down_to:
-                painted, grown = strokes.erase(tile_map, self._shape, points, self._down_to), (0, 0)
+                api.erase(level, self._points, self._shape, down_to=self._down_to, over=self._base)
             else:
-                painted, grown = strokes.paint(tile_map, self._shape, points, self._brush)
-            level.set_map(painted, (left - grown[0], top - grown[1]))
+                api.paint(level, self._glyph, self._points, self._shape, over=self._base)
         except WallSliceError as error:
             self.report({"WARNING"}, str(error))
         if self._shape == "freehand":
-            self._base = level.map, level.origin
+            self._base = level.built_map
         (col, row), (first_col, first_row) = self._points[-1], self._points[0]
         size = "" if self._shape == "freehand" else f"{abs(col - first_col) + 1} x {abs(row - first_row) + 1}    "
         context.workspace.status_text_set(
@@ -99,13 +97,13 @@ class Paint(Action):
         if self._made:
             self._made.discard()
         elif level:
-            level.set_map(*self._before)
+            api.set_map(level, self._before)
 
-    def _end(self, context: Any, outcome: str) -> set[Any]:
+    def _end(self, context: Context, outcome: str) -> Outcome:
         self.cancel(context)
         return {outcome}
 
-    def cancel(self, context: Any) -> None:
+    def cancel(self, context: Context) -> None:
         context.workspace.status_text_set(None)
         state.redraw()
 
@@ -115,7 +113,7 @@ class PaintTool(bpy.types.WorkSpaceTool):
     bl_context_mode = "OBJECT"
     bl_idname = "wallslice.paint_tool"
     bl_label = "Paint Walls"
-    bl_description = "Draw walls, floors, doors and markers on the level's grid. Hold Ctrl to erase"
+    bl_description = "Draw with the brush on the level's grid. Hold Ctrl to erase"
     bl_icon = "ops.mesh.polybuild_hover"
     bl_cursor = "PAINT_CROSS"
     bl_keymap = (
@@ -124,14 +122,14 @@ class PaintTool(bpy.types.WorkSpaceTool):
     )
 
     @staticmethod
-    def draw_settings(context: Any, layout: Any, tool: Any) -> None:
-        layout.prop(context.scene.wallslice, "shape", text="")
+    def draw_settings(context: Context, layout: UILayout, tool: WorkSpaceTool) -> None:
+        layout.prop(state.settings_of(context.scene), "shape", text="")
         if level := state.active_level(context):
-            layout.prop(level.root.wallslice, "brush", text="")
+            layout.prop(state.settings_of(level.root), "brush", text="")
         layout.label(text="Ctrl: erase")
 
     @staticmethod
-    def draw_cursor(context: Any, tool: Any, mouse: tuple[int, int]) -> None:
+    def draw_cursor(context: Context, tool: WorkSpaceTool, mouse: tuple[int, int]) -> None:
         if not context.region_data or workshop.is_workshop(context.scene):
             return
         level, region = state.active_level(context), context.region

@@ -1,87 +1,91 @@
 """The sidebar's properties. Those of kits and levels are windows on what `blender/` stores."""
 
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 import bpy
+from bpy.types import PropertyGroup
 
-from ..blender.kit import WEIGHT, Kit
-from ..blender.level import Level, restyle
-from ..blender.own_kits import weight_of
-from ..core.errors import WallSliceError
-from ..core.settings import Spec
+from .. import api
+from ..api.options import Gap
+from ..blender.access import custom
+from ..blender.kit import Kit, weight_of
+from ..blender.level import Level
+from ..blender.names import WEIGHT
 from ..engines.model import Meshing
-from ..maps.strokes import SHAPES
+from ..maps.kinds import KINDS
 from ..maps.tilemap import Tile
 from ..sprites.sheet import Baking
 from ..styles.style import PRESETS, Style
 from ..tiling.passages import Body
 from ..tiling.plan import Rules
 from . import state
-from .fields import absolute, field, fields, path_field, windows
+from .fields import fields, path_field, windows
 
-GAP = Spec(0.0, "Distance between two walls that touch diagonally; sets the slice", (0, 100), (), "length", "Gap")
-ICONS = {"wall": "MESH_CUBE", "floor": "MESH_GRID", "door": "MOD_BOOLEAN", "marker": "EMPTY_SINGLE_ARROW", "void": "X"}
-_SHAPE_ICONS = dict(zip(SHAPES, ("GREASEPENCIL", "IPO_LINEAR", "SNAP_FACE", "MESH_PLANE", "IMAGE")))
+_SHAPE_ICONS = {
+    "freehand": "GREASEPENCIL",
+    "line": "IPO_LINEAR",
+    "rectangle": "SNAP_FACE",
+    "room": "MESH_PLANE",
+    "fill": "IMAGE",
+}
 _props: Any = bpy.props
 
 
-def _set_style(self: Any, name: str, value: Any) -> None:
-    kit = Kit(self.id_data)
+def _get_style(self: PropertyGroup, name: str) -> Any:
+    return getattr(Kit(self.id_data).style, name)
+
+
+def _set_style(self: PropertyGroup, name: str, value: Any) -> None:
     with state.noting_refusal():
-        style = kit.style.with_nearest_gap(value) if name == "gap" else replace(kit.style, **{name: value})
-        restyle(kit, style)
+        api.change_style(Kit(self.id_data), **{name: value})
 
 
-class KitProperties(bpy.types.PropertyGroup):
-    __annotations__ = windows(Style, lambda self, name: getattr(Kit(self.id_data).style, name), _set_style) | {
-        "gap": field(
-            "gap", GAP, get=lambda self: Kit(self.id_data).style.gap, set=lambda self, gap: _set_style(self, "gap", gap)
-        )
-    }
+class KitProperties(PropertyGroup):
+    __annotations__ = windows(Style, _get_style, _set_style) | windows(Gap, _get_style, _set_style)
 
 
-def _set_tile(self: Any, name: str, value: Any) -> None:
+def _set_tile(self: PropertyGroup, name: str, value: Any) -> None:
     level = Level(self.id_data)
     with state.noting_refusal():
-        if name == "style" and value.endswith(".toml"):
-            value = str(absolute(value).resolve())
-        tile_map = level.map.with_entry(state.brush_tile(level).glyph, **{name: value})
-        if name == "floor" and value and value not in [tile.glyph for tile in level.tiles if tile.kind == "floor"]:
-            raise WallSliceError(f"{value!r} is not the glyph of a floor")
-        level.set_map(tile_map)
+        api.change_tile(level, state.brush_tile(level).glyph, **{name: value})
         if name == "glyph":
-            level.data[state.BRUSH] = ord(value)
+            state.set_brush(level, value)
 
 
-class TileProperties(bpy.types.PropertyGroup):
+class TileProperties(PropertyGroup):
     """The legend entry that the brush paints."""
 
     __annotations__ = windows(Tile, lambda self, name: getattr(state.brush_tile(Level(self.id_data)), name), _set_tile)
     __annotations__["style"].keywords["search"] = lambda self, context, text: ["", *PRESETS]
 
 
-def _set_rule(self: Any, name: str, value: Any) -> None:
-    level = Level(self.id_data)
+def _set_rule(self: PropertyGroup, name: str, value: Any) -> None:
     with state.noting_refusal():
-        level.set_rules(replace(level.rules, **{name: value}))
+        api.change_rules(Level(self.id_data), **{name: value})
 
 
 @lru_cache(32)  # Blender does not copy the strings, so they must outlive the call
 def _brushes(tiles: tuple[Tile, ...]) -> list[tuple[str, str, str, str, int]]:
     entries = {tile.glyph: tile for tile in reversed(tiles)}
     return [
-        (glyph, tile.label.capitalize(), f"Paint {tile.label} ({glyph!r} in a text map)", ICONS[tile.kind], ord(glyph))
+        (
+            glyph,
+            tile.label.capitalize(),
+            f"Paint {tile.label} ({glyph!r} in a text map)",
+            KINDS[tile.kind].icon,
+            ord(glyph),
+        )
         for glyph, tile in ((glyph, entries[glyph]) for glyph in dict.fromkeys(tile.glyph for tile in tiles))
     ]
 
 
-def _set_weight(self: Any, weight: float) -> None:
-    self.id_data[WEIGHT] = weight
+def _set_weight(self: PropertyGroup, weight: float) -> None:
+    custom(self.id_data)[WEIGHT] = weight
+    self.id_data.update_tag()  # so that levels follow
 
 
-class ObjectProperties(bpy.types.PropertyGroup):
+class ObjectProperties(PropertyGroup):
     __annotations__ = windows(Rules, lambda self, name: getattr(Level(self.id_data).rules, name), _set_rule) | {
         "tile": _props.PointerProperty(type=TileProperties),
         "brush": _props.EnumProperty(
@@ -89,7 +93,7 @@ class ObjectProperties(bpy.types.PropertyGroup):
             description="What the Paint Walls tool draws",
             items=lambda self, context: _brushes(level.tiles if (level := Level.holding(self.id_data)) else ()),
             get=lambda self: ord(state.brush_tile(Level(self.id_data)).glyph),
-            set=lambda self, code: Level(self.id_data).data.update({state.BRUSH: code}),
+            set=lambda self, code: state.set_brush(Level(self.id_data), chr(code)),
             options=set(),
         ),
         "weight": _props.FloatProperty(
@@ -104,7 +108,7 @@ class ObjectProperties(bpy.types.PropertyGroup):
     }
 
 
-class SceneProperties(bpy.types.PropertyGroup):
+class SceneProperties(PropertyGroup):
     __annotations__ = fields(Baking, Meshing, Body) | {
         "last_level": _props.StringProperty(options={"HIDDEN"}),
         "last_export": _props.StringProperty(options={"HIDDEN"}),

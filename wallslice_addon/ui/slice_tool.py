@@ -1,16 +1,19 @@
 """The Slice Corners tool: a gizmo that drags the kit's edge loops."""
 
 import math
-from dataclasses import replace
 from typing import Any
 
 import bpy
+from bpy.types import Context, Event, UILayout, WorkSpaceTool
 from mathutils import Matrix
 
-from ..blender.level import restyle
+from .. import api
+from ..blender import restyling
+from ..blender.kit import Kit
 from ..styles.style import Style
 from . import overlay, picking, state
-from .operator import Action, the_kit
+from .fields import draw_fields
+from .operator import Action, Outcome, the_kit
 
 _SNAP = 0.05
 
@@ -23,11 +26,11 @@ class DragSlice(Action):
     bl_options = {"UNDO", "INTERNAL", "BLOCKING"}
     needs = ("kit",)
 
-    def _along(self, context: Any, event: Any) -> float | None:
+    def _along(self, context: Context, event: Event) -> float | None:
         point = picking.point_on_plane(context, (event.mouse_x, event.mouse_y), self._wall, self._before.rise)
         return point.y if point else None
 
-    def invoke(self, context: Any, event: Any) -> set[Any]:
+    def invoke(self, context: Context, event: Event) -> Outcome:
         if not (wall := overlay.example_wall(context)):
             return {"CANCELLED"}
         self._wall: Matrix = wall
@@ -35,23 +38,28 @@ class DragSlice(Action):
         if (start := self._along(context, event)) is None:
             return {"CANCELLED"}
         self._start = start
+        self._styles = {kit.name: kit.style for kit in Kit.all()}
         context.workspace.status_text_set("Release: confirm    Ctrl: snap    Esc or right click: cancel")
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
-    def modal(self, context: Any, event: Any) -> set[Any]:
+    def modal(self, context: Context, event: Event) -> Outcome:
         is_cancelled = event.type in ("ESC", "RIGHTMOUSE")
         if is_cancelled:
-            restyle(the_kit(context), self._before)
+            self._take_back()
         if is_cancelled or (event.type == "LEFTMOUSE" and event.value == "RELEASE"):
             context.workspace.status_text_set(None)
             return {"CANCELLED" if is_cancelled else "FINISHED"}
         if event.type == "MOUSEMOVE" and (along := self._along(context, event)) is not None:
             wanted = min(max(self._before.slice + self._start - along, 0), 0.5)
             wanted = round(wanted / _SNAP) * _SNAP if event.ctrl else wanted
-            restyle(the_kit(context), replace(self._before, slice=round(wanted, 3)))
+            api.change_style(the_kit(context), slice=round(wanted, 3))
             state.redraw()
         return {"RUNNING_MODAL"}
+
+    def _take_back(self) -> None:
+        """The level's other wall types had slices of their own."""
+        restyling.restore({kit: self._styles[kit.name] for kit in Kit.all() if kit.name in self._styles})
 
 
 class SliceGizmo(bpy.types.GizmoGroup):
@@ -62,19 +70,19 @@ class SliceGizmo(bpy.types.GizmoGroup):
     bl_options = {"3D", "SHOW_MODAL_ALL"}
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:
         if not overlay.is_slicing(context):
             context.window_manager.gizmo_group_type_unlink_delayed(cls.bl_idname)
             return False
         return True
 
-    def setup(self, context: Any) -> None:
+    def setup(self, context: Context) -> None:
         arrow: Any = self.gizmos.new("GIZMO_GT_arrow_3d")
         arrow.target_set_operator(DragSlice.bl_idname)
         arrow.color, arrow.color_highlight = overlay.HIGHLIGHT[:3], (1, 1, 1)
         arrow.alpha, arrow.alpha_highlight, arrow.line_width = 1, 1, 3
 
-    def draw_prepare(self, context: Any) -> None:
+    def draw_prepare(self, context: Context) -> None:
         arrow, wall = self.gizmos[0], overlay.example_wall(context)
         arrow.hide = wall is None
         if wall:
@@ -93,11 +101,10 @@ class SliceTool(bpy.types.WorkSpaceTool):
     bl_widget = SliceGizmo.bl_idname
 
     @staticmethod
-    def draw_settings(context: Any, layout: Any, tool: Any) -> None:
+    def draw_settings(context: Context, layout: UILayout, tool: WorkSpaceTool) -> None:
         if kit := state.active_kit(context):
-            for name in ("slice", "gap", "round"):
-                layout.prop(kit.collection.wallslice, name)
-        layout.prop(context.scene.wallslice, "body_width")
+            draw_fields(layout, state.settings_of(kit.collection), "slice", "gap", "round")
+        draw_fields(layout, state.settings_of(context.scene), "body_width")
 
 
 CLASSES = (DragSlice, SliceGizmo)

@@ -1,14 +1,12 @@
-"""The timer that lets levels follow their files and Text blocks."""
+"""The timer that lets levels follow their maps and image files. It only looks at sources."""
 
 import time
 from contextlib import suppress
-from typing import Any
 
 import bpy
 
 from ..blender import sources
 from ..blender.level import Level
-from ..blender.parts import tidy
 from ..core.errors import WallSliceError
 from . import state
 
@@ -16,19 +14,16 @@ _SECONDS = 0.3
 
 
 def tick() -> float:
-    app: Any = bpy.app
-    manager: Any = bpy.context.window_manager
-    running = [operator.bl_idname for window in manager.windows for operator in window.modal_operators]
-    is_busy = app.is_job_running("RENDER") or any(name.startswith(("WALLSLICE", "TRANSFORM")) for name in running)
-    if is_busy:
+    running = [each.bl_idname for window in bpy.context.window_manager.windows for each in window.modal_operators]
+    is_dragging = any(name.startswith(("WALLSLICE", "TRANSFORM", "OBJECT_OT_duplicate")) for name in running)
+    if is_dragging or bpy.app.is_job_running("RENDER"):  # type: ignore[func-returns-value]
         return _SECONDS
     started = time.perf_counter()
-    tidy()
     levels = Level.all()
     pause = max(_SECONDS, 50 * (time.perf_counter() - started))  # stay unnoticed in a file of many objects
     for level in levels:
-        with suppress(WallSliceError, OSError):  # a newer format, or a drive that has gone
-            if sources.catch_up(level):
+        with suppress(WallSliceError, OSError):  # a kit of a newer format, or a drive that has gone
+            if sources.catch_up(level) | sources.catch_up_with_images(level):
                 state.redraw()
     return pause
 

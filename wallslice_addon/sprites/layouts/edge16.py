@@ -1,13 +1,20 @@
 """Sixteen sprites by the four sides, in the order that Pixel Agents reads."""
 
+from ...styles.style import Profile
 from ..layout import Layout
 
-EDGE16 = Layout(
-    name="edge16",
-    summary="16 sprites, chosen by the four sides",
-    grid=tuple(tuple(range(start, start + 4)) for start in range(0, 16, 4)),
-    bits={"N": 1, "E": 2, "S": 4, "W": 8},
-    style="blocks",
-    tile_px=16,
-    objection=lambda profile: "a tapered wall also depends on its diagonals" if profile.tapered else "",
-)
+
+class Edge16(Layout):
+    name = "edge16"
+    summary = "16 sprites, chosen by the four sides"
+    grid = tuple(tuple(range(start, start + 4)) for start in range(0, 16, 4))
+    bits = {"N": 1, "E": 2, "S": 4, "W": 8}
+    style = "blocks"
+    tile_px = 16
+    settings = ("cap_rows",)
+
+    def objection(self, profile: Profile) -> str:
+        return "a tapered wall also depends on its diagonals" if profile.tapered else ""
+
+
+EDGE16 = Edge16()

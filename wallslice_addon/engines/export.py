@@ -1,16 +1,15 @@
 """What an engine's writer is given. The callables are its only way to Blender."""
 
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
 
+from ..assembly.assembly import Assembly
 from ..core.errors import WallSliceError
-from ..geometry.merge import OwnKit
+from ..core.requests import Request
 from ..maps.tilemap import TileMap
-from ..sprites.sheet import Sheet
+from ..sprites.sheet import Baking, Sheet
 from ..sprites.tilesets import Picture
-from ..tiling.plan import Plan
 from .model import Meshing, Node, mesh_nodes
 
 _ASCII = 128
@@ -18,19 +17,17 @@ _IDS = 1023
 
 
 @dataclass(frozen=True)
-class Job:
+class Export:
     name: str  # safe as the name of a file or a node
-    plan: Plan
-    own_kits: Mapping[str, OwnKit]
-    props: tuple[Node, ...]  # the artist's objects under the level's root
-    options: Mapping[str, Any]  # those that the user gave
+    assembly: Assembly
+    request: Request
     save_model: Callable[..., None]  # (nodes, path, the exporter's options, folder of textures)
-    bake: Callable[..., Sheet]  # keywords are settings of the bake, for those that the user has not given
+    bake: Callable[[Baking], Sheet]  # given the settings to use where the user has named none
     picture: Callable[[], Picture]
     notes: list[str] = field(default_factory=list)
 
     def meshes(self, name: str) -> list[Node]:
-        return mesh_nodes(name, self.plan, self.own_kits, Meshing.pick(self.options))
+        return mesh_nodes(name, self.assembly, self.request.read(Meshing))
 
 
 def stable_ids(tile_map: TileMap) -> list[int]:

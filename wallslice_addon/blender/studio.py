@@ -3,15 +3,18 @@
 import math
 import tempfile
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import bpy
 import numpy as np
+from bpy.types import Camera, Object, Scene, SunLight
 from mathutils import Vector
 
 from ..core.color import Image
+from ..sprites.projection import Projection
 from . import compat
 from .images import read_image
+from .materials import set_value
 from .scratch import new_object
 
 _AMBIENT = 0.42
@@ -21,15 +24,15 @@ _NUDGE = (0.031, 0.073)
 _MIN_RESOLUTION = 4
 
 
-def new_stage(renderer: str, samples: int) -> Any:
+def new_studio(renderer: str, samples: int) -> Scene:
     """Factory settings, less all that would change a colour: view transform, dither and compositor."""
-    scene: Any = bpy.data.scenes.new("WallSlice")
-    render = scene.render
+    scene = bpy.data.scenes.new("WallSlice")
+    render: Any = scene.render  # its stubs know only one engine
     render.engine = compat.ENGINES[renderer]
     render.film_transparent, render.dither_intensity = True, 0
     render.use_compositing = render.use_sequencer = False
     render.resolution_percentage = 100
-    scene.view_settings.view_transform = "Standard"
+    _set_view(scene, "Standard")
     scene.view_settings.exposure = 1.2 if renderer == "workbench" else 0  # its studio light is dim
     scene.cycles.samples = scene.eevee.taa_render_samples = samples
     scene.cycles.use_denoising = False
@@ -38,18 +41,38 @@ def new_stage(renderer: str, samples: int) -> Any:
     return scene
 
 
-def light(scene: Any, sky: tuple[float, ...], to_sun: Vector, strength: float) -> Any:
+def _set_view(scene: Scene, transform: Any) -> None:
+    scene.view_settings.view_transform = transform
+
+
+def camera_of(scene: Scene) -> tuple[Object, Camera]:
+    assert scene.camera
+    return scene.camera, cast(Camera, scene.camera.data)
+
+
+def light(scene: Scene, sky: tuple[float, ...], to_sun: Vector, strength: float) -> SunLight:
     scene.world = bpy.data.worlds.new("Sky")
     background = next(node for node in compat.node_tree(scene.world).nodes if node.type == "BACKGROUND")
-    background.inputs["Color"].default_value = (*sky, 1)
+    set_value(background.inputs["Color"], (*sky, 1))
     scene.world.cycles.sampling_method = "NONE"
-    sun = new_object("Sun", bpy.data.lights.new("Sun", "SUN"), scene.collection)
-    sun.rotation_euler = to_sun.to_track_quat("Z", "Y").to_euler()
-    sun.data.energy = strength
-    return sun.data
+    sun = cast(SunLight, bpy.data.lights.new("Sun", "SUN"))
+    new_object("Sun", sun, scene.collection).rotation_euler = to_sun.to_track_quat("Z", "Y").to_euler()
+    sun.energy = strength
+    return sun
 
 
-def light_flat(scene: Any) -> None:
+def soften(scene: Scene) -> None:
+    """For a picture to look at, rather than one to cut sprites from."""
+    scene.cycles.max_bounces, scene.cycles.filter_width = 2, 1.2
+    if compat.can_denoise():
+        scene.cycles.use_denoising, scene.cycles.denoising_prefilter = True, "FAST"
+
+
+def show_raw_values(scene: Scene) -> None:
+    _set_view(scene, "Raw")
+
+
+def light_flat(scene: Scene) -> None:
     """Light that depends on nothing but a face's direction, and shows a top in exactly its own colour.
 
     Call it last: it stops the scene's objects from shading each other.
@@ -64,28 +87,37 @@ def light_flat(scene: Any) -> None:
     scene.display.render_aa = "OFF"
     scene.display.shading.show_specular_highlight = False
     for each in scene.objects:
-        if each.type == "MESH":
+        if each.type == "MESH" or each.is_instancer:
             each.visible_shadow = each.visible_diffuse = each.visible_glossy = False
 
 
-def aim_flat(scene: Any, size: tuple[int, int], top: float, per_metre: float, lift: float, tallest: float) -> None:
-    """Shows the ground at true scale from x = 0 and y = `top`, with heights raised by `lift`.
+def aim_flat(
+    scene: Scene,
+    size: tuple[int, int],
+    corner: tuple[float, float],
+    per_unit: float,
+    projection: Projection,
+    tallest: float,
+) -> None:
+    """Shows the ground at true scale with the point `corner` at the top left.
 
     The camera tilts, and wide pixels undo the foreshortening.
     """
     width, height = (max(side, _MIN_RESOLUTION) for side in size)
-    tilt, render, camera = math.atan(lift), scene.render, scene.camera
+    tilt, render, (camera, lens) = projection.tilt, scene.render, camera_of(scene)
     render.resolution_x, render.resolution_y = width, height
     render.pixel_aspect_x = 1 / math.cos(tilt)
-    distance = height / per_metre / 2 * math.sin(tilt) + 2 * tallest / math.cos(tilt)
-    middle = Vector(((width / 2 + _NUDGE[0]) / per_metre, top - (height / 2 + _NUDGE[1]) / per_metre, 0))
+    distance = height / per_unit / 2 * math.sin(tilt) + 2 * tallest / math.cos(tilt)
+    middle = Vector(
+        (corner[0] + (width / 2 + _NUDGE[0]) / per_unit, corner[1] - (height / 2 + _NUDGE[1]) / per_unit, 0)
+    )
     camera.location = middle + distance * Vector((0, -math.sin(tilt), math.cos(tilt)))
     camera.rotation_euler = (tilt, 0, 0)
-    camera.data.type, camera.data.sensor_fit, camera.data.ortho_scale = ("ORTHO", "HORIZONTAL", width / per_metre)
-    camera.data.clip_start, camera.data.clip_end = tallest / 100, 2 * distance + tallest
+    lens.type, lens.sensor_fit, lens.ortho_scale = ("ORTHO", "HORIZONTAL", width / per_unit)
+    lens.clip_start, lens.clip_end = tallest / 100, 2 * distance + tallest
 
 
-def render_pixels(scene: Any) -> Image:
+def render_pixels(scene: Scene) -> Image:
     """By way of a file, because the pixels of Render Result cannot be read."""
     settings = scene.render.image_settings
     settings.file_format, settings.color_mode = "TARGA_RAW", "RGBA"
@@ -99,4 +131,4 @@ def render_pixels(scene: Any) -> Image:
 def crisp(image: Image) -> Image:
     """Every pixel opaque or clear."""
     opaque = image[..., 3:] >= 128
-    return (image | np.array([0, 0, 0, 255], np.uint8)) * opaque
+    return np.where(opaque, image | np.array([0, 0, 0, 255], np.uint8), np.uint8(0))

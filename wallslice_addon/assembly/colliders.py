@@ -2,42 +2,48 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
 from ..core.grids import STEPS, groups, rectangles
-from ..maps.tilemap import Tile
+from ..geometry import nine_slice
+from ..geometry.solids import prism
+from ..geometry.surface import Surface
+from ..kits import floor
+from ..maps.tilemap import NONE, Tile
 from ..styles.style import Profile
-from ..tiling.plan import NONE, Plan
+from ..tiling.plan import Plan
 from ..tiling.shapes import HALVES, Corner
-from . import nine_slice
+from .assembly import Assembly
 from .merge import merged
-from .surface import Polygon, Surface
-
-FLOOR_THICKNESS = 0.25
+from .rules import assemble
 
 
-def collision_mesh(plan: Plan) -> Surface:
-    """Walls and floor as one welded skin, with no inner edge for a body to catch on."""
+def collision_mesh(assembly: Assembly) -> Surface:
+    """All that has a collider as one welded skin, with no inner edge for a body to catch on."""
+    plan = assembly.plan
     # Without colours and floor types, more of the faces join.
     tiles = tuple(Tile(t.glyph, t.kind, style=t.style if t.kind == "wall" else "") for t in plan.map.tiles)
     upright = {style: replace(profile, taper=0.0) for style, profile in plan.profiles.items()}
     bare = replace(plan, map=replace(plan.map, tiles=tiles), profiles=upright, rules=replace(plan.rules, floor=True))
-    surface = merged(bare, {}, doors=False)
-    return replace(surface, slots=np.zeros_like(surface.slots))
+    plain = assemble(bare)
+    solid = [each for each in plain.placements if plain.asset(each.key).collider()]
+    surface = merged(replace(plain, placements=solid))
+    return replace(surface, materials=np.zeros_like(surface.materials))
 
 
-def hulls(plan: Plan) -> Iterator[Surface]:
+def hulls(assembly: Assembly) -> Iterator[Surface]:
     """Closed convex prisms that together make the walls and the floor."""
+    plan = assembly.plan
+    corner = (plan.map.origin[0], -plan.map.origin[1], 0)
     for style, which in plan.walls_by_style():
         for _, members in groups(plan.group.ravel()[plan.walls[which]]):
-            yield from _wall_hulls(plan, which[members], plan.profiles[style])
-    solid = plan.floors != NONE
+            yield from (hull.moved(corner) for hull in _wall_hulls(plan, which[members], plan.profiles[style]))
+    solid = plan.map.floors != NONE
     solid.ravel()[plan.walls] = True
     for _, col, row, width, height in zip(*(each.tolist() for each in rectangles(solid.view(np.uint8)))):
         outline = [(col + width * x, -(row + height * y)) for x, y in HALVES]
-        yield _prism(outline, -FLOOR_THICKNESS, 0)
+        yield prism(outline, -floor.THICKNESS, 0).moved(corner)
 
 
 def _wall_hulls(plan: Plan, which: np.ndarray, profile: Profile) -> Iterator[Surface]:
@@ -50,7 +56,7 @@ def _wall_hulls(plan: Plan, which: np.ndarray, profile: Profile) -> Iterator[Sur
     rows, cols, masks = rows * parts + middle, cols * parts + middle, plan.masks[rows, cols]
     filled[rows, cols], cuts[rows, cols] = 1, plan.corners[which] == Corner.CUT
     for bit, (dx, dy) in enumerate(STEPS if profile.inset else ()):
-        filled[rows + dy, cols + dx] = masks >> bit & 1
+        filled[rows + dy, cols + dx] = (masks >> bit) & 1
 
     foot = 0.5 - profile.inset
     for _, col, row, width, height in zip(*(each.tolist() for each in rectangles(filled))):
@@ -62,11 +68,4 @@ def _wall_hulls(plan: Plan, which: np.ndarray, profile: Profile) -> Iterator[Sur
                 outline += [(x + dx, dy - y) for dx, dy in nine_slice.corner_foot(Corner.CUT, profile, corner)]
             else:
                 outline.append((x, -y))
-        yield _prism(outline, 0, profile.rise)
-
-
-def _prism(outline: list[tuple[float, float]], low: float, high: float) -> Surface:
-    outline = list(dict.fromkeys((round(x, 5), round(y, 5)) for x, y in outline))
-    faces = [[(x, y, high) for x, y in outline], [(x, y, low) for x, y in reversed(outline)]]
-    faces += [[(*a, low), (*b, low), (*b, high), (*a, high)] for a, b in pairwise([*outline, outline[0]])]
-    return Surface.of([Polygon(face, [(0, 0)] * len(face), 0) for face in faces])
+        yield prism(outline, 0, profile.rise)

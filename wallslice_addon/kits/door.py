@@ -2,12 +2,15 @@
 
 from functools import lru_cache
 
-from .surface import DOOR, Point, Polygon, Surface
+from ..geometry.surface import Point, Polygon, Surface
+from ..styles.materials import MaterialSpec
+from ..styles.style import Profile
+from .slot import Slot
 
 _POST = 0.1
 _DEPTH = 0.125
 _LEAF = 0.04
-LINTEL = (0.8125, 0.9375)  # as shares of the wall's height
+_LINTEL = (0.8125, 0.9375)  # as shares of the wall's height
 
 
 def _box(low: Point, high: Point, hidden: tuple[tuple[int, int], ...]) -> list[Polygon]:
@@ -19,15 +22,19 @@ def _box(low: Point, high: Point, hidden: tuple[tuple[int, int], ...]) -> list[P
             if (axis, end) not in hidden:
                 picks = [{axis: end, u: i, v: j} for i, j in ((0, 0), (1, 0), (1, 1), (0, 1))][:: 1 if end else -1]
                 points = [((low, high)[p[0]][0], (low, high)[p[1]][1], (low, high)[p[2]][2]) for p in picks]
-                faces.append(Polygon(points, [(p[u] + 0.5, p[v] + 0.5) for p in points], DOOR))
+                faces.append(Polygon(points, [(p[u] + 0.5, p[v] + 0.5) for p in points]))
     return faces
 
 
 @lru_cache(16)
-def door(rise: float) -> Surface:
-    under, top = (share * rise for share in LINTEL)
+def _door(profile: Profile) -> Surface:
+    rise = profile.rise
+    under, top = (share * rise for share in _LINTEL)
     faces = _box((-0.5, -_DEPTH - 0.03, under), (0.5, _DEPTH + 0.03, top), ())
     for post, leaf in ((-0.5, -0.5 + _POST - _LEAF), (0.5 - _POST, 0.5 - _POST)):
         faces += _box((post, -_DEPTH, 0.0), (post + _POST, _DEPTH, under), ((2, 0), (2, 1)))
         faces += _box((leaf, -0.48, 0.03 * rise), (leaf + _LEAF, -_DEPTH, 0.95 * under), ((1, 1),))
     return Surface.of(faces)
+
+
+DOOR = Slot("door", {"door": lambda style: MaterialSpec(style.door_color)}, _door, _door, core=sum(_LINTEL) / 2)

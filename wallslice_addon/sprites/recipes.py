@@ -12,25 +12,25 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.color import Image, paste
-from ..core.grids import STEPS, around, pack_bits
-from ..tiling.placements import DOOR
-from ..tiling.shapes import HALVES, Corner, kit_kind, neighbourhood, reduced
-from .layout import Frame, Layout
-from .sheet import Key
+from ..core.grids import around, pack_bits
+from ..kits.floor import FLOOR
+from ..kits.slots import FITTINGS
+from ..tiling.shapes import HALVES, Corner, neighbourhood, piece_set, reduced
+from .layout import Key, Layout
+from .projection import Frame
+from .sheet import Fitting
 
-FLOOR = "floor"
 
+class Shot(NamedTuple):
+    """Something to render: what a slot holds, turned, or one quarter of it."""
 
-class Part(NamedTuple):
-    """Something to render: a turned piece, or one quarter of it."""
-
-    piece: str
+    slot: str
     turns: int = 0
     corner: int | None = None
 
 
 class Cutout(NamedTuple):
-    """A rendered part, and where its top left lies from the top left of its cell."""
+    """A rendered shot, and where its top left lies from the top left of its cell."""
 
     image: Image
     x: int
@@ -38,9 +38,9 @@ class Cutout(NamedTuple):
 
 
 class Placed(NamedTuple):
-    """A part, and the place of its cell in half tiles from the sprite's tile."""
+    """A shot, and the place of its cell in half tiles from the sprite's tile."""
 
-    part: Part
+    shot: Shot
     x: int
     y: int
 
@@ -51,7 +51,7 @@ class Recipe(NamedTuple):
 
 
 class _Quarter(NamedTuple):
-    whole: Part
+    whole: Shot
     corner: int
     state: Corner
     x: int
@@ -64,46 +64,37 @@ class _Quarter(NamedTuple):
 
 def _quarters(layout: Layout, tapered: bool, key: Key) -> list[_Quarter]:
     """The quarters of a tiny map that has this key in the middle, from north to south."""
-    size = 2 if layout.dual else 3
-    walls, kept = np.zeros((size, size), bool), np.zeros((size, size), np.uint8)
-    for bit, (dx, dy) in enumerate(STEPS):
-        cell = ((dy + 1) // 2, (dx + 1) // 2) if layout.dual else (dy + 1, dx + 1)
-        walls[cell] |= bool(layout.from_own_bits(key.mask) >> bit & 1)
-    if layout.dual:
-        for corner, (east, south) in enumerate(HALVES):
-            kept[1 - south, 1 - east] = key.kept & 1 << corner
-    else:
-        walls[1, 1], kept[1, 1] = True, key.kept
+    walls, kept = layout.example(key)
+    size = len(walls)
     masks = reduced(pack_bits(around(np.pad(walls, 1, "edge"), False)))[1:-1, 1:-1]
-    kind, keys = kit_kind(tapered), neighbourhood(masks, kept)
+    pieces, keys = piece_set(tapered), neighbourhood(masks, kept)
     quarters = []
     for row, col in np.argwhere(walls).tolist():
-        whole = Part(kind.pieces[kind.piece[keys[row, col]]].name, int(kind.turns[keys[row, col]]))
-        for corner, state in enumerate(kind.corners[keys[row, col]].tolist()):
+        whole = Shot(pieces.pieces[pieces.piece[keys[row, col]]].name, int(pieces.turns[keys[row, col]]))
+        for corner, state in enumerate(pieces.corners[keys[row, col]].tolist()):
             quarters.append(_Quarter(whole, corner, Corner(state), 2 * col - size + 1, 2 * row - size + 1))
     return sorted(quarters, key=lambda quarter: quarter.place[1])
 
 
-def _is_on_tile(quarter: _Quarter, rows: int = 2) -> bool:
-    return 0 <= quarter.place[0] < 2 and 0 <= quarter.place[1] < rows
+def _is_on_tile(quarter: _Quarter, halves: int = 2) -> bool:
+    return 0 <= quarter.place[0] < 2 and 0 <= quarter.place[1] < halves
 
 
 def keys_of(layout: Layout, tapered: bool) -> list[Key]:
-    """The sheet's slots, and then each way in which the corners of a room can differ from them."""
-    keys = [Key(mask) for mask, _, _ in layout.slots]
-    for mask, _, _ in () if tapered else layout.slots:
+    """The sheet's own sprites, and then each way in which the corners of a room can differ from them."""
+    keys = list(map(Key, layout.masks))
+    for mask in () if tapered else layout.masks:
         shown = filter(_is_on_tile, _quarters(layout, tapered, Key(mask)))
         cut = sum(1 << quarter.corner for quarter in shown if quarter.state == Corner.CUT)
-        has_piece = kit_kind(tapered).piece[neighbourhood(layout.from_own_bits(mask), np.arange(16))] >= 0
-        keys += [Key(mask, kept) for kept in range(1, 16) if kept & cut == kept and (layout.dual or has_piece[kept])]
+        keys += filter(layout.can_occur, (Key(mask, kept) for kept in range(1, 16) if (kept & cut) == kept))
     return keys
 
 
 @cache
 def recipes(layout: Layout, tapered: bool, whole: bool) -> dict[Key, Recipe]:
     """How to make each sprite. `whole` is for art whose quarters cannot stand in for each other."""
-    whole = whole and not layout.dual and not layout.fixed_rise
-    stand_ins: dict[tuple[int, Corner], Part] = {}
+    whole = whole and layout.shows_whole_walls
+    stand_ins: dict[tuple[int, Corner], Shot] = {}
 
     def placed(quarters: list[_Quarter]) -> list[Placed]:
         if whole:
@@ -116,19 +107,22 @@ def recipes(layout: Layout, tapered: bool, whole: bool) -> dict[Key, Recipe]:
     result = {}
     for key in keys_of(layout, tapered):
         quarters = _quarters(layout, tapered, key)
-        # A wall that stays inside its tile shows the part of its southern neighbour that rises into it.
-        shown = [quarter for quarter in quarters if _is_on_tile(quarter, rows=3 if layout.fixed_rise else 2)]
+        shown = [quarter for quarter in quarters if _is_on_tile(quarter, layout.shown_halves)]
         result[key] = Recipe(placed(shown), placed(quarters))
     return result
 
 
-FLOOR_TILE = [Placed(Part(FLOOR), 0, 0)]
-DOORS = [Recipe([Placed(Part(DOOR, turns), 0, 0)], [Placed(Part(DOOR, turns), 0, 0)]) for turns in (0, 1)]
+def _alone(shot: Shot) -> Recipe:
+    return Recipe([Placed(shot, 0, 0)], [Placed(shot, 0, 0)])
 
 
-def assemble(placed: list[Placed], cutouts: Mapping[Part, Cutout], frame: Frame, margin: int = 0) -> Image:
+FLOOR_RECIPE = _alone(Shot(FLOOR.name))
+FITTING_RECIPES = {Fitting(slot.name, turns): _alone(Shot(slot.name, turns)) for slot in FITTINGS for turns in (0, 1)}
+
+
+def assemble(placed: list[Placed], cutouts: Mapping[Shot, Cutout], frame: Frame, margin: int = 0) -> Image:
     canvas = np.zeros((frame.height + 2 * margin, frame.tile + 2 * margin, 4), np.uint8)
-    for part, x, y in placed:
-        image, left, top = cutouts[part]
+    for shot, x, y in placed:
+        image, left, top = cutouts[shot]
         paste(canvas, image, margin + left + x * frame.tile // 2, margin + frame.overhang + top + y * frame.tile // 2)
     return canvas

@@ -1,0 +1,79 @@
+"""From whatever a verb was given to a level that outputs can read."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from ..blender import events
+from ..blender.blueprint import Blueprint
+from ..blender.kit import Kit
+from ..blender.kit_files import load_kit
+from ..blender.level import Level, set_aside_notes
+from ..blender.own_kits import check_fit
+from ..blender.scratch import Scratch, scratch
+from ..blender.shown import Portrait, bring_up_to_date, portray_level, portray_map
+from ..core.errors import WallSliceError
+from ..core.requests import Request
+from ..styles.style import load_style, style_key, style_name
+from ..tiling.plan import Rules
+from .options import LEVEL_GROUPS, MapSource, Styling, adjusted, kit_file, main_style, read
+
+LevelSource = MapSource | Level
+
+
+class Opened(NamedTuple):
+    portrait: Portrait
+    style: str  # of the level's own kit: a name or a file
+    notes: list[str]
+    work: Scratch
+
+
+def new_kit(source: str, request: Request, is_main: bool = True) -> Kit:
+    """The kit of a style, or for the level's own the one that the request names."""
+    base = load_style(source)
+    if is_main and "kit" in request:
+        path, collection = kit_file(request.read(Styling).kit)
+        kit = load_kit(path, base, collection)
+        kit.set_style(adjusted(kit.style, request))
+        return kit
+    style = adjusted(base, request, is_main)
+    # One with another surface is no longer what legends mean by that style.
+    is_findable = style == adjusted(base, request, is_main=False)
+    return Kit.create(style_name(source), style, base, style_key(source) if is_findable else "")
+
+
+def blueprint_notes(blueprint: Blueprint, found: Iterable[str]) -> list[str]:
+    """`found` holds the names of the markers' objects that exist."""
+    own = [style for style, art in blueprint.art.items() if not art.is_generated(*art.slots)]
+    notes = [fault for style in own for fault in check_fit(blueprint.kits[style])]
+    missing = {tile.object for tile in blueprint.map.tiles if tile.kind == "marker" and tile.object} - set(found)
+    return notes + [
+        f"there is no object or collection {name!r}, so its markers are empties" for name in sorted(missing)
+    ]
+
+
+@contextmanager
+def opened(source: LevelSource, request: Request, fallback_style: str = "") -> Iterator[Opened]:
+    """Whatever is made for the level, or while it is open, is removed afterwards."""
+    notes = _prepare(source, request) if isinstance(source, Level) else []
+    with scratch() as work:
+        if isinstance(source, Level):
+            portrait = portray_level(source)
+            style = portrait.blueprint.kits[""].name
+        else:
+            found = read(source, request)
+            main = main_style(found.map, request, fallback_style)
+            kits = {name: new_kit(name or main, request, is_main=not name) for name in found.map.styles}
+            portrait, notes = (
+                portray_map(Blueprint(found.name, found.map, kits, request.read(Rules))),
+                list(found.notes),
+            )
+            style = kits[""].name if "kit" in request else main
+        yield Opened(portrait, style, notes + blueprint_notes(portrait.blueprint, portrait.models), work)
+
+
+def _prepare(level: Level, request: Request) -> list[str]:
+    if fixed := request.given(*LEVEL_GROUPS):
+        raise WallSliceError(f"a level in the scene has its own {fixed[0]}; change it on the level or its kit")
+    events.attach()
+    return set_aside_notes(bring_up_to_date(level))

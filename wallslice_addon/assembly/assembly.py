@@ -1,0 +1,133 @@
+"""The one description of a level."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..geometry.surface import Polygon, Surface
+from ..kits.art import Asset, KitArt, Model
+from ..maps.tilemap import Cell, Finish, Look, Tile, TileMap
+from ..tiling.plan import Plan
+
+
+class AssetKey(NamedTuple):
+    look: Look
+    slot: str
+    variant: int = 0
+
+
+class Placements(NamedTuple):
+    """All the copies of one asset in one look."""
+
+    key: AssetKey
+    places: np.ndarray
+    turns: np.ndarray  # quarter turns, anticlockwise from above
+    tiles: np.ndarray  # the tile that each stands for
+
+    def some(self, which: np.ndarray) -> "Placements":
+        return Placements(self.key, self.places[which], self.turns[which], self.tiles[which])
+
+
+class Area(NamedTuple):
+    """Flat floor: the same polygons in each of many cells."""
+
+    polygons: Sequence[Polygon]
+    places: np.ndarray
+    floors: np.ndarray  # the floor tile in each
+    corner: int | None = None  # the quarter of the cell that it lies in, if it is the ground beside a wall
+
+
+class Markers(NamedTuple):
+    """All the markers of one legend entry."""
+
+    tile: Tile
+    places: np.ndarray
+
+
+class Entity(NamedTuple):
+    """A marker or a prop."""
+
+    name: str  # unique, and safe in every format
+    matrix: np.ndarray  # 4 x 4, from the root; only its translation is in tiles
+    id: str = ""  # a marker's, which stays the same when it is renamed or moved
+    tile: Tile | None = None  # a marker's entry in the legend
+    cell: Cell = (0, 0)
+    parent: str = ""  # another entity's name
+    shows: Any = None  # the host's object or collection; nothing for an empty
+    properties: Mapping[str, Any] = {}
+
+    @property
+    def place(self) -> np.ndarray:
+        return self.matrix[:3, 3]
+
+    @property
+    def angle(self) -> float:
+        """Its turn about the vertical, anticlockwise in radians."""
+        return float(np.arctan2(self.matrix[1, 0], self.matrix[0, 0]))
+
+
+class MaterialKey(NamedTuple):
+    name: str
+    finish: Finish = Finish()
+
+
+@dataclass(frozen=True, eq=False)
+class Assembly:
+    plan: Plan
+    kits: Mapping[str, KitArt]  # by the style that a tile names; "" is the level's own
+    placements: Sequence[Placements]
+    areas: Sequence[Area]
+    markers: Sequence[Markers]
+    entities: Sequence[Entity] = ()  # the markers one by one, and props; filled in for the outputs that hold them
+    # What an artist has changed in this one level:
+    edited: Mapping[AssetKey, Asset] = field(default_factory=dict)
+    edited_floor: Model | None = None  # in place of the areas
+    floor_materials: Mapping[int, str] = field(default_factory=dict)  # by floor tile
+    stretch: tuple[float, float, float] = (1.0, 1.0, 1.0)  # of the whole, if the root is scaled unevenly
+    materials: list[MaterialKey] = field(default_factory=list, init=False)  # by the numbers given out so far
+    _numbers: dict[MaterialKey, int] = field(default_factory=dict, init=False)
+
+    @property
+    def map(self) -> TileMap:
+        return self.plan.map
+
+    @property
+    def marker_entities(self) -> list[tuple[Entity, Tile]]:
+        return [(entity, entity.tile) for entity in self.entities if entity.tile]
+
+    @property
+    def size(self) -> float:
+        """Of a tile, in metres."""
+        return self.plan.size
+
+    def asset(self, key: AssetKey) -> Asset:
+        return self.edited.get(key) or self.kits[key.look.style].slots[key.slot][key.variant]
+
+    def surface(self, key: AssetKey) -> Surface:
+        """One unturned copy, with the level's material numbers."""
+        return self.numbered(self.asset(key).model, key.look.finish)
+
+    def numbered(self, model: Model, finish: Finish = Finish()) -> Surface:  # noqa: B008
+        numbers = [
+            self._number(MaterialKey(name, Finish() if model.is_finished else finish)) for name in model.materials
+        ]
+        return replace(model.surface, materials=np.array(numbers, np.int32)[model.surface.materials])
+
+    def floor_material(self, floor: int) -> MaterialKey:
+        if floor in self.floor_materials:
+            return MaterialKey(self.floor_materials[floor])
+        style, finish = self.map.tiles[floor].look
+        return MaterialKey(self.kits[style].ground, finish)
+
+    def floor_numbers(self) -> np.ndarray:
+        """The level's material number for each tile of the legend that is a floor."""
+        tiles = enumerate(self.map.tiles)
+        return np.array([self._number(self.floor_material(n)) if tile.kind == "floor" else 0 for n, tile in tiles])
+
+    def _number(self, material: MaterialKey) -> int:
+        if material not in self._numbers:
+            self._numbers[material] = len(self.materials)
+            self.materials.append(material)
+        return self._numbers[material]

@@ -1,0 +1,67 @@
+"""The names and ids of markers."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Container, Iterable
+
+import numpy as np
+
+from ..core.errors import WallSliceError
+from ..core.files import file_name
+from ..maps.tilemap import Cell, Tile
+from .assembly import Assembly, Entity
+
+MAX_NODES = 100_000
+
+
+def refuse_many(count: int, what: str, remedy: str) -> None:
+    if count > MAX_NODES:
+        raise WallSliceError(f"the level would have {count:,} {what}, and the limit is {MAX_NODES:,}; {remedy}")
+
+
+def type_name(tile: Tile) -> str:
+    """A sign is spelt out, since engines do not allow it in names."""
+    return tile.name or f"marker {tile.glyph if tile.glyph.isalnum() else unicodedata.name(tile.glyph, '').lower()}"
+
+
+def unused(wanted: str, taken: Container[str]) -> str:
+    name, number = wanted, 1
+    while name in taken:
+        number += 1
+        name = f"{wanted}_{number}"
+    return name
+
+
+def new_id(cell: Cell, taken: Container[str] = ()) -> str:
+    """The cell in which a marker first stood, so that no other marker has a say in it."""
+    return unused(f"{cell[0]}_{cell[1]}", taken)
+
+
+def marker_name(tile: Tile, id: str, is_alone: bool) -> str:
+    """`spawn` for one that was the only one of its type, and names like `coin_4_7` for the others."""
+    return type_name(tile) if is_alone else f"{file_name(type_name(tile))}_{id}"
+
+
+def marker_entities(assembly: Assembly) -> list[Entity]:
+    """Each marker in the middle of its cell."""
+    counts: Counter[str] = Counter()
+    for tile, places in assembly.markers:
+        counts[type_name(tile)] += len(places)
+    refuse_many(counts.total(), "markers", "make some of their glyphs floor in a legend")
+    entities = []
+    for tile, places in assembly.markers:
+        matrices = np.tile(np.eye(4), (len(places), 1, 1))
+        matrices[:, :3, 3] = assembly.map.centres(places)
+        for matrix, *cell in zip(matrices, *(each.tolist() for each in assembly.map.cells_of(places))):
+            id = new_id((cell[0], cell[1]))
+            name = marker_name(tile, id, counts[type_name(tile)] == 1)
+            entities.append(Entity(name, matrix, id, tile, (cell[0], cell[1])))
+    return entities
+
+
+def safe_names(wanted: Iterable[str]) -> list[str]:
+    """Names that every format takes, and no two alike."""
+    names: dict[str, None] = {}
+    for name in wanted:
+        names[unused(file_name(name, limit=60), names)] = None
+    return list(names)

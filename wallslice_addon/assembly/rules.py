@@ -1,0 +1,79 @@
+"""The table of rules, and assembling a level by them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..core.grids import groups
+from ..kits.art import KitArt, generated_art
+from ..maps.tilemap import Region, Tile, TileMap
+from ..tiling.plan import Plan, Rules, make_plan
+from .assembly import Assembly, AssetKey, Markers, Placements
+from .doors import DOORS
+from .floors import FLOORS, floor_areas
+from .rule import Rule
+from .walls import WALLS
+
+RULES = {"wall": WALLS, "floor": FLOORS, "door": DOORS}  # by the kind of tile
+# The ground beside a wall depends on its neighbours' floors, and a marker's floor on its own neighbours.
+_REACH = 2
+
+
+def assemble(plan: Plan, kits: Mapping[str, KitArt] | None = None) -> Assembly:
+    """Without `kits`, from the shapes that the plan's profiles generate."""
+    kits = kits or {style: generated_art(profile) for style, profile in plan.profiles.items()}
+    placements = [each for rule in RULES.values() for each in _placements(rule, plan, kits)]
+    return Assembly(plan, kits, placements, list(floor_areas(plan, kits)), marker_groups(plan.map))
+
+
+def assemble_part(tile_map: TileMap, kits: Mapping[str, KitArt], rules: Rules, region: Region) -> Assembly:
+    """What the whole level has in `region`, at a cost that does not depend on the rest."""
+    near = tile_map.cropped(region.grown(_REACH))
+    whole = assemble(make_plan(near, {style: kit.profile for style, kit in kits.items()}, rules), kits)
+    is_inside = region.holds(*near.cells_of(np.arange(near.cells.size)))
+    placements = [each.some(is_inside[each.places]) for each in whole.placements if is_inside[each.places].any()]
+    areas = [
+        area._replace(places=area.places[is_inside[area.places]], floors=area.floors[is_inside[area.places]])
+        for area in whole.areas
+    ]
+    markers = [Markers(tile, places[is_inside[places]]) for tile, places in whole.markers if is_inside[places].any()]
+    return replace(whole, placements=placements, areas=areas, markers=markers)
+
+
+def slots_for(assembly: Assembly, tile: Tile) -> Sequence[str]:
+    """The slots that a tile may show."""
+    return RULES[tile.kind].slots(assembly.kits[tile.style]) if tile.kind in RULES else ()
+
+
+def marker_groups(tile_map: TileMap) -> list[Markers]:
+    places = np.flatnonzero(tile_map.where("marker"))
+    entries = np.array([tile_map.legend[tile.glyph] for tile in tile_map.tiles])[tile_map.cells.ravel()[places]]
+    return [Markers(tile_map.tiles[entry], places[which]) for entry, which in groups(entries)]
+
+
+def _placements(rule: Rule, plan: Plan, kits: Mapping[str, KitArt]) -> Iterator[Placements]:
+    choice = rule.choose(plan, kits)
+    names = {style: rule.slots(kit) for style, kit in kits.items()}
+    most = max(map(len, names.values()))
+    for number, which in groups(plan.look_of_tile.take(choice.tiles) * most + choice.slots):
+        look = plan.looks[number // most]
+        slot = names[look.style][number % most]
+        every = Placements(AssetKey(look, slot), choice.places[which], choice.turns[which], choice.tiles[which])
+        shares = np.cumsum([asset.weight for asset in kits[look.style].slots[slot]])
+        if len(shares) == 1:
+            yield every
+            continue
+        variants = np.searchsorted(shares[:-1], dice(plan, every.places) * shares[-1], "right")
+        for variant, some in groups(variants):
+            yield every.some(some)._replace(key=AssetKey(look, slot, variant))
+
+
+def dice(plan: Plan, places: np.ndarray) -> np.ndarray:
+    """A number from 0 to 1 that depends only on the seed and the cell."""
+    cols, rows = plan.map.cells_of(places.astype(np.int64))
+    value = (cols * 73856093 + rows * 19349663).astype(np.uint32)
+    value ^= np.uint32(plan.rules.seed * 2654435761 % 2**32)
+    for multiplier in (0x85EBCA6B, 0xC2B2AE35, 0x27D4EB2F):
+        value = (value ^ (value >> 15)) * np.uint32(multiplier)
+    return value / 2**32

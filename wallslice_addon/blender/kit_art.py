@@ -1,0 +1,66 @@
+"""Reads a kit's objects as the arrays that the assembly works with."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+
+import bpy
+import numpy as np
+from bpy.types import Material, Object
+
+from ..geometry.surface import Surface
+from ..kits.art import Asset, KitArt, Model, generated_asset
+from ..kits.floor import FLOOR
+from ..kits.slot import Slot
+from ..kits.slots import slots_of
+from ..styles.style import Profile
+from . import materials, meshes
+from .kit import Kit, Piece
+
+NO_MATERIAL = ""
+
+
+def material_name(material: Material | None) -> str:
+    """Unique in the file, linked materials included."""
+    return material.name_full if material else NO_MATERIAL
+
+
+def kit_art(kit: Kit, pieces: Mapping[str, Sequence[Piece]], profile: Profile) -> KitArt:
+    slots = {
+        # Only a linked kit can lack a piece, since any other is repaired.
+        name: [_asset(slot, piece, profile) for piece in pieces[name]] or [_stand_in(kit, slot, profile)]
+        for name, slot in slots_of(profile.tapered).items()
+    }
+    floors = pieces[FLOOR.name]
+    is_flat = len(floors) == 1 and floors[0].is_generated and floors[0].materials
+    return KitArt(profile, slots, material_name(floors[0].materials[0] if is_flat else kit.material(FLOOR.name)))
+
+
+def _asset(slot: Slot, piece: Piece, profile: Profile) -> Asset:
+    if piece.is_generated:
+        read = partial(_generated_model, slot, profile, piece.materials)
+    else:
+        read = partial(model_of, piece.object, np.diag(piece.stretch))
+    return Asset(read, partial(slot.collider, profile), piece.weight, piece.is_generated)
+
+
+def _stand_in(kit: Kit, slot: Slot, profile: Profile) -> Asset:
+    read = partial(_generated_model, slot, profile, list(map(kit.material, slot.materials)))
+    return replace(generated_asset(slot, profile), read=read)
+
+
+def _generated_model(slot: Slot, profile: Profile, shown: Sequence[Material | None]) -> Model:
+    shown = [*shown, *[None] * (len(slot.materials) - len(shown))]
+    return Model(slot.lean(profile), tuple(map(material_name, shown)), all(map(materials.repeats, shown)))
+
+
+def model_of(mesh_object: Object, to_tiles: np.ndarray) -> Model:
+    """As it is seen, modifiers and all. `to_tiles` is a 3 x 3 matrix for row vectors."""
+    mesh = meshes.evaluated_mesh(mesh_object)
+    surface, shown = meshes.triangles_of(mesh), list(mesh.materials) or [None]
+    bpy.data.meshes.remove(mesh)
+    surface = replace(surface, materials=np.minimum(surface.materials, len(shown) - 1))
+    return Model(surface.transformed(to_tiles), tuple(map(material_name, shown)))
+
+
+NOTHING = Model(Surface.of([]), (NO_MATERIAL,))

@@ -1,0 +1,95 @@
+"""Keeps a kit's materials in step with its style, except those that an artist has textured."""
+
+import json
+from pathlib import Path
+
+from bpy.types import Collection, Image, Material
+
+from ..core.errors import InputError
+from ..core.files import file_digest, note_input
+from ..kits.slots import material_specs
+from ..styles.materials import MaterialSpec, Texture
+from ..styles.style import Style
+from . import fingerprints, materials
+from .ownership import Holding, Holdings, discard
+
+MATERIAL, IMAGE = "material ", "image "  # the starts of their keys
+
+
+def spec_text(spec: MaterialSpec) -> str:
+    """With an image file's content in place of its name: it changes with the file, and not when that is moved."""
+    texture = spec.texture
+    if texture and texture.file:
+        note_input(Path(texture.file))
+        texture = texture._replace(file=file_digest(Path(texture.file)) or "missing")
+    return json.dumps(spec._replace(texture=texture))
+
+
+def _parsed(text: str | None) -> MaterialSpec | None:
+    return MaterialSpec(*json.loads(text)) if text else None
+
+
+def is_painted_by_hand(material: Material, held: Holdings) -> bool:
+    shader, image = materials.shader_of(material), materials.base_image(material)
+    is_ours = any(each.block == image and not each.is_touched() for each in held.values())
+    return not shader or (shader.inputs[0].is_linked and not is_ours)
+
+
+def has_new_images(held: Holdings, style: Style) -> bool:
+    """Whether an image file has changed since it was read."""
+    with_files = {MATERIAL + name: spec for name, spec in material_specs(style).items() if _has_file(spec)}
+    return any(key in held and held[key].details.get("spec") != spec_text(spec) for key, spec in with_files.items())
+
+
+def _has_file(spec: MaterialSpec) -> bool:
+    return bool(spec.texture and spec.texture.file and Path(spec.texture.file).is_file())
+
+
+def paint(kit: Collection, title: str, held: Holdings, style: Style, before: Style | None) -> None:
+    """An image file that `before` named too may be gone or half written: its packed copy then stays."""
+    specs, earlier = material_specs(style), material_specs(before) if before else {}
+    wanted = {}
+    for name, spec in specs.items():  # all the images first, because one may be refused
+        holding = held.get(MATERIAL + name)
+        if holding and holding.details.get("spec") == spec_text(spec):
+            continue
+        if holding and is_painted_by_hand(holding.block, held):
+            holding.details["spec"] = spec_text(spec)
+            continue
+        try:
+            wanted[name] = _image(title, held, spec.texture) if spec.texture else None
+        except InputError:
+            if not holding or name not in earlier or _file(earlier[name]) != _file(spec):
+                raise
+            holding.details["spec"] = spec_text(spec)  # until the file changes again
+    for name, image in wanted.items():
+        if MATERIAL + name not in held:
+            held[MATERIAL + name] = Holding(materials.new_material(f"{title} {name}"))
+        holding = held[MATERIAL + name]
+        materials.apply_spec(holding.block, specs[name], _parsed(holding.details.get("spec")), image)
+        holding.details["spec"] = spec_text(specs[name])
+    if wanted:
+        _drop_unused_images(kit, held)
+
+
+def _file(spec: MaterialSpec) -> str:
+    return spec.texture.file if spec.texture else ""
+
+
+def _image(title: str, held: Holdings, texture: Texture) -> Image:
+    key = IMAGE + fingerprints.of_values(
+        texture._replace(file=file_digest(Path(texture.file)) if texture.file else ""), bool(texture.file)
+    )
+    if key not in held or held[key].is_touched():
+        name = f"{title} {texture.face}"
+        held[key] = Holding.of(materials.new_image(name, texture), name=name)
+    return held[key].block
+
+
+def _drop_unused_images(kit: Collection, held: Holdings) -> None:
+    shown = {materials.base_image(each.block) for key, each in held.items() if key.startswith(MATERIAL)}
+    unused = [key for key, each in held.items() if key.startswith(IMAGE) and each.block not in shown]
+    discard([held.pop(key) for key in unused], kit)
+    for key, each in held.items():  # a new image had to wait for its name
+        if key.startswith(IMAGE) and each.block.name.rpartition(" ")[0] == each.details.get("name"):
+            materials.rename_image(each.block, each.details["name"])

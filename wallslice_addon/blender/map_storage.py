@@ -1,0 +1,44 @@
+"""A tile map as custom properties."""
+
+import json
+import zlib
+from collections.abc import Mapping
+from functools import lru_cache
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+
+from ..maps.tilemap import Tile, TileMap
+from . import fingerprints
+
+
+@lru_cache(16)
+def parse_tiles(text: str) -> tuple[Tile, ...]:
+    return tuple(Tile(**values) for values in json.loads(text))
+
+
+@lru_cache(16)
+def _format_tiles(tiles: tuple[Tile, ...]) -> str:
+    return json.dumps([tile.changes() for tile in tiles])
+
+
+def stored_map(tile_map: TileMap) -> dict[str, Any]:
+    return {
+        "cells": zlib.compress(tile_map.cells.astype("<u2").tobytes(), 1),
+        "shape": tile_map.cells.shape,
+        "tiles": _format_tiles(tile_map.tiles),
+        "style": tile_map.style,
+        "origin": tile_map.origin,
+    }
+
+
+def read_stored_map(stored: Mapping[str, Any]) -> TileMap:
+    cells = np.frombuffer(zlib.decompress(stored["cells"]), "<u2").reshape(tuple(stored["shape"]))
+    return TileMap(cells, parse_tiles(stored["tiles"]), stored["style"], (stored["origin"][0], stored["origin"][1]))
+
+
+def map_fingerprint(tile_map: TileMap) -> str:
+    """The same after the project has been moved."""
+    portable = tile_map.with_paths(lambda path: PurePath(path).name)
+    return fingerprints.of_values(portable.cells.astype("<u2"), portable.region, _format_tiles(portable.tiles))

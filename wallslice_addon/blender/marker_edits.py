@@ -1,0 +1,67 @@
+"""What the artist has done to a level's map by deleting and duplicating its markers in the scene."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from bpy.types import Object
+
+from ..maps.tilemap import Cell, TileMap
+from .access import custom
+from .names import MARKER
+from .ownership import OWNER, Census, Holding, Holdings, world_matrix
+from .parts import root_of
+
+
+class Duplicate(NamedTuple):
+    object: Object
+    glyph: str
+    cell: Cell
+
+
+class MarkerEdits(NamedTuple):
+    map: TileMap
+    duplicates: list[Duplicate]
+
+
+def cell_of(marker: Holding) -> Cell:
+    col, row = marker.details["cell"]
+    return col, row
+
+
+def present(held: Holdings) -> dict[str, Holding]:
+    """The markers that have a cell."""
+    return {key: each for key, each in held.items() if key.startswith(MARKER) and not each.details["is_away"]}
+
+
+def marker_edits(
+    tile_map: TileMap, root: Object, held: Holdings, census: Census, cells: list[Cell], pitch: float
+) -> MarkerEdits:
+    """`cells` are those whose markers had objects when the level was last built."""
+    standing = {cell_of(each) for each in present(held).values() if each.block in census.placed}
+    deleted = [tile_map.place_of(cell) for cell in cells if cell not in standing]
+    copies = list(_copies(tile_map, root, held, census))
+    if not deleted and not copies:
+        return MarkerEdits(tile_map, [])
+    edited = replace(tile_map, cells=tile_map.cells.copy())
+    edited.cells.flat[deleted] = tile_map.floors.flat[deleted]
+    free, to_root = np.flatnonzero(edited.where("floor")), world_matrix(root).inverted_safe()
+    centres, duplicates = edited.centres(free)[:, :2] * pitch, []
+    for copy, glyph in copies[: len(free)]:
+        nearest = np.linalg.norm(centres - (to_root @ world_matrix(copy)).translation[:2], axis=1).argmin()
+        centres[nearest] = np.inf
+        edited.cells.flat[free[nearest]] = tile_map.legend[glyph]
+        col, row = edited.cells_of(free[nearest])
+        duplicates.append(Duplicate(copy, glyph, (int(col), int(row))))
+    return MarkerEdits(edited, duplicates)
+
+
+def _copies(tile_map: TileMap, root: Object, held: Holdings, census: Census) -> Iterator[tuple[Object, str]]:
+    glyphs = {tile.glyph for tile in tile_map.entries if tile.kind == "marker"}
+    ours = {each.block for each in held.values()}
+    for each in census.descendants(root):
+        if each not in ours and root_of(each) == root and each in census.placed:
+            glyph = custom(each)[OWNER].get("glyph")
+            if glyph in glyphs:
+                yield each, glyph

@@ -1,0 +1,224 @@
+"""A level as outputs read it: the assembly, with all that the artist has done to it in the scene."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Material, Object
+from mathutils import Matrix
+
+from ..assembly.assembly import Assembly, AssetKey, Entity
+from ..assembly.entities import marker_entities, safe_names
+from ..kits.art import Asset, Model
+from . import fingerprints, instancing
+from .access import current_scene, custom, unit_of
+from .blueprint import Blueprint
+from .finishes import Finisher
+from .kit_art import NOTHING, model_of
+from .level import Level
+from .marker_edits import cell_of, present
+from .marker_objects import Shown, children_of, own_basis, shown_by
+from .markers import is_renamed
+from .names import CARRIER, CHILD, CLOUD, FLOOR, MARKER, MODEL
+from .ownership import Census, Holding, read_holdings, world_matrix
+from .stored import is_linked
+
+
+@dataclass(frozen=True, eq=False)
+class Portrait:
+    """It holds references to Blender's data, so it lives for one action."""
+
+    blueprint: Blueprint
+    assembly: Assembly  # without its entities
+    finisher: Finisher
+    models: Mapping[str, Shown]  # by the name that the legend gives
+    unit: float  # metres in one unit of the artist's objects
+    level: Level | None = None
+    _materials: dict[str, Material] = field(default_factory=dict)
+
+    def material(self, number: int) -> Material | None:
+        """For a face of one of the assembly's surfaces."""
+        name, finish = self.assembly.materials[number]
+        if name and name not in self._materials:
+            self._materials.update({each.name_full: each for each in bpy.data.materials})
+        return self.finisher.material(self._materials.get(name), finish)
+
+    @cached_property
+    def entities(self) -> list[Entity]:
+        census = Census()
+        found = list(_Cast(self, census).entities())
+        names = dict(zip((each.name for each in found), safe_names(title_of(each.name) for each in found)))
+        return [each._replace(name=names[each.name], parent=names.get(each.parent, "")) for each in found]
+
+    def with_entities(self) -> "Portrait":
+        return replace(self, assembly=replace(self.assembly, entities=self.entities))
+
+
+def title_of(key: str) -> str:
+    return key.partition("\0")[0]
+
+
+def portray_map(blueprint: Blueprint) -> Portrait:
+    """Of a level that is in no scene."""
+    names = {tile.object for tile in blueprint.map.tiles if tile.kind == "marker" and tile.object}
+    models = {name: model for name in names if (model := shown_by(name))}
+    return Portrait(
+        blueprint, blueprint.assembly, Finisher({}, blueprint.top_materials), models, unit_of(current_scene())
+    )
+
+
+def bring_up_to_date(level: Level) -> list[str]:
+    """So that the viewport shows what is about to be exported. Returns what had to be set aside."""
+    is_made_real = any(
+        key.startswith(CARRIER) and each.block.instance_type == "NONE" for key, each in level.held.items()
+    )
+    return [] if is_linked(level.root) or is_made_real else level.rebuild()
+
+
+def portray_level(level: Level) -> Portrait:
+    if scene := level.scene:
+        scene.view_layers[0].update()  # for objects that constraints place
+    scale = np.array(level.root.matrix_basis.to_scale())
+    even = float(f"{abs(scale[0]):.6g}") or 1.0
+    is_even = np.allclose(scale, even, rtol=1e-4)
+    blueprint, held = replace(level.blueprint(), scale=even), level.held
+    swaps = level.floor_materials | (instancing.floor_swaps(held[FLOOR]) if FLOOR in held else {})
+    assembly = replace(
+        blueprint.assembly,
+        edited=dict(_edited_assets(blueprint, held)),
+        edited_floor=_edited_floor(level, held.get(FLOOR)),
+        floor_materials=instancing.swapped_floors(blueprint.map, swaps),
+        stretch=(1.0, 1.0, 1.0) if is_even else tuple((scale / even).round(6).tolist()),
+    )
+    finisher = Finisher(read_holdings(level.data["finishes"]), blueprint.top_materials)
+    return Portrait(blueprint, assembly, finisher, level.models(blueprint.map.tiles), level.unit, level)
+
+
+def _edited_assets(blueprint: Blueprint, held: Mapping[str, Holding]) -> Iterator[tuple[AssetKey, Asset]]:
+    """Those whose object in the level shows something else than the kit's piece."""
+    for placements, piece, carrier, model in instancing.instanced(blueprint):
+        if carrier not in held or model not in held:
+            continue
+        shown = held[model].block
+        is_edited = shown.data != piece.object.data and (held[model].is_reshaped() or held[model].has_other_materials())
+        if shown.hide_render or held[carrier].block.hide_render:
+            read: Any = lambda: NOTHING  # noqa: E731
+        elif is_edited or fingerprints.of_shaping(shown):
+            read = partial(_finished_model, shown, np.diag(piece.stretch))
+        else:
+            continue
+        yield placements.key, replace(blueprint.assembly.asset(placements.key), read=read, is_generated=False)
+
+
+def _finished_model(shown: Object, to_tiles: np.ndarray) -> Model:
+    return model_of(shown, to_tiles)._replace(is_finished=True)
+
+
+def _edited_floor(level: Level, holding: Holding | None) -> Model | None:
+    if not holding or "tiles" not in holding.details:
+        return None
+    floor, matrix = holding.block, np.array(_from_root(level.root, holding.block))
+    if floor.hide_render:
+        return NOTHING
+    if not (floor.modifiers or holding.is_reshaped() or not np.allclose(matrix, np.eye(4), atol=1e-5)):
+        return None
+    model = _finished_model(floor, matrix[:3, :3].T / level.pitch)
+    return model._replace(surface=model.surface.moved(matrix[:3, 3] / level.pitch))
+
+
+def _from_root(root: Object, subject: Object) -> Matrix:
+    """Along its parents where they lead to the root, which stays exact however far out the level stands."""
+    if subject == root:
+        return Matrix()
+    if subject.parent and subject.parent_type == "OBJECT" and not subject.constraints:
+        return _from_root(root, subject.parent) @ subject.matrix_parent_inverse @ subject.matrix_basis
+    return world_matrix(root).inverted_safe() @ world_matrix(subject)
+
+
+class _Cast:
+    """Finds a level's entities. Until they are all known, a name is followed by something that makes it unique."""
+
+    def __init__(self, portrait: Portrait, census: Census) -> None:
+        self._portrait, self._census, self._level = portrait, census, portrait.level
+        self._metres = portrait.unit * portrait.blueprint.scale
+        self._pitch = portrait.assembly.size / self._metres
+
+    def entities(self) -> Iterator[Entity]:
+        held = self._level.held if self._level else {}
+        markers = {cell_of(each): (key, each) for key, each in present(held).items()}
+        in_scene: dict[Object, Entity] = {}
+        for entity in marker_entities(self._portrait.assembly):
+            if entity.cell not in markers:
+                yield from self._from_legend(entity)
+                continue
+            key, holding = markers[entity.cell]
+            title = holding.block.name if is_renamed(holding) else holding.details["title"]
+            in_scene[holding.block] = entity._replace(name=f"{title}\0{key}", id=key.removeprefix(MARKER))
+        if self._level:
+            yield from self._from_scene(self._level.root, in_scene, held)
+
+    def _from_legend(self, entity: Entity) -> Iterator[Entity]:
+        """A marker that has no object of its own, with the children of what it shows."""
+        assert entity.tile
+        model, name = self._portrait.models.get(entity.tile.object), f"{entity.name}\0{entity.id}"
+        place = Matrix.Translation(entity.place * self._pitch) @ own_basis(model)
+        properties = _properties(model) if isinstance(model, Object) else {}
+        yield entity._replace(name=name, matrix=self._matrix(place, model), shows=model, properties=properties)
+        names: dict[Any, str] = {model: name}
+        for child in children_of(model, self._census):
+            assert isinstance(model, Object)
+            names[child] = f"{entity.name[:30]} {child.name}\0{entity.id}"
+            prop = Entity(names[child], np.eye(4), parent=names.get(child.parent, name))
+            yield self._posed(prop, child, place @ _from_root(model, child))
+
+    def _from_scene(self, root: Object, markers: dict[Object, Entity], held: Mapping[str, Holding]) -> Iterator[Entity]:
+        scaffolding = {
+            each.block for key, each in held.items() if key.startswith((FLOOR, CARRIER, MODEL, CLOUD, CHILD + CLOUD))
+        }
+        family = self._census.descendants(root)
+        members = set(family)
+        family += [each for top in markers if top not in members for each in (top, *self._census.descendants(top))]
+        found: dict[Object | None, str] = {}
+        for each in dict.fromkeys(family):
+            is_prop = each in self._census.placed and each not in scaffolding and not each.hide_render
+            if each in markers or is_prop:
+                entity = markers.get(each) or Entity(f"{each.name}\0", np.eye(4))
+                found[each] = entity.name
+                yield self._posed(entity._replace(parent=found.get(each.parent, "")), each, _from_root(root, each))
+
+    def _posed(self, entity: Entity, subject: Object, from_root: Matrix) -> Entity:
+        is_empty = subject.type == "EMPTY" and not subject.is_instancer
+        shows = None if is_empty or (entity.tile and subject.hide_render) else subject
+        return entity._replace(matrix=self._matrix(from_root, shows), shows=shows, properties=_properties(subject))
+
+    def _matrix(self, from_root: Matrix, shows: Shown) -> np.ndarray:
+        matrix = np.array(from_root, float)
+        matrix[:3, 3] /= self._pitch
+        if shows:  # its own points are in the scene's units
+            matrix[:3, :3] *= self._metres
+        return matrix
+
+
+def _properties(subject: Object) -> dict[str, Any]:
+    """Its custom properties, as far as they are plain values. Those of add-ons and renderers are left out."""
+
+    def plain(value: Any) -> Any:
+        if hasattr(value, "to_dict"):
+            return {name: plain(item) for name, item in value.items()}
+        if isinstance(value, bpy.types.ID):
+            return value.name
+        if isinstance(value, bytes):
+            return value.hex()
+        if isinstance(value, float):
+            return value if np.isfinite(value) else str(value)
+        return [plain(item) for item in value] if hasattr(value, "__len__") and not isinstance(value, str) else value
+
+    registered = subject.bl_rna.properties.keys()
+    return {
+        name: plain(value)
+        for name, value in custom(subject).items()
+        if name not in registered and not name.startswith(fingerprints.OUR_PROPERTIES)
+    }

@@ -1,0 +1,27 @@
+"""The kinds of tile that a legend can name, and how each counts for its neighbours."""
+
+from typing import NamedTuple
+
+_COLOURED = ("style", "color", "tint")
+
+
+class Kind(NamedTuple):
+    glyphs: str  # the usual ones, for a new entry of the legend
+    icon: str
+    settings: tuple[str, ...] = ()  # the keys of a legend entry that apply, beside its name
+    is_walkable: bool = False
+    stands_on_floor: bool = False
+    joins_all_walls: bool = False
+
+
+KINDS = {
+    "wall": Kind("#%X", "MESH_CUBE", (*_COLOURED, "group", "overlay")),
+    "floor": Kind(".,:", "MESH_GRID", _COLOURED, is_walkable=True),
+    "door": Kind(
+        "+D", "MOD_BOOLEAN", (*_COLOURED, "floor"), is_walkable=True, stands_on_floor=True, joins_all_walls=True
+    ),
+    "marker": Kind("@$!", "EMPTY_SINGLE_ARROW", ("floor", "object", "sprite"), is_walkable=True, stands_on_floor=True),
+    "void": Kind(" ~", "X"),
+}
+WALKABLE = tuple(name for name, kind in KINDS.items() if kind.is_walkable)
+ON_FLOOR = tuple(name for name, kind in KINDS.items() if kind.stands_on_floor)
