@@ -1,17 +1,20 @@
+from pathlib import Path
+
 import numpy as np
 import oracle
 import pytest
 import shapely
 import trimesh
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from support import all_neighbourhoods, assert_covers_once, assert_is_level, facing_up, grids, noise, write_map
 
 from wallslice_addon import api
 from wallslice_addon.assembly import colliders, merge
-from wallslice_addon.assembly.rules import assemble
+from wallslice_addon.assembly.rules import assemble, assemble_part
 from wallslice_addon.geometry import nine_slice
 from wallslice_addon.geometry.weld import Triangles
+from wallslice_addon.maps.tilemap import Region
 from wallslice_addon.styles.patterns import OVERLAYS, WALL_PATTERNS, texture
 from wallslice_addon.styles.style import Profile
 from wallslice_addon.tiling.shapes import piece_set
@@ -126,3 +129,54 @@ def test_textures_repeat_without_a_seam(pattern, role):
     image = texture(pattern, role, "#808080").astype(int)
     steps = np.abs(image - np.roll(image, 1, 1)).mean((0, 2))
     assert steps[0] <= 1.1 * steps[1:].max()
+
+
+def mixed(rows):
+    """Inset walls that stand beside others which they do not join."""
+    Path("thin.toml").write_text("inset = 0.2")
+    legend = {"%": {"kind": "wall", "style": "brick"}, "r": {"kind": "wall", "style": "rock"}}
+    return assemble(api.check(write_map(rows, legend=legend), style="thin.toml").plan)
+
+
+@given(grids("##%r.", 5))
+@example(["##", "#%"])
+@settings(max_examples=60)
+def test_the_ground_has_no_hole_between_wall_types(rows):
+    rows = ["." * (len(rows[0]) + 2), *(f".{row}." for row in rows), "." * (len(rows[0]) + 2)]
+    for surface in (merge.merged(mixed(rows)), colliders.collision_mesh(mixed(rows))):
+        from_above = Triangles.of(surface).crosses()[:, 2].sum() / 2
+        assert from_above == pytest.approx(len(rows) * len(rows[0]), abs=1e-3)
+
+
+@given(
+    PROFILES | st.builds(Profile, slice=st.floats(0.09, 0.12), round=st.just(True), inset=SETBACKS, taper=st.just(0.1))
+)
+@example(Profile(slice=0.102, round=True, inset=0.2, taper=0.1))
+def test_a_merged_pillar_is_closed_down_to_its_floor(profile):
+    surface = merge.merged(assemble(api.check(write_map(["...", ".#.", "..."]), **vars(profile)).plan))
+    rim = open_edges(surface)
+    assert np.linalg.norm(rim[:, 0] - rim[:, 1], axis=1).sum() == pytest.approx(12)
+
+
+@given(grids("##.,+@ ", 9), st.tuples(*[st.integers(0, 6)] * 2, *[st.integers(1, 4)] * 2), st.sampled_from([0.0, 0.2]))
+def test_a_part_of_the_assembly_is_what_the_whole_has_there(rows, region, inset):
+    def contents(assembly):
+        def cells(places):
+            return zip(*(each.tolist() for each in assembly.map.cells_of(places)))
+
+        found = {
+            (*cell, each.key, turn)
+            for each in assembly.placements
+            for cell, turn in zip(cells(each.places), each.turns)
+        }
+        found |= {
+            (*cell, each.corner, floor)
+            for each in assembly.areas
+            for cell, floor in zip(cells(each.places), each.floors)
+        }
+        return found | {(*cell, tile) for tile, places in assembly.markers for cell in cells(places)}
+
+    whole = assemble(api.check(write_map(rows, legend={",": "floor"}, origin=[-1, 0]), inset=inset).plan)
+    region = Region(min(region[0], len(rows[0]) - 2), min(region[1], len(rows) - 1), *region[2:])
+    part = assemble_part(whole.map, whole.kits, whole.plan.rules, region)
+    assert contents(part) == {each for each in contents(whole) if region.holds(*np.array(each[:2]))}

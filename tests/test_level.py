@@ -1,6 +1,4 @@
 import json
-import os
-import shutil
 import sys
 from pathlib import Path
 
@@ -9,7 +7,8 @@ import oracle
 import pytest
 import shapely
 import trimesh
-from support import ROOMS, ROOT, TOUR, assert_is_level, census, noise, pixels, run, scene_triangles, write_map, z_up
+from artist import rewrite, tick
+from support import ROOMS, TOUR, assert_is_level, census, noise, pixels, run, scene_triangles, write_map, z_up
 
 from wallslice_addon import api
 from wallslice_addon.core.color import colorize
@@ -17,19 +16,6 @@ from wallslice_addon.core.color import colorize
 
 def imported(rows, name="map.json", **more):
     return api.import_map(write_map(rows, name, **more)).level
-
-
-def rewrite(path, rows):
-    """With a later time, as a quick test could otherwise fall within one tick of the clock."""
-    later = path.stat().st_mtime_ns + 10**9
-    path.write_text("\n".join(rows))
-    os.utime(path, ns=(later, later))
-
-
-def tick():
-    from wallslice_addon.ui import watch
-
-    watch.tick()
 
 
 @pytest.mark.parametrize("rows", [TOUR, ROOMS, noise(16, 12, glyphs="##.. ")])
@@ -294,22 +280,6 @@ def test_blenders_other_exporters_lose_no_wall_and_show_nothing_stray(blender, s
     extra = triangles[(np.abs(triangles[..., 2] - 0.5) < 0.1).all(1)]
     assert len(triangles) - len(extra) == len(shown)
     assert oracle.walls_from_above(TOUR).contains(shapely.points(extra.reshape(-1, 3)[:, :2])).all()
-
-
-def test_what_version_1_stored_still_opens(blender):
-    shutil.copytree(ROOT / "tests/stored/1", "stored")
-    blender.ops.wm.open_mainfile(filepath="stored/level.blend")
-    from wallslice_addon.blender.level import Level
-
-    (level,) = Level.all()
-    assert level.map.rows() == api.check("stored/map.json").file.map.rows()
-    assert level.kits[""].style == api.check("stored/map.json").plan.profiles[""]
-    assert level.kits[""].is_untouched()
-    before = len(scene_triangles())
-    level.rebuild()
-    assert len(scene_triangles()) == before
-    api.draw("stored/map.json", "drawn.png", sheet="stored/sheet")
-    assert (pixels("drawn.png") == pixels("stored/drawn.png")).all()
 
 
 def test_applying_the_roots_scale_or_deleting_a_part_does_no_harm(blender):

@@ -9,6 +9,7 @@ import oracle
 import pytest
 import shapely
 import trimesh
+from seen import gltf_json
 from support import ROOMS, TOUR, assert_is_level, census, scene_triangles, tree, write_map, z_up
 
 from wallslice_addon import api
@@ -22,9 +23,10 @@ require(validator).validateBytes(new Uint8Array(fs.readFileSync(file)), {
 """
 
 
-def gltf_json(path):
-    data = Path(path).read_bytes()
-    return json.loads(data[20 : 20 + int.from_bytes(data[12:16], "little")])
+def validate(validator, path):
+    """The errors and warnings that Khronos's validator finds."""
+    output = subprocess.check_output(["node", "-e", VALIDATE, validator, path], timeout=60)
+    return [issue for issue in json.loads(output)["messages"] if issue["severity"] < 2]
 
 
 def read_back(blender, path):
@@ -70,8 +72,7 @@ def test_instances_are_plain_nodes_on_the_kits_meshes(blender):
 def test_khronos_validator_finds_nothing(blender, gltf_validator, sample, name, options):
     api.build(f"sample:{sample}", f"out/{name}", **options)
     Path("out").rename("moved")
-    output = subprocess.check_output(["node", "-e", VALIDATE, gltf_validator, f"moved/{name}"], timeout=60)
-    assert [issue for issue in json.loads(output)["messages"] if issue["severity"] < 2] == []
+    assert validate(gltf_validator, f"moved/{name}") == []
 
 
 def test_colours_doors_and_markers_survive(blender):

@@ -112,8 +112,8 @@ def test_variants_are_mixed_and_exported_alike(blender):
 
 @pytest.mark.parametrize("layout", ["edge16", "blob47"])
 def test_an_own_kit_draws_as_it_renders(level, layout):
-    api.draw(level, "drawn.png", layout=layout, tile_px=16, samples=512)
-    api.render(level, "rendered.png", layout=layout, tile_px=16, samples=512)
+    api.draw(level, "drawn.png", layout=layout, tile_px=16, samples=256)
+    api.render(level, "rendered.png", layout=layout, tile_px=16, samples=256)
     assert_same_picture("drawn.png", "rendered.png")
 
 

@@ -111,6 +111,17 @@ def test_moves_pass_a_diagonal_only_if_the_body_fits(width, passes):
     assert passages
 
 
+@pytest.mark.parametrize(
+    ("width", "inset", "steps"), [(0.9, 0, "ab"), (1.1, 0, "b"), (1.1, 0.1, "ab"), (1.9, 0, "b"), (5, 0, "")]
+)
+def test_straight_moves_count_the_bodys_width(width, inset, steps):
+    plan = api.check(write_map(["####", "....", "####", "....", "....", "####"]), inset=inset).plan
+    moves = legal_moves(plan, Body(width))
+    east, south_east = 4, 8
+    assert [name for name, row in zip("ab", (1, 3)) if moves[row, 1] & east] == list(steps)
+    assert bool(moves[3, 1] & south_east) == ("b" in steps)
+
+
 def test_gap_sets_the_slice():
     profile = api.check("sample:tour", gap=0.5, size=2).plan.profiles[""]
     assert profile.slice == pytest.approx(0.25 / 2**0.5)

@@ -8,7 +8,7 @@ from ..blender import events
 from ..blender.blueprint import Blueprint
 from ..blender.kit import Kit
 from ..blender.kit_files import load_kit
-from ..blender.level import Level, set_aside_notes
+from ..blender.level import Level
 from ..blender.own_kits import check_fit
 from ..blender.scratch import Scratch, scratch
 from ..blender.shown import Portrait, bring_up_to_date, portray_level, portray_map
@@ -76,4 +76,4 @@ def _prepare(level: Level, request: Request) -> list[str]:
     if fixed := request.given(*LEVEL_GROUPS):
         raise WallSliceError(f"a level in the scene has its own {fixed[0]}; change it on the level or its kit")
     events.attach()
-    return set_aside_notes(bring_up_to_date(level))
+    return bring_up_to_date(level)

@@ -9,7 +9,7 @@ from bpy.types import Material
 from ..assembly.assembly import Assembly
 from ..assembly.rules import assemble
 from ..kits.art import KitArt
-from ..kits.walls import TOP
+from ..kits.slots import material_specs
 from ..maps.tilemap import TileMap
 from ..styles.style import DEFAULT_STYLE
 from ..tiling.plan import Rules, make_plan
@@ -43,8 +43,10 @@ class Blueprint:
         return assemble(make_plan(self.map, profiles, self.rules), self.art)
 
     @cached_property
-    def top_materials(self) -> set[Material]:
-        return {material for kit in self.kits.values() if (material := kit.material(TOP))}
+    def roles(self) -> dict[Material, str]:
+        """The name that its style has for each of the kits' own materials."""
+        named = ((kit.material(name), name) for kit in self.kits.values() for name in material_specs(kit.style))
+        return {material: name for material, name in named if material}
 
     @property
     def wall_styles(self) -> list[str]:

@@ -13,7 +13,7 @@ from .access import custom, unit_of
 from .kit import Kit
 from .level import Level
 from .names import KIT, LEVEL, SPARE_MAPS
-from .ownership import OWNER
+from .ownership import OWNER, Census
 from .scratch import busy, is_busy
 from .stored import blend_folder
 
@@ -25,6 +25,7 @@ def _after_load(*_: object) -> None:
     _units.clear()
     with busy():
         relocation.follow_move()
+        _point_to_props(None)
 
 
 @handlers.persistent
@@ -37,13 +38,21 @@ def _before_save(path: str, *_: object) -> None:
             with suppress(WallSliceError):  # a kit from a later WallSlice
                 if level.map != level.built_map:  # or deleted markers would be saved, and return when appended
                     level.rebuild()
+        _point_to_props(Census())
         relocation.note_home(str(Path(path).parent.resolve()) if path else "")
 
 
 @handlers.persistent
 def _after_save(*_: object) -> None:
     """Save Copy leaves the open file where it was."""
-    relocation.note_home(blend_folder())
+    if not is_busy():
+        relocation.note_home(blend_folder())
+        _point_to_props(None)
+
+
+def _point_to_props(census: Census | None) -> None:
+    for level in Level.all():
+        level.point_to_props(census)
 
 
 @handlers.persistent

@@ -3,7 +3,7 @@
 The result is baked into the texture, so it looks the same in every renderer and survives every export.
 """
 
-from collections.abc import Container
+from collections.abc import Mapping
 from typing import Any
 
 import bpy
@@ -12,6 +12,7 @@ from bpy.types import Material, Node, NodeSocket, ShaderNodeTree
 
 from ..core.color import Image, from_linear, paint_over, recolor, resized, to_bytes
 from ..core.settings import HSBC_RANGES
+from ..kits.walls import TOP
 from ..maps.tilemap import Finish
 from ..styles.noise import SIZE
 from ..styles.patterns import texture
@@ -23,17 +24,17 @@ from .scratch import free_name
 _RAMP_STOPS = 17
 
 
-def finish_key(base: str, finish: Finish, is_top: bool) -> str:
+def finish_key(base: str, finish: Finish, role: str) -> str:
     """`base` is a fingerprint, so a finished copy is made again when its original changes."""
-    return f"{base} {fingerprints.of_values(tuple(finish), is_top and bool(finish.overlay))}"
+    return f"{base} {fingerprints.of_values(tuple(finish), role)}"
 
 
 class Finisher:
     """Finds finished materials among those that a level holds, or makes them. It lives for one action."""
 
-    def __init__(self, held: Holdings, tops: Container[Material]) -> None:
+    def __init__(self, held: Holdings, roles: Mapping[Material, str]) -> None:
         self.held = held
-        self._tops = tops
+        self._roles = roles
         self._wanted: set[str] = set()
         self._prints: dict[Any, str] = {}
         self._palettes: dict[Any, tuple[Image, np.ndarray]] = {}
@@ -43,20 +44,20 @@ class Finisher:
             return base
         if base not in self._prints:
             self._prints[base] = fingerprints.of_material(base)
-        key = finish_key(self._prints[base], finish, base in self._tops)
+        key = finish_key(self._prints[base], finish, self._roles.get(base, ""))
         if key not in self.held:
-            material = base.copy()
-            material.name = free_name(bpy.data.materials, f"{base.name[:32]} {_describe(finish)}")
+            material, name = base.copy(), f"{base.name[:32]} {_describe(finish)}"
+            material.name = free_name(bpy.data.materials, name)
             material.use_fake_user = False
-            image = self._apply(material, finish, base in self._tops)
-            self.held[key] = Holding.of(material, image=image)
+            image = self._apply(material, name, finish, self._roles.get(base) == TOP)
+            self.held[key] = Holding.of(material, image=image, name=name)
         self._wanted |= {key, self.held[key].details["image"]}
         return self.held[key].block
 
     def take_unwanted(self) -> list[Holding]:
         return [self.held.pop(key) for key in self.held.keys() - self._wanted]
 
-    def _apply(self, material: Material, finish: Finish, is_top: bool) -> str:
+    def _apply(self, material: Material, name: str, finish: Finish, is_top: bool) -> str:
         """Returns the key of the image that it shows, if it needs one."""
         shader, node = shader_of(material), texture_node(material)
         material.diffuse_color = _recolored(material.diffuse_color, finish)
@@ -74,9 +75,9 @@ class Finisher:
             set_value(shader.inputs[0], _recolored(base, finish))
             if not finish.overlay:
                 return ""
-        key = f"image {finish_key(base_print, finish, is_top)}"
+        key = "image " + finish_key(base_print, finish, TOP if is_top else "")
         if key not in self.held or self.held[key].is_touched():  # the materials of an atlas share one
-            self.held[key] = Holding.of(images.packed_pixels(material.name, self._pixels(base, finish, is_top)))
+            self.held[key] = Holding.of(images.packed_pixels(name, self._pixels(base, finish, is_top)), name=name)
         show_image(material, self.held[key].block, is_crisp=bool(node and node.interpolation == "Closest"))
         return key
 

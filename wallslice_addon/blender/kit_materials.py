@@ -11,7 +11,7 @@ from ..kits.slots import material_specs
 from ..styles.materials import MaterialSpec, Texture
 from ..styles.style import Style
 from . import fingerprints, materials
-from .ownership import Holding, Holdings, discard
+from .ownership import Holding, Holdings, discard, take_names
 
 MATERIAL, IMAGE = "material ", "image "  # the starts of their keys
 
@@ -90,6 +90,4 @@ def _drop_unused_images(kit: Collection, held: Holdings) -> None:
     shown = {materials.base_image(each.block) for key, each in held.items() if key.startswith(MATERIAL)}
     unused = [key for key, each in held.items() if key.startswith(IMAGE) and each.block not in shown]
     discard([held.pop(key) for key in unused], kit)
-    for key, each in held.items():  # a new image had to wait for its name
-        if key.startswith(IMAGE) and each.block.name.rpartition(" ")[0] == each.details.get("name"):
-            materials.rename_image(each.block, each.details["name"])
+    take_names(held)

@@ -22,7 +22,7 @@ from .marker_edits import MarkerEdits, cell_of, marker_edits, present
 from .marker_objects import Shown, recipe_of, shown_by
 from .markers import MarkerKeeper
 from .names import KIT, LEVEL, SPARE_MAPS
-from .ownership import OWNER, Census, Holdings, discard, read_holdings, stored_holdings
+from .ownership import OWNER, Census, Holdings, discard, read_holdings, stored_holdings, take_names
 from .parts import Parts, root_of
 from .scratch import busy, free_name, new_object
 from .stored import blend_folder, is_linked, is_readable, read_document, writable_document
@@ -59,10 +59,9 @@ class Level:
     @classmethod
     def create(cls, blueprint: Blueprint, scene: Scene) -> Self:
         blueprint.assembly  # noqa: B018  refuses a bad legend before anything is made
-        name = free_name({*bpy.data.objects.keys(), *bpy.data.collections.keys()}, blueprint.name)
-        collection = bpy.data.collections.new(name)
+        collection = bpy.data.collections.new(free_name(bpy.data.collections, blueprint.name))
         scene.collection.children.link(collection)
-        root = new_object(name, None, collection)
+        root = new_object(blueprint.name, None, collection)
         root.empty_display_type = "ARROWS"
         empty: dict[str, Any] = {name: {} for name in ("parts", "finishes", "floor_materials")}
         as_found = {"unpainted": map_fingerprint(blueprint.map), "home": blend_folder(), "unit": unit_of(scene)}
@@ -167,6 +166,8 @@ class Level:
 
     def blueprint(self, tile_map: TileMap | None = None, kits: Mapping[str, Kit] = {}) -> Blueprint:
         """The level as it stands, or as it would with another map or other kits."""
+        if not is_linked(self.root):
+            self.writable()  # an upgrade may add to the kits
         tile_map, known = tile_map or self.map, self.kits
         if tile_map.style not in ("", self.data["style"]) and "" in known and "" not in kits:
             known[""] = Kit.of_style(tile_map.style, kept_measures(known[""]))
@@ -185,7 +186,7 @@ class Level:
             parts = self.parts(kits.values())
             parts.mend()
             edits = self._marker_edits(parts.held, parts.census) if "cells" in data else MarkerEdits(blueprint.map, [])
-            finisher, swaps = Finisher(read_holdings(data["finishes"]), blueprint.top_materials), self.floor_materials
+            finisher, swaps = Finisher(read_holdings(data["finishes"]), blueprint.roles), self.floor_materials
             models, unit = self.models(blueprint.map.tiles), self.unit
             pitch = assembly.size / unit
 
@@ -194,6 +195,7 @@ class Level:
             MarkerKeeper(parts, assembly, models, pitch).keep_up(edits.map, edits.duplicates, is_retyped)
             put(data, {"parts": stored_holdings(parts.held)})  # first, so that it no longer uses the old materials
             aside = parts.set_aside + discard(finisher.take_unwanted(), self.root)
+            take_names(finisher.held)
 
             stored = stored_map(blueprint.map)
             put(data, stored | {"rules": json.dumps(vars(blueprint.rules)), "unit": unit, "pitch": pitch})
@@ -204,6 +206,7 @@ class Level:
             data["set_aside"] = json.dumps([name for name in self.set_aside + aside if name not in parts.restored])
             data["built_from"] = self._ingredients(blueprint, parts.census)
             self._keep_spare(stored)
+            self.point_to_props(None)
         return aside
 
     def _keep_spare(self, stored: dict[str, Any]) -> None:
@@ -251,6 +254,14 @@ class Level:
             for style, kit in self.kits.items()
         ]
         put(data, stored_map(self.built_map.with_paths(change)) | {"kits": kits})
+
+    def point_to_props(self, census: Census | None) -> None:
+        """Only in a saved file, so that Append brings them. In the open one, deleted props would linger."""
+        data = self.writable()
+        data.pop("props", None)
+        if census:
+            props = [each for each in census.descendants(self.root) if each in census.placed and not root_of(each)]
+            data["props"] = {str(number): each for number, each in enumerate(props)}
 
     def parts(self, new_kits: Iterable[Kit] = ()) -> Parts:
         return Parts(self.root, self.held, _meshes_of([*self.kits.values(), *new_kits]))

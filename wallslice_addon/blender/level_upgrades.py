@@ -146,7 +146,9 @@ def _finishes(tile_map: TileMap, kits: dict[str, Collection]) -> Holdings:
         for base in sorted({*named.values(), *shown}, key=lambda each: each.name, reverse=True):
             if not (material := _tinted(base, finish)):
                 continue
-            key = finish_key(fingerprints.of_material(base), finish, base == named.get("top"))
+            key = finish_key(
+                fingerprints.of_material(base), finish, next((role for role in named if named[role] == base), "")
+            )
             image = materials.base_image(material)
             is_plain = is_our_image(image) or not image
             is_plain &= fingerprints.of_material(material, with_color=False) == fingerprints.of_material(

@@ -133,8 +133,3 @@ def apply_spec(material: Material, spec: MaterialSpec, before: MaterialSpec | No
     if (spec.emission or usual.emission) and "Emission Color" in inputs:
         set_value(inputs["Emission Color"], color)
         set_value(inputs["Emission Strength"], spec.emission)
-
-
-def rename_image(image: Image, name: str) -> None:
-    if name not in bpy.data.images:
-        image.name = name

@@ -184,9 +184,21 @@ def set_aside(block: ID, title: str = "") -> str:
         if block.type == "MESH" and mesh_in(block).users == 1:
             mesh_in(block).name = free_name(bpy.data.meshes, block.name)
     else:
-        block.name = free_name(bpy.data.images if isinstance(block, Image) else bpy.data.materials, name)
+        block.name = free_name(_others_like(block), name)
         block.use_fake_user = True
     return block.name
+
+
+def take_names(holdings: Holdings) -> None:
+    """A material or an image that replaces another has to wait for its name until that one has gone."""
+    for each in holdings.values():
+        wanted, blocks = each.details.get("name"), _others_like(each.block)
+        if wanted and each.block.name.rpartition(" ")[0] == wanted and wanted not in blocks:
+            each.block.name = wanted
+
+
+def _others_like(block: ID) -> Any:
+    return bpy.data.images if isinstance(block, Image) else bpy.data.materials
 
 
 def disown(part: Object) -> None:

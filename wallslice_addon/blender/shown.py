@@ -18,12 +18,12 @@ from .access import current_scene, custom, unit_of
 from .blueprint import Blueprint
 from .finishes import Finisher
 from .kit_art import NOTHING, model_of
-from .level import Level
+from .level import Level, set_aside_notes
 from .marker_edits import cell_of, present
 from .marker_objects import Shown, children_of, own_basis, shown_by
 from .markers import is_renamed
 from .names import CARRIER, CHILD, CLOUD, FLOOR, MARKER, MODEL
-from .ownership import Census, Holding, read_holdings, world_matrix
+from .ownership import EDITED, Census, Holding, read_holdings, world_matrix
 from .stored import is_linked
 
 
@@ -65,17 +65,22 @@ def portray_map(blueprint: Blueprint) -> Portrait:
     """Of a level that is in no scene."""
     names = {tile.object for tile in blueprint.map.tiles if tile.kind == "marker" and tile.object}
     models = {name: model for name in names if (model := shown_by(name))}
-    return Portrait(
-        blueprint, blueprint.assembly, Finisher({}, blueprint.top_materials), models, unit_of(current_scene())
-    )
+    return Portrait(blueprint, blueprint.assembly, Finisher({}, blueprint.roles), models, unit_of(current_scene()))
 
 
 def bring_up_to_date(level: Level) -> list[str]:
-    """So that the viewport shows what is about to be exported. Returns what had to be set aside."""
+    """So that the viewport shows what is about to be exported. Returns notes."""
+    if is_linked(level.root):
+        is_stuck = any(each.mesh == EDITED for each in level.held.values())
+        return (
+            [f"open and save the file of {level.name} once, or edits that 1.0 could not export stay out"]
+            if is_stuck
+            else []
+        )
     is_made_real = any(
         key.startswith(CARRIER) and each.block.instance_type == "NONE" for key, each in level.held.items()
     )
-    return [] if is_linked(level.root) or is_made_real else level.rebuild()
+    return [] if is_made_real else set_aside_notes(level.rebuild())
 
 
 def portray_level(level: Level) -> Portrait:
@@ -93,7 +98,7 @@ def portray_level(level: Level) -> Portrait:
         floor_materials=instancing.swapped_floors(blueprint.map, swaps),
         stretch=(1.0, 1.0, 1.0) if is_even else tuple((scale / even).round(6).tolist()),
     )
-    finisher = Finisher(read_holdings(level.data["finishes"]), blueprint.top_materials)
+    finisher = Finisher(read_holdings(level.data["finishes"]), blueprint.roles)
     return Portrait(blueprint, assembly, finisher, level.models(blueprint.map.tiles), level.unit, level)
 
 

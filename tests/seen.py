@@ -1,0 +1,123 @@
+"""Compares an exported .glb with what Blender's own evaluated scene shows of a level."""
+
+import json
+from pathlib import Path
+
+import bpy
+import numpy as np
+import trimesh
+from mathutils import Matrix
+from mathutils.bvhtree import BVHTree
+
+from wallslice_addon import api
+
+TO_Z_UP = np.array([[1, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
+
+
+def gltf_json(path):
+    data = Path(path).read_bytes()
+    return json.loads(data[20 : 20 + int.from_bytes(data[12:16], "little")])
+
+
+def gltf_nodes(path):
+    """Each node by name, with its matrix in the world and Z up, and the name of its parent."""
+    nodes, graph = gltf_json(path)["nodes"], trimesh.load(path).graph
+    parents = {child: node["name"] for node in nodes for child in node.get("children", ())}
+    return {
+        node["name"]: node | {"world": TO_Z_UP @ graph[node["name"]][0] @ TO_Z_UP.T, "parent": parents.get(index)}
+        for index, node in enumerate(nodes)
+    }
+
+
+def exported_nodes(level):
+    api.build(level, "nodes.glb")
+    return gltf_nodes("nodes.glb")
+
+
+def to_export_space(level):
+    """From the world to metres from the root, which keeps its scale."""
+    root, unit = level.root.matrix_world, bpy.context.scene.unit_settings.scale_length
+    return Matrix.Scale(unit, 4) @ Matrix.Diagonal((*root.to_scale(), 1)) @ root.inverted()
+
+
+def is_under(subject, root):
+    return subject is not None and (subject == root or is_under(subject.parent, root))
+
+
+def scene_faces(level):
+    """The triangles that the viewport shows under the level's root, and the name of each one's material."""
+    graph = bpy.context.evaluated_depsgraph_get()
+    triangles, names, to_export = [np.zeros((0, 3, 3))], [], to_export_space(level)
+    for each in graph.object_instances:
+        shown, owner = each.object, (each.parent if each.is_instance else each.object).original
+        is_helper = shown.is_instancer or (not each.is_instance and shown.parent and shown.parent.is_instancer)
+        if shown.type == "MESH" and not is_helper and is_under(owner, level.root):
+            mesh, matrix = shown.data, np.array(to_export @ each.matrix_world)
+            points = np.array([vertex.co for vertex in mesh.vertices]).reshape(-1, 3) @ matrix[:3, :3].T + matrix[:3, 3]
+            triangles.append(points[np.array([t.vertices for t in mesh.loop_triangles], int).reshape(-1, 3)])
+            slots = [slot.material.name if slot.material else None for slot in shown.material_slots] or [None]
+            names += [slots[min(t.material_index, len(slots) - 1)] for t in mesh.loop_triangles]
+    return np.concatenate(triangles), names
+
+
+def file_faces(path):
+    scene, triangles, names = trimesh.load(path), [], []
+    for node in scene.graph.nodes_geometry:
+        matrix, geometry = scene.graph[node]
+        mesh = scene.geometry[geometry]
+        triangles.append(trimesh.transform_points(mesh.vertices, TO_Z_UP @ matrix)[mesh.faces])
+        names += [getattr(getattr(mesh.visual, "material", None), "name", None)] * len(mesh.faces)
+    return np.concatenate(triangles), names
+
+
+def is_same_shape(first, second):
+    """In any order, and however their flat areas are divided: the area and its moments are equal."""
+
+    def moments(triangles):
+        areas = trimesh.triangles.area(triangles.astype(float))
+        return [areas.sum(), *(areas @ triangles.mean(1))]
+
+    return np.allclose(moments(first), moments(second), rtol=1e-6, atol=1e-4)
+
+
+class Faces:
+    def __init__(self, triangles, materials):
+        crosses = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+        areas = np.linalg.norm(crosses, axis=1)
+        kept = np.flatnonzero(areas > 1e-5)
+        self.triangles, self.normals = triangles[kept], crosses[kept] / areas[kept, None]
+        self.materials = [materials[index] for index in kept]
+        corners = np.arange(3 * len(kept)).reshape(-1, 3)
+        self._tree = BVHTree.FromPolygons(self.triangles.reshape(-1, 3).tolist(), corners.tolist())
+
+    def samples(self):
+        return zip(np.tensordot((0.29, 0.34, 0.37), self.triangles, (0, 1)).tolist(), self.normals, self.materials)
+
+    def materials_at(self, point, normal):
+        near = [index for _, _, index, _ in self._tree.find_nearest_range(point, 2e-3)]
+        return {self.materials[index] for index in near if abs(self.normals[index] @ normal - 1) < 0.02}
+
+
+def assert_shows_the_scene(level, path="seen.glb", **options):
+    """Each face of the export is one of the scene's, and each of the scene's is exported unless it cannot be seen."""
+    before = Faces(*scene_faces(level))
+    api.build(level, path, **options)
+    scene, exported = Faces(*scene_faces(level)), Faces(*file_faces(path))
+    assert is_same_shape(before.triangles, scene.triangles), "exporting changed what the viewport shows"
+    for point, normal, material in exported.samples():
+        assert material in scene.materials_at(point, normal), f"the scene has no {material} at {point}"
+    for point, normal, material in scene.samples():
+        is_hidden = (abs(point[2]) < 1e-4 and normal[2] < -0.99) or scene.materials_at(point, -normal)
+        assert is_hidden or material in exported.materials_at(point, normal), f"the export lacks {material} at {point}"
+
+
+def assert_has_the_entities(level, entities, path="seen.glb"):
+    """`entities` are the objects that the level has beside its walls and floor."""
+    nodes, to_export = gltf_nodes(path), to_export_space(level)
+    places = sorted(tuple(node["world"][:3, 3].round(3) + 0.0) for node in nodes.values())
+    wanted = [tuple(np.array((to_export @ each.matrix_world).translation).round(3) + 0.0) for each in entities]
+    assert len(places) == len(wanted) + 1, (sorted(nodes), [each.name for each in entities])  # and the level's mesh
+    for each, place in zip(entities, wanted):
+        turn = np.array((to_export @ each.matrix_world).to_3x3().normalized())
+        here = [node["world"] for node in nodes.values() if np.allclose(node["world"][:3, 3], place, atol=2e-3)]
+        assert any(np.allclose(m[:3, :3] / np.linalg.norm(m[:3, :3], axis=0), turn, atol=1e-3) for m in here), each.name
