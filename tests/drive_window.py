@@ -59,10 +59,10 @@ def send(kind, value="NOTHING", **details):
     yield
 
 
-def key(kind, **details):
+def key(kind, unicode="", **details):
     middle = {"x": region().x + region().width // 3, "y": region().y + 60}
     yield from send("MOUSEMOVE", **middle)
-    yield from send(kind, "PRESS", **middle, **details)
+    yield from send(kind, "PRESS", **middle, **details, **({"unicode": unicode} if unicode else {}))
     yield from send(kind, "RELEASE", **middle, **details)
 
 
@@ -204,6 +204,59 @@ def slice_and_kits():
     bpy.data.texts[0].from_string("###\n#\t#\n###")
     yield from wait_until(lambda: "line 2" in level().data["source"]["status"])
     yield from screenshot("text")
+
+
+def blenders_own_tools():
+    """Shift+D, X and undo by their keys, where our handlers run in the middle of Blender's operators."""
+    api, objects = import_module(f"{PACKAGE}.api"), bpy.data.objects
+
+    def walls():
+        return sum(each.is_instance for each in bpy.context.evaluated_depsgraph_get().object_instances)
+
+    def select(name):
+        for each in bpy.context.view_layer.objects:
+            each.select_set(each.name == name)
+        bpy.context.view_layer.objects.active = bpy.data.objects[name]
+        yield from run("ed.undo_push")
+
+    def duplicate(*keys):
+        yield from key("D", shift=True)
+        for kind, text in keys:
+            yield from key(kind, unicode=text)
+        yield from key("RET")
+
+    yield from run("wallslice.add_sample", sample="dungeon")
+    one = walls()
+    yield from duplicate(("Z", "z"), ("FIVE", "5"))
+    assert (walls(), len(api.levels()), objects["dungeon.001"].location.z) == (2 * one, 2, 5)
+    yield from key("Z", ctrl=True)
+    assert (walls(), len(api.levels())) == (one, 1)
+
+    yield from select("spawn")
+    yield from duplicate(("X", "x"), ("TWO", "2"))
+    assert level().map.rows()[3][4:7] == "@.@"
+    yield from select("spawn")
+    yield from key("DEL")
+    assert level().map.rows()[3][4:7] == "..@"
+    yield from key("Z", ctrl=True)
+    assert level().map.rows()[3][4:7] == "@.@"
+
+    bpy.data.meshes["dungeon floor"].vertices[0].co.z = 0.25
+    yield from run("wm.tool_set_by_id", name="wallslice.paint_tool")
+    yield from drag(cell(3, 5))
+    assert level().set_aside == ["dungeon floor (edited)"]
+    yield from select("dungeon")
+    yield from key("DEL")
+    assert walls() == one + 1 and "dungeon" not in bpy.context.scene.objects
+    yield from screenshot("deleted")
+    yield from drag(cell(5, 5))
+    assert walls() == one + 2 and "dungeon" in bpy.context.scene.objects
+
+    bpy.context.scene.unit_settings.scale_length = 0.01
+    yield from wait_until(lambda: level().pitch == 100)
+    bpy.context.scene.unit_settings.length_unit = "CENTIMETERS"
+    yield from run("wallslice.dismiss_notes")
+    yield from screenshot("centimetres")
 
 
 def rough_handling():

@@ -95,6 +95,9 @@ class Faces:
 
     def materials_at(self, point, normal):
         near = [index for _, _, index, _ in self._tree.find_nearest_range(point, 2e-3)]
+        if not near:  # the tree's single floats can miss a long, thin triangle
+            nearest = trimesh.triangles.closest_point(self.triangles, np.tile(point, (len(self.triangles), 1)))
+            near = np.flatnonzero(np.linalg.norm(nearest - point, axis=1) < 2e-3)
         return {self.materials[index] for index in near if abs(self.normals[index] @ normal - 1) < 0.02}
 
 

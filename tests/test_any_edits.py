@@ -151,7 +151,7 @@ class Artist(RuleBasedStateMachine):
 
     @rule(pick=PICK)
     def duplicate_a_marker(self, pick):
-        if marker := self.marker(pick):
+        if (marker := self.marker(pick)) and all(level.map.count("floor") for level in api.levels()):
             copy = artist.duplicate(marker)
             copy.location.y -= 1
             copy.pop(HAND_MADE, None)

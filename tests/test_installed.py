@@ -75,7 +75,7 @@ def test_the_commands_run_inside_an_installed_blender(archive, desktop):
     assert run([desktop, "blender", "-c", "wallslice", "check", "missing.txt"]).returncode == 1
 
 
-@pytest.mark.parametrize("scenario", ["paint", "slice_and_kits", "rough_handling"])
+@pytest.mark.parametrize("scenario", ["paint", "slice_and_kits", "blenders_own_tools", "rough_handling"])
 def test_in_a_real_window(archive, desktop, scenario):
     shutil.copy(Path(__file__).with_name("drive_window.py"), ".")
     window = ["blender", "--factory-startup", "--enable-event-simulate", "-p", "0", "0", "1600", "1000"]

@@ -100,7 +100,7 @@ def _carry(tile_map: TileMap, instanced: Instanced, parts: Parts, depth: float, 
     if instanced.carrier not in parts.held:
         tile, slot = tile_map.tiles[placements.tiles[0]], placements.key.slot
         title = f"{tile.name[:16]} {slot}" if tile.name not in ("", tile.kind) else slot
-        parts.add_mesh(instanced.carrier, title)
+        parts.add_mesh(instanced.carrier, f"{title} tiles" if slot == FLOOR else title)
     holding = parts.held[instanced.carrier]
     carrier = holding.block
     if carrier.instance_type != "FACES":  # it is new, or Make Instances Real has switched it off
