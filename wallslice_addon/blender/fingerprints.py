@@ -11,6 +11,7 @@ from typing import Any
 import bpy
 import numpy as np
 from bpy.types import ID, Image, Material, Mesh, NodeTree, Object
+from mathutils import Vector
 
 from ..core.files import file_digest
 from ..geometry.surface import Surface
@@ -21,6 +22,16 @@ from .materials import nodes_of
 
 OUR_PROPERTIES = "wallslice"  # the start of the name of each
 _MAX_DEPTH = 3
+_USUAL_LAYERS = {
+    "position",
+    "material_index",
+    "sharp_face",
+    meshes.MAIN_UVS,
+    ".corner_vert",
+    ".corner_edge",
+    ".edge_verts",
+}
+_ARRAYS = (bpy.types.bpy_prop_array, Vector)
 # Properties that only say how something is shown in an editor, or that change by themselves.
 _INCIDENTAL = {"rna_type", "select", "show_expanded", "is_active", "execution_time", "persistent_uid", "image_user"}
 _INCIDENTAL |= {"texture_mapping", "color_mapping", "bakes", "panels", "node_warnings", "is_override_data"}
@@ -47,7 +58,9 @@ def of_mesh(mesh: Mesh) -> str:
         return "in Edit Mode"
     uvs = meshes.uvs_of(mesh) if mesh.uv_layers else np.zeros(0)
     shape = (meshes.points_of(mesh), meshes.corners_of(mesh), uvs, meshes.materials_of(mesh), meshes.flat_faces(mesh))
-    return of_values(*shape, *_added_layers(mesh))
+    is_bare = len(mesh.uv_layers) <= 1 and _USUAL_LAYERS.issuperset(mesh.attributes.keys())
+    is_bare = is_bare and not (mesh.has_custom_normals or mesh.shape_keys)
+    return of_values(*shape, *(() if is_bare else _added_layers(mesh)))
 
 
 def _added_layers(mesh: Mesh) -> Iterator[object]:
@@ -119,7 +132,9 @@ def _tree(tree: NodeTree) -> list[object]:
 
 
 def _sockets(sockets: Any) -> list[object]:
-    return [_plain(getattr(socket, "default_value", None)) for socket in sockets]
+    """Most are numbers or arrays, and a level may have hundreds of materials, so those take a short cut."""
+    found: list[Any] = [getattr(socket, "default_value", None) for socket in sockets]
+    return [each if type(each) is float else each[:] if type(each) in _ARRAYS else _plain(each) for each in found]
 
 
 def _inputs(modifier: Any) -> object:

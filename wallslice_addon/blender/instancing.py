@@ -112,7 +112,7 @@ def _carry(tile_map: TileMap, instanced: Instanced, parts: Parts, depth: float, 
     places = tile_map.centres(placements.places)
     first = places[0].copy()
     squares = (places - first - (0, 0, depth)).astype(np.float32)[:, None] + _SQUARES[placements.turns]
-    parts.fill(holding, Surface.loose(squares, np.zeros((0, 2)), np.zeros(len(squares), np.int32)))
+    parts.fill(holding, Surface.loose(squares, np.zeros((0, 2)), np.zeros(len(squares), np.int32)), is_checked=True)
     parts.put(holding, Matrix.Translation((first + np.array([0, 0, 2 * depth])) * pitch) @ Matrix.Scale(pitch, 4))
     return carrier
 

@@ -62,9 +62,15 @@ def paint(kit: Collection, title: str, held: Holdings, style: Style, before: Sty
             if not holding or name not in earlier or _file(earlier[name]) != _file(spec):
                 raise
             holding.details["spec"] = spec_text(spec)  # until the file changes again
+    made: dict[object, Material] = {}  # by all but their colour and image
     for name, image in wanted.items():
         if MATERIAL + name not in held:
-            held[MATERIAL + name] = Holding(materials.new_material(f"{title} {name}"))
+            sort = specs[name]._replace(color="", texture=None), bool(image)
+            twin = made.get(sort)
+            made[sort] = (
+                materials.twin_of(twin, f"{title} {name}") if twin else materials.new_material(f"{title} {name}")
+            )
+            held[MATERIAL + name] = Holding(made[sort])
         holding = held[MATERIAL + name]
         materials.apply_spec(holding.block, specs[name], _parsed(holding.details.get("spec")), image)
         holding.details["spec"] = spec_text(specs[name])

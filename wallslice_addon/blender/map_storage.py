@@ -40,5 +40,9 @@ def read_stored_map(stored: Mapping[str, Any]) -> TileMap:
 
 def map_fingerprint(tile_map: TileMap) -> str:
     """The same after the project has been moved."""
-    portable = tile_map.with_paths(lambda path: PurePath(path).name)
-    return fingerprints.of_values(portable.cells.astype("<u2"), portable.region, _format_tiles(portable.tiles))
+    return fingerprints.of_values(tile_map.cells.astype("<u2", copy=False), tile_map.region, _portable(tile_map.tiles))
+
+
+@lru_cache(16)
+def _portable(tiles: tuple[Tile, ...]) -> str:
+    return _format_tiles(tuple(tile.with_paths(lambda path: PurePath(path).name) for tile in tiles))

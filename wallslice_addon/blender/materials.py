@@ -1,5 +1,6 @@
 """Making materials from their specs, and reading what an artist's are made of."""
 
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, cast
 
@@ -7,6 +8,7 @@ import bpy
 import numpy as np
 from bpy.types import Image, Material, Node, NodeSocket, ShaderNodeTexImage
 
+from ..core import png
 from ..core.color import rgb, to_linear
 from ..styles.materials import MaterialSpec, Texture
 from ..styles.patterns import texture
@@ -95,6 +97,13 @@ def new_material(name: str) -> Material:
     return material
 
 
+def twin_of(material: Material, name: str) -> Material:
+    """Copying nodes is much quicker than making them."""
+    twin = material.copy()
+    twin.name = free_name(bpy.data.materials, name)
+    return twin
+
+
 def principled(material: Material) -> Node:
     """Of a material that is known to have a shader."""
     shader = shader_of(material)
@@ -110,14 +119,20 @@ def show_image(material: Material, image: Image, is_crisp: bool) -> None:
         node.location = shader.location.x - 320, shader.location.y
         tree.links.new(cast(Node, node).outputs["Color"], shader.inputs[0])
         tree.nodes.active = node  # solid mode shows the active image
-    node.image = image
-    node.interpolation = "Closest" if is_crisp else "Linear"
+    node.image, interpolation = image, "Closest" if is_crisp else "Linear"
+    if node.interpolation != interpolation:  # each change to a node updates the whole tree
+        node.interpolation = cast(Any, interpolation)
+
+
+@lru_cache(32)
+def _encoded(spec: Texture) -> bytes:
+    return png.encode(texture(spec.pattern, spec.face, spec.color))
 
 
 def new_image(name: str, spec: Texture) -> Image:
     if spec.file:
         return images.packed_file(name, Path(spec.file))
-    return images.packed_pixels(name, texture(spec.pattern, spec.face, spec.color))
+    return images.packed(name, _encoded(spec))
 
 
 def apply_spec(material: Material, spec: MaterialSpec, before: MaterialSpec | None, image: Image | None) -> None:

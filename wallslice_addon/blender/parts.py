@@ -78,13 +78,15 @@ class Parts:
 
     def _take_back_applied_transform(self) -> None:
         """After Apply Transform, gives the root back what Blender pushed down into its parts. Nothing moves."""
+        placed = [each for each in self.held.values() if "put" in each.details and each.block.parent == self.root]
+        if not placed or _is_in_place(placed[0]):
+            return
         drifts = [
             np.array(each.block.matrix_parent_inverse @ each.block.matrix_basis)
-            @ np.linalg.inv(np.reshape(put, (4, 4)))
-            for each in self.held.values()
-            if (put := each.details.get("put")) and each.block.parent == self.root
+            @ np.linalg.inv(np.reshape(each.details["put"], (4, 4)))
+            for each in placed
         ]
-        if drifts and not np.allclose(drifts[0], np.eye(4), atol=1e-3) and np.allclose(drifts, drifts[0], atol=1e-3):
+        if not np.allclose(drifts[0], np.eye(4), atol=1e-3) and np.allclose(drifts, drifts[0], atol=1e-3):
             drift = Matrix(drifts[0].tolist())
             self.root.matrix_basis = self.root.matrix_basis @ drift
             for child in self.census.children[self.root]:
@@ -113,12 +115,12 @@ class Parts:
             part.parent, part.matrix_basis, holding.details["put"] = self.root, matrix, put
             part.matrix_parent_inverse.identity()
 
-    def fill(self, holding: Holding, surface: Surface) -> None:
-        """The artist's edits to its mesh stay for as long as the same surface is asked for."""
+    def fill(self, holding: Holding, surface: Surface, is_checked: bool = False) -> None:
+        """Edits to its mesh stay for as long as the same surface is asked for. `is_checked`: it has none."""
         fingerprint, part = fingerprints.of_surface(surface), holding.block
         if holding.mesh == fingerprint or part.mode == "EDIT":
             return
-        if holding.is_reshaped():
+        if not is_checked and holding.is_reshaped():
             self.keep_a_copy(holding)
         elif mesh_in(part).users > 1:  # the artist has a linked duplicate
             replace_mesh(holding, mesh_in(part).copy())
@@ -165,6 +167,11 @@ class Parts:
     def let_go(self, key: str) -> None:
         """Hands a part over to the artist."""
         disown(self.held.pop(key).block)
+
+
+def _is_in_place(holding: Holding) -> bool:
+    matrix = holding.block.matrix_parent_inverse @ holding.block.matrix_basis
+    return [number for row in matrix for number in row] == holding.details["put"]
 
 
 def lock(part: Object) -> None:

@@ -36,7 +36,7 @@ def follow(level: Level, source: Source, reading: Reading, shift: Cell = (0, 0))
     data = level.writable()
     put(data, {_SOURCE: place | {"reading": json.dumps(vars(reading)), "shift": shift, "status": ""}})
     data[_SOURCE].update({"seen": _state(level), "content": _content(level)})
-    data["unpainted"] = map_fingerprint(level.map)
+    data["unpainted"] = map_fingerprint(level.built_map)
 
 
 def source_of(level: Level) -> Source | None:

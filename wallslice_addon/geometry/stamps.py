@@ -20,9 +20,12 @@ def stamp(stamp: Stamp, chunk: int = 0) -> Surface:
     polygon, cols, rows, materials = stamp
     points, uvs = np.array(polygon.points, np.float32), np.array(polygon.uvs, np.float32)
     steps = [_texture_step(points, uvs, axis) for axis in (0, 1)]
+    if all(step is None for step in steps):  # nothing to join
+        middles = np.stack([cols + 0.5, -0.5 - rows, np.zeros(len(rows))], 1, dtype=np.float32)
+        return Surface.loose(middles[:, None] + points, np.tile(uvs, (len(rows), 1)), materials)
     ones = np.ones(len(rows), int)
     cover = Rectangles(materials, cols, rows, ones, ones)
-    if len(rows) > 1 and any(step is not None for step in steps):
+    if len(rows) > 1:
         left, top = cols.min(), rows.min()
         keys = np.zeros((rows.max() - top + 1, cols.max() - left + 1), np.int32)
         keys[rows - top, cols - left] = 2 * materials + 2 + ((rows // chunk + cols // chunk) % 2 if chunk else 0)

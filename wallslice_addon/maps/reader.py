@@ -93,7 +93,7 @@ def _parse(text: str, path: Path, reading: Reading, legend: Legend) -> tuple[Int
         return interpret(rows, source, legend, reading.wall, reading.spaces, PLAIN), 1
     if not text.strip():
         raise WallSliceError("the file is empty")
-    lines = split_lines(text)
+    lines = list(_lines_of_collection(text)) if reading.level > 1 else split_lines(text)
     if (json_text := documents.find_json(lines, path.suffix.lower() == ".json")) is not None:
         return _parse_json(json_text, path, reading, legend)
     if (moving_ai := documents.moving_ai_rows(lines, source)) is not None:
@@ -109,7 +109,11 @@ def _parse(text: str, path: Path, reading: Reading, legend: Legend) -> tuple[Int
     return found, len(boards)
 
 
-@lru_cache(1)  # a batch reads one collection once for each of its levels
+# A batch reads one collection once for each of its levels.
+_lines_of_collection = lru_cache(1)(split_lines)
+
+
+@lru_cache(1)
 def _boards(lines: tuple[Line, ...], known: str, source: str) -> tuple[str, list[list[Line]]]:
     if separator := tables.find_separator(list(lines), known):
         return separator, tables.table_levels(list(lines), separator, source)
