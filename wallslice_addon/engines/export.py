@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from ..assembly.assembly import Assembly
 from ..core.errors import WallSliceError
@@ -25,6 +26,8 @@ class Export:
     bake: Callable[[Baking], Sheet]  # given the settings to use where the user has named none
     picture: Callable[[], Picture]
     notes: list[str] = field(default_factory=list)
+    # Files that it has written for the user to work in. One that is there already is left as it is.
+    starters: list[Path] = field(default_factory=list)
 
     def meshes(self, name: str) -> list[Node]:
         return mesh_nodes(name, self.assembly, self.request.read(Meshing))
