@@ -81,11 +81,15 @@ def environment():
 
 
 def run(arguments, **options):
-    return subprocess.run(arguments, capture_output=True, text=True, timeout=300, env=environment(), **options)
+    return subprocess.run(
+        arguments, capture_output=True, encoding="utf-8", timeout=300, **{"env": environment()} | options
+    )
 
 
 def tree(folder):
-    return {str(path.relative_to(folder)): path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+    """The files that a user sees."""
+    files = {path.relative_to(folder).as_posix(): path for path in Path(folder).rglob("*") if path.is_file()}
+    return {name: path.read_bytes() for name, path in files.items() if ".wallslice" not in name.split("/")}
 
 
 def census():

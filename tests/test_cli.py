@@ -1,12 +1,14 @@
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
-from support import TOUR, command, environment, noise, pixels, run, tree, write_map
+from support import ROOT, TOUR, command, environment, noise, pixels, run, tree, write_map
 
 from wallslice_addon.cli import main
 from wallslice_addon.cli.arguments import VERBS
@@ -53,10 +55,29 @@ def test_help(verb, capsys):
         "check a --slice 0.1 --gap 0.1",
         "bake -o x --layout y",
         "build a b -o c.glb",
+        "build a -o c.glb --colour red",
+        "build a -o c.gif",
     ],
 )
-def test_wrong_usage_exits_with_2(arguments):
+def test_wrong_usage_exits_with_2_and_shows_that_commands_usage(arguments, capsys):
     assert main(arguments.split()) == 2
+    assert capsys.readouterr().err.startswith(f"usage: wallslice {arguments.partition(' ')[0]}")
+
+
+def test_version(capsys):
+    manifest = tomllib.loads((ROOT / "blender_manifest.toml").read_text())
+    assert main(["--version"]) == 0 and capsys.readouterr().out == f"wallslice {manifest['version']}\n"
+
+
+def test_help_is_grouped_for_users(capsys):
+    main(["export", "--help"])
+    sections = dict(re.findall(r"(?ms)^(\w[^\n]*):\n(.*?)(?=^\w|\Z)", capsys.readouterr().out))
+    assert "--gap" in sections["size and shape of the walls"] and "--top-color" in sections["colours and textures"]
+
+
+def test_a_pattern_that_the_shell_left_alone_is_expanded(maps):
+    assert run(command("convert", "maps/[12]*.txt", "-o", "out/{name}.json")).returncode == 0
+    assert sorted(tree("out")) == ["1.json", "2.json"]
 
 
 def test_a_bad_map_gives_one_message_and_leaves_the_output():
@@ -116,7 +137,7 @@ def test_a_batch_goes_on_past_a_bad_map_and_resumes(maps):
     batch = command("build", maps, "-o", "out/{name}.glb", "--jobs", 2, "--report", "report.json")
     done = run(batch)
     assert done.returncode == 1 and "4 done, 1 failed" in done.stdout
-    assert len(done.stderr.splitlines()) == 1 and "maps/2.txt: the file is empty" in done.stderr
+    assert len(done.stderr.splitlines()) == 1 and "2.txt: the file is empty" in done.stderr
     assert sorted(tree("out")) == ["0_json.glb", "0_txt.glb", "1.glb", "3.glb"]
     assert [job["status"] for job in json.loads(Path("report.json").read_text())["jobs"]].count("failed") == 1
     Path("maps/2.txt").write_text("#.")
@@ -126,7 +147,10 @@ def test_a_batch_goes_on_past_a_bad_map_and_resumes(maps):
 def test_every_level_of_a_collection_and_every_style():
     Path("set.sok").write_text("; 1\n#####\n#@$.#\n#####\n\n; 2\n######\n#@ $.#\n######\n")
     assert run(command("export", "set.sok", "--level", "all", "--engine", "tiled", "-o", "out/{name}")).returncode == 0
-    assert [str(path) for path in sorted(Path("out").rglob("*.tmx"))] == ["out/set_1/set_1.tmx", "out/set_2/set_2.tmx"]
+    assert [path.as_posix() for path in sorted(Path("out").rglob("*.tmx"))] == [
+        "out/set_1/set_1.tmx",
+        "out/set_2/set_2.tmx",
+    ]
     assert run(command("bake", "--style", "brick", "office", "-o", "sheets/{name}")).returncode == 0
     assert tree("sheets/brick")["wall_0.png"] != tree("sheets/office")["wall_0.png"]
 
@@ -146,7 +170,7 @@ def test_a_crashed_worker_does_not_stop_the_rest(maps):
     os.kill(int(worker), signal.SIGKILL)
     output, errors = batch.communicate(timeout=200)
     assert batch.returncode == 1 and "3 done, 1 failed" in output and "crashed" in errors
-    assert len(list(Path("out").iterdir())) == 3
+    assert len(tree("out")) == 3 and not list(Path("out/.wallslice").glob("work*"))
 
 
 @needs_linux
@@ -157,7 +181,7 @@ def test_an_interrupted_batch_resumes(maps, how):
     assert "Traceback" not in batch.communicate(timeout=60)[1]
     done = run([*arguments, "--resume"])
     assert done.returncode == 0 and "skipped out/0.png" in done.stdout and "wrote out/3.png" in done.stdout
-    assert sorted(path.name for path in Path("out").iterdir()) == ["0.png", "1.png", "2.png", "3.png"]
+    assert sorted(tree("out")) == ["0.png", "1.png", "2.png", "3.png"]
 
 
 @needs_linux

@@ -5,11 +5,11 @@ import pytest
 import scipy.ndimage
 from hypothesis import given
 from hypothesis import strategies as st
-from support import grids, write_map
+from support import grids, tree, write_map
 
 from wallslice_addon import api
 from wallslice_addon.core.grids import rectangles, regions
-from wallslice_addon.maps import strokes, writer
+from wallslice_addon.maps import strokes
 from wallslice_addon.maps.legend import legend_beside
 from wallslice_addon.maps.reader import Reading, read_map
 
@@ -30,23 +30,23 @@ def load(rows, **more):
 def test_a_saved_map_reads_back_the_same(rows, name, origin):
     legend_beside(Path(name)).unlink(missing_ok=True)
     tile_map = load(rows, legend=AWKWARD, origin=origin)
-    writer.write_map(tile_map, Path(name))
+    api.convert(tile_map, Path(name))
     assert read_map(name, Reading()).map == tile_map
 
 
 def test_a_plain_map_saves_as_one_file():
     api.convert("sample:tour", "out.txt")
-    assert [path.name for path in Path().iterdir()] == ["out.txt"]
+    assert list(tree(".")) == ["out.txt"]
 
 
 def test_cell_colours_survive_json_and_are_refused_by_text():
     tile_map = load(["##", ".."], colors=[{"color": [10, 20, 30, 40], "cells": [[1, 0], [0, 1]]}])
-    writer.write_map(tile_map, Path("out.json"))
+    api.convert(tile_map, Path("out.json"))
     again = read_map("out.json", Reading()).map
     assert again == tile_map
     assert [again.tile_at(*cell).color for cell in ((0, 0), (1, 0))] == [(), (10, 20, 30, 40)]
     with pytest.raises(api.WallSliceError, match=r"save as \.json"):
-        writer.write_map(tile_map, Path("out.txt"))
+        api.convert(tile_map, Path("out.txt"))
 
 
 def test_style_files_are_found_again_from_another_folder():

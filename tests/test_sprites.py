@@ -70,9 +70,7 @@ def test_it_does_with_doors_in_other_layouts(blender, layout):
 
 def test_the_maps_style_chooses_among_a_sheets_wall_types(blender):
     api.bake("sheet", ["blocks", "brick"])
-    assert api.draw(write_map(TOUR, style="brick"), "drawn.png", sheet="sheet", slice=0.1).notes == (
-        "the sheet is baked already, so slice has no effect",
-    )
+    assert api.draw(write_map(TOUR, style="brick"), "drawn.png", sheet="sheet").notes == ()
     api.render("map.json", "rendered.png", layout="edge16")
     assert_same_picture("drawn.png", "rendered.png")
 

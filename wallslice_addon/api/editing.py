@@ -12,6 +12,7 @@ from ..blender import events, sources
 from ..blender.level import Level, set_aside_notes
 from ..blender.scratch import all_or_nothing
 from ..core.errors import WallSliceError
+from ..core.outputs import writing_file
 from ..core.requests import Request
 from ..core.settings import names_file
 from ..maps import strokes
@@ -144,9 +145,10 @@ def save_map(level: Level, output: str | Path) -> Result:
     path = Path(output)
     path = path if path.suffix.lower() in (".txt", ".json") else path.with_name(path.name + ".json")
     notes = rebuild(level)
-    legends = tuple(f"its legend is in {each}" for each in write_map(level.map, path)[1:])
+    with writing_file(path) as written:
+        write_map(level.map, path, written)
     sources.follow(level, path, Reading())
-    return Result(path, notes + legends)
+    return Result(path, (*notes, *written.notes))
 
 
 def edit_as_text(level: Level) -> Text:

@@ -14,7 +14,9 @@ from ..blender.kit_files import load_kit as append_kit
 from ..blender.level import Level, kept_measures, set_aside_notes
 from ..blender.scratch import all_or_nothing, busy
 from ..blender.stored import is_linked
-from ..core.errors import WallSliceError
+from ..core import png
+from ..core.errors import WallSliceError, plain_errors
+from ..core.outputs import writing
 from ..styles import style as styles
 from ..styles.style import Profile, Style, load_style, style_key, style_name
 from .opening import new_kit
@@ -62,6 +64,7 @@ def _use(user: KitUser, kit: Kit) -> KitInUse:
     return KitInUse(kit, (*set_aside_notes(aside), *check_fit(kit)))
 
 
+@plain_errors()
 def build_kit(user: KitUser | None = None, **options: Any) -> Kit:
     """Adds a kit to the file. Levels that are imported into this scene afterwards use it."""
     request, user = request_for("build_kit", options), user or KitUser(current_scene())
@@ -84,6 +87,7 @@ def use_collection(user: KitUser, collection: Collection) -> KitInUse:
         return _use(user, as_kit(collection, Style(), unit_of(user.scene)))
 
 
+@plain_errors()
 def load_kit(user: KitUser, file: str | Path) -> KitInUse:
     """From a style file, or from another .blend."""
     path = Path(file).resolve()
@@ -142,11 +146,13 @@ def check_fit(kit: Kit) -> Notes:
 
 def save_style(kit: Kit, output: str | Path) -> Result:
     path = Path(bpy.path.ensure_ext(str(output), ".toml"))
-    styles.save_style(kit.style, path)
-    return Result(path)
+    return Result(path, tuple(styles.save_style(kit.style, path)))
 
 
 def uv_template(kit: Kit, output: str | Path) -> Result:
     """Writes each material's UV layout and texture, to paint over."""
-    own_kits.write_uv_templates(kit, Path(output))
-    return Result(Path(output))
+    with writing(Path(output), f"templates of {kit.name}") as written:
+        kit.repair()  # which notes its image files as inputs
+        for name, picture in own_kits.uv_templates(kit).items():
+            (written.stage / name).write_bytes(png.encode(picture))
+    return Result(Path(output), tuple(written.notes))

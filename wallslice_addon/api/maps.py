@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..core.errors import WallSliceError
-from ..core.files import recording_inputs, refuse_input
+from ..core.errors import WallSliceError, plain_errors
+from ..core.outputs import writing_file
 from ..core.requests import Request
 from ..maps.kinds import KINDS
 from ..maps.reader import MapFile
 from ..tiling.plan import Plan, Rules, make_plan
 from ..tiling.records import wall_records
-from .options import MapSource, Result, output_path, read, request_for, styles_of
+from .options import MapSource, Result, read, request_for, styles_of
 
 __all__ = ["check", "convert"]
 
@@ -36,6 +36,7 @@ class Report:
         }
 
 
+@plain_errors()
 def check(map: MapSource, **options: Any) -> Report:
     """Reads a map and plans its walls."""
     request = request_for("check", options)
@@ -54,10 +55,10 @@ def _plan_of(source: MapSource, found: MapFile, request: Request) -> Plan:
 def convert(map: MapSource, output: str | Path, **options: Any) -> Result:
     """Writes a map of any family as plain text or JSON."""
     from ..maps.writer import write_map
+    from .orders import order_for
 
-    path = output_path(output, (".txt", ".json"))
-    with recording_inputs() as inputs:
-        found = read(map, request_for("convert", options))
-    refuse_input(path, inputs)
-    legends = tuple(f"its legend is in {each}" for each in write_map(found.map, path)[1:])
-    return Result(path, found.notes + legends)
+    order = order_for("convert", map, output, options)
+    with writing_file(order.output, order.recorded()) as written:
+        found = read(map, order.request)
+        write_map(found.map, order.output, written)
+    return Result(order.output, (*found.notes, *written.notes))

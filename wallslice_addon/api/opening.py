@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import NamedTuple
 
-from ..blender import events
+import bpy
+
+from ..blender import events, sources
 from ..blender.blueprint import Blueprint
 from ..blender.kit import Kit
 from ..blender.kit_files import load_kit
@@ -13,6 +16,7 @@ from ..blender.own_kits import check_fit
 from ..blender.scratch import Scratch, scratch
 from ..blender.shown import Portrait, bring_up_to_date, portray_level, portray_map
 from ..core.errors import WallSliceError
+from ..core.files import note_input
 from ..core.requests import Request
 from ..styles.style import load_style, style_key, style_name
 from ..tiling.plan import Rules
@@ -76,4 +80,6 @@ def _prepare(level: Level, request: Request) -> list[str]:
     if fixed := request.given(*LEVEL_GROUPS):
         raise WallSliceError(f"a level in the scene has its own {fixed[0]}; change it on the level or its kit")
     events.attach()
+    for path in [*sources.files_of(level), *([Path(bpy.data.filepath)] if bpy.data.filepath else [])]:
+        note_input(path)
     return bring_up_to_date(level)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..core.errors import WallSliceError
+from ..core.errors import UsageError
 from ..core.requests import Request
 from ..core.settings import Settings, setting
 from ..maps.reader import MapFile, Reading, read_map
@@ -24,11 +24,13 @@ class Result(NamedTuple):
 
 @dataclass(frozen=True)
 class Gap(Settings):
+    heading = "size and shape of the walls"
     gap: float = setting(-1.0, "The gap between diagonal walls in metres, instead of slice", (0, 100), subtype="length")
 
 
 @dataclass(frozen=True)
 class Styling(Gap):
+    heading = "choosing a style or kit"
     style: str = setting("", f"A built-in style ({', '.join(PRESETS)}) or a style file", subtype="style")
     kit: str = setting("", "Your own meshes, as FILE.blend or FILE.blend:Collection", subtype="path")
 
@@ -64,7 +66,9 @@ def request_for(verb: str, options: Mapping[str, Any]) -> Request:
     """Any option that is unknown or out of range is refused before the work."""
     request = Request.parse(options, groups_of(verb))
     if "gap" in request and "slice" in request:
-        raise WallSliceError("give slice or gap, not both")
+        raise UsageError("give slice or gap, not both")
+    if verb == "check" and "kit" in request:
+        raise UsageError("kit does not apply to check, which does not load Blender")
     return request
 
 
@@ -77,13 +81,6 @@ def read(source: MapSource, request: Request) -> MapFile:
         note = f"took level 1 of {found.levels}; choose another with --level"
         return found._replace(notes=(*found.notes, note))
     return found
-
-
-def output_path(output: str | Path, suffixes: tuple[str, ...]) -> Path:
-    path = Path(output)
-    if path.suffix.lower() not in suffixes:
-        raise WallSliceError(f"{path}: the name must end in {' or '.join(suffixes)}")
-    return path
 
 
 def kit_file(source: str) -> tuple[Path, str]:

@@ -1,23 +1,32 @@
 """The verbs that turn a map into a model, a picture or an engine's files."""
 
+import zlib
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ..blender import exporters
+from ..assembly.entities import first_markers
+from ..blender import blend_files, exporters
+from ..blender.level import Level
 from ..blender.render import editable_scene
 from ..blender.render import render as render_level
+from ..blender.shown import Portrait
 from ..core import png
-from ..core.errors import WallSliceError
-from ..core.files import file_name, staged, staged_file
+from ..core.files import file_name
+from ..core.outputs import Output, writing, writing_file
+from ..core.requests import Request
 from ..engines import ENGINES
 from ..engines.custom import write_level
 from ..engines.export import Export
-from ..engines.model import MODEL_SUFFIXES, Meshing, entity_node, mesh_nodes
+from ..engines.model import Meshing, entity_node, mesh_nodes
+from ..maps.reader import Reading, level_name, map_path
+from ..maps.tilemap import TileMap
 from ..sprites.sheet import Rendering
 from ..tiling.passages import Body
 from .opening import LevelSource, opened
-from .options import Result, output_path, request_for
+from .options import Result
+from .orders import order_for
 from .sprites import default_style, picture_of, sheet_of
 
 __all__ = ["build", "export", "render"]
@@ -25,49 +34,85 @@ __all__ = ["build", "export", "render"]
 _EMBEDDED = {".fbx": {"path_mode": "COPY", "embed_textures": True}}
 
 
-def build(map: LevelSource, output: str | Path, **options: Any) -> Result:
-    """Writes what is seen of the level, in the format that the suffix names."""
-    request = request_for("build", options)
-    path = output_path(output, (".blend", *MODEL_SUFFIXES, ".json"))
-    suffix = path.suffix.lower()
-    with staged_file(path) as stage, opened(map, request) as (portrait, _, notes, work):
-        name = portrait.blueprint.name
-        if suffix == ".blend":
-            with editable_scene(portrait, work) as scene:
-                exporters.save_blend(scene, name, stage, work)
-        elif suffix == ".json":
-            write_level(name, portrait.with_entities().assembly, request.read(Body), stage)
-        else:
-            nodes = mesh_nodes(file_name(name), portrait.assembly, request.read(Meshing))
-            nodes += [entity_node(entity) for entity in portrait.entities]
-            notes += exporters.losses(portrait)
-            exporters.save_model(portrait, nodes, stage, _EMBEDDED.get(suffix, {}))
-    return Result(path, tuple(notes))
+def build(map: LevelSource, output: str | Path, *, may_close_file: bool = False, **options: Any) -> Result:
+    """Writes what is seen of the level, in the format that the suffix names.
+
+    With `may_close_file`, a .blend is opened once, to give it a window layout that looks at the level.
+    """
+    order = order_for("build", map, output, options)
+    suffix = order.output.suffix.lower()
+    with writing_file(order.output, order.recorded()) as written:
+        with opened(map, order.request) as (portrait, _, notes, work):
+            name = portrait.blueprint.name
+            if suffix == ".blend":
+                with editable_scene(portrait, work) as scene:
+                    blend_files.save_blend(scene, name, written.file, order.folder, work)
+            elif suffix == ".json":
+                write_level(name, _with_entities(portrait, written).assembly, order.request.read(Body), written.file)
+            else:
+                portrait = _with_entities(portrait, written)
+                nodes = mesh_nodes(file_name(name), portrait.assembly, order.request.read(Meshing))
+                nodes += [entity_node(entity) for entity in portrait.assembly.entities]
+                notes += exporters.losses(portrait)
+                exporters.save_model(portrait, nodes, written.file, _EMBEDDED.get(suffix, {}))
+        if suffix == ".blend" and may_close_file:
+            blend_files.resave_blend(written.file)
+    return Result(order.output, (*notes, *written.notes))
 
 
 def render(map: LevelSource, output: str | Path, **options: Any) -> Result:
     """Writes a framed and lit picture of the level."""
-    request = request_for("render", options)
-    path, rendering = output_path(output, (".png",)), request.read(Rendering)
-    with staged_file(path) as stage, opened(map, request, default_style(rendering.layout)) as level:
-        stage.write_bytes(png.encode(render_level(level.portrait, rendering)))
-    return Result(path, tuple(level.notes))
+    order = order_for("render", map, output, options)
+    rendering = order.request.read(Rendering)
+    with (
+        writing_file(order.output, order.recorded()) as written,
+        opened(map, order.request, default_style(rendering.layout)) as level,
+    ):
+        written.file.write_bytes(png.encode(render_level(level.portrait, rendering)))
+    return Result(order.output, (*level.notes, *written.notes))
 
 
 def export(map: LevelSource, output: str | Path, engine: str, **options: Any) -> Result:
     """Writes a folder for an engine, with collision."""
-    request = request_for("export", options)
-    if engine not in ENGINES:
-        raise WallSliceError(f"there is no engine {engine!r}; there are {', '.join(ENGINES)}")
+    order = order_for("export", map, output, options, engine)
+    request, name = order.request, _name_of(map, order.request)
     style = ENGINES[engine].style or default_style(options.get("layout"))
-    with staged(Path(output)) as stage, opened(map, request, style) as level:
-        portrait = level.portrait.with_entities()
-        save, bake, picture = (
-            partial(exporters.save_model, portrait),
-            partial(sheet_of, level, request),
-            partial(picture_of, level, request),
+    with (
+        writing(order.output, f"{name} for {engine}", order.recorded()) as written,
+        opened(map, request, style) as level,
+    ):
+        portrait = _with_entities(level.portrait, written)
+        save = partial(exporters.save_model, portrait)
+        bake, picture = partial(sheet_of, level, request), partial(picture_of, level, request)
+        stem = _stem(name, written)
+        ENGINES[engine].write(
+            Export(stem, portrait.assembly, request, save, bake, picture, level.notes, written.starters), written.stage
         )
-        name = file_name(portrait.blueprint.name)
-        ENGINES[engine].write(Export(name, portrait.assembly, request, save, bake, picture, level.notes), stage)
         level.notes.extend(exporters.losses(portrait))
-    return Result(Path(output), tuple(level.notes))
+    return Result(order.output, (*level.notes, *written.notes))
+
+
+def _name_of(source: LevelSource, request: Request) -> str:
+    if isinstance(source, Level):
+        return source.name
+    return level_name(Path("level") if isinstance(source, TileMap) else map_path(source), request.read(Reading))
+
+
+def _stem(name: str, written: Output) -> str:
+    """What a level's files are called. If another level in the folder would have the same, it gets a number too."""
+    stem = file_name(name)
+    rivals = {
+        each.memory.get("level") for each in written.others if str(each.memory.get("stem")).lower() == stem.lower()
+    }
+    numbered = f"{stem}_{zlib.crc32(name.encode(errors='replace')):08x}"
+    if rivals - {name} or written.previous.memory.get("stem") == numbered:
+        stem = numbered
+    written.memory |= {"level": name, "stem": stem}
+    return stem
+
+
+def _with_entities(portrait: Portrait, written: Output) -> Portrait:
+    remembered = written.previous.memory.get("first markers")
+    portrait = replace(portrait, first_markers=remembered if isinstance(remembered, dict) else {}).with_entities()
+    written.memory["first markers"] = first_markers(portrait.assembly.entities)
+    return portrait

@@ -12,6 +12,7 @@ from ..blender.blueprint import Blueprint, kits_for
 from ..blender.kit import Kit, chosen_kit
 from ..blender.level import Level
 from ..blender.scratch import all_or_nothing
+from ..core.errors import plain_errors
 from ..core.requests import Request
 from ..maps import strokes
 from ..maps.reader import SAMPLE, Reading
@@ -37,6 +38,7 @@ def levels(scene: Scene | None = None) -> list[Level]:
     return Level.all(scene)
 
 
+@plain_errors()
 def import_map(map: MapSource, scene: Scene | None = None, **options: Any) -> Imported:
     """Builds the map in a scene. A level that came from the same file is replaced in place."""
     request = request_for("import_map", options)

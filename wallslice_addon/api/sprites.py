@@ -4,7 +4,7 @@ from collections.abc import Generator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from ..assembly.rules import assemble
 from ..blender import bake as baker
@@ -16,7 +16,7 @@ from ..blender.level import Level
 from ..core import png
 from ..core.color import Image
 from ..core.errors import WallSliceError
-from ..core.files import staged, staged_file
+from ..core.outputs import writing, writing_file
 from ..core.requests import Request
 from ..maps.tilemap import TileMap
 from ..sprites.draw import draw as draw_picture
@@ -25,13 +25,14 @@ from ..sprites.sheet import Baking, Recolor, Sheet, SheetFile, distinct_names
 from ..sprites.sheet_reader import read_sheet
 from ..sprites.sheet_writer import write_sheet
 from ..sprites.tilesets import Picture, compose, sheet_profiles
-from ..styles.style import Style
 from ..tiling.plan import Rules, make_plan
 from .opening import LevelSource, Opened, new_kit, opened
-from .options import Result, Styling, kit_file, main_style, output_path, read, request_for
+from .options import Result, Styling, kit_file, main_style, read
+from .orders import order_for
 
 __all__ = ["bake", "bake_in_steps", "draw", "expand"]
 
+_SHEET = "sheet"  # a folder holds one
 Subject = str | Path | Kit | Level
 
 
@@ -44,14 +45,14 @@ def bake_in_steps(
     output: str | Path, style: Subject | Sequence[Subject], **options: Any
 ) -> Generator[float, None, Sheet]:
     """`bake`, yielding the share that is done. Closing it early writes nothing."""
-    request = request_for("bake", options)
-    baking = request.read(Baking)
-    subjects = [style] if isinstance(style, Subject) else list(style) or [LAYOUTS[baking.layout].style]
-    sources = _named([each for subject in subjects for each in _sources(subject, request)])
-    with staged(Path(output)) as stage:
+    order = order_for("bake", [style] if isinstance(style, Subject) else list(style), output, options)
+    baking = order.request.read(Baking)
+    subjects = cast(list[Subject], order.source) or [LAYOUTS[baking.layout].style]
+    with writing(order.output, _SHEET, order.recorded()) as written:
+        sources = _named([each for subject in subjects for each in _sources(subject, order.request)])
         sheet = yield from baker.bake_steps(sources, baking)
-        write_sheet(sheet, stage, baking.atlas)
-    return sheet
+        write_sheet(sheet, written.stage, baking.atlas)
+    return replace(sheet, notes=(*sheet.notes, *written.notes))
 
 
 def _sources(subject: Subject, request: Request) -> list[KitSource]:
@@ -79,29 +80,30 @@ def _named(sources: list[KitSource]) -> list[KitSource]:
 
 def draw(map: LevelSource, output: str | Path, **options: Any) -> Result:
     """Composes a picture of the map from `sheet`, or from a sheet baked for the purpose."""
-    request = request_for("draw", options)
-    path = output_path(output, (".png",))
-    with staged_file(path) as stage:
+    order = order_for("draw", map, output, options)
+    request = order.request
+    with writing_file(order.output, order.recorded()) as written:
         if "sheet" in request and not isinstance(map, Level):  # no kit is needed
             found = read(map, request)
             notes = list(found.notes)
-            picture = _compose(found.map, request.read(Rules), _read(found.map, request, notes), request.read(Recolor))
+            picture = _compose(found.map, request.read(Rules), _read(found.map, request), request.read(Recolor))
             notes += picture.notes
         else:
             with opened(map, request, default_style(options.get("layout"))) as level:
                 notes, picture = level.notes, picture_of(level, request)
-        stage.write_bytes(png.encode(draw_picture(picture)))
-    return Result(path, tuple(notes))
+        written.file.write_bytes(png.encode(draw_picture(picture)))
+    return Result(order.output, (*notes, *written.notes))
 
 
 def expand(sheet: str | Path, output: str | Path) -> Result:
     """Writes the 47 tiles that a set of five makes, as a blob47 sheet."""
-    with staged(Path(output)) as stage:
+    order = order_for("expand", sheet, output, {})
+    with writing(order.output, _SHEET, order.recorded()) as written:
         five = read_sheet(Path(sheet), read_image, QUAD5.name)
         if five.layout is not QUAD5:
             raise WallSliceError(f"{sheet}: is {five.layout.name}, and only quad5 can be expanded")
-        write_sheet(five.with_whole_tiles(), stage)
-    return Result(Path(output))
+        write_sheet(five.with_whole_tiles(), written.stage)
+    return Result(order.output, tuple(written.notes))
 
 
 def preview(sheet: Sheet, tile_map: TileMap) -> Image:
@@ -116,7 +118,7 @@ def sheet_of(level: Opened, request: Request, usual: Baking | None = None) -> Sh
     """The sheet that the request names, or else one baked from all of the level's kits, by default as `usual`."""
     blueprint, assembly = level.portrait.blueprint, level.portrait.assembly
     if "sheet" in request:
-        return _read(blueprint.map, request, level.notes)
+        return _read(blueprint.map, request)
     is_tapered = any(blueprint.kits[style].style.tapered for style in blueprint.wall_styles)
     usual = usual or Baking(layout=(BLOB47 if is_tapered else EDGE16).name)
     if any(tile.look.finish.overlay for tile in blueprint.map.tiles):
@@ -135,9 +137,7 @@ def picture_of(level: Opened, request: Request) -> Picture:
     return picture
 
 
-def _read(tile_map: TileMap, request: Request, notes: list[str]) -> Sheet:
-    baked_in = set(request.given(Style, Baking)) - {"layout", *Recolor.specs()}
-    notes += [f"the sheet is baked already, so {name} has no effect" for name in sorted(baked_in)]
+def _read(tile_map: TileMap, request: Request) -> Sheet:
     layout = request.read(Baking).layout if "layout" in request else ""
     return read_sheet(Path(request.read(SheetFile).sheet), read_image, layout).led_by(main_style(tile_map, request))
 

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from ..maps.tilemap import Cell, Tile
 from .assembly import Assembly, Entity
 
 MAX_NODES = 100_000
+_MAX_NAME = 60  # bytes
 
 
 def refuse_many(count: int, what: str, remedy: str) -> None:
@@ -42,8 +43,8 @@ def marker_name(tile: Tile, id: str, is_alone: bool) -> str:
     return type_name(tile) if is_alone else f"{file_name(type_name(tile))}_{id}"
 
 
-def marker_entities(assembly: Assembly) -> list[Entity]:
-    """Each marker in the middle of its cell."""
+def marker_entities(assembly: Assembly, first: Mapping[str, str]) -> list[Entity]:
+    """Each marker in the middle of its cell. `first` holds the id of the one that had its type's name last time."""
     counts: Counter[str] = Counter()
     for tile, places in assembly.markers:
         counts[type_name(tile)] += len(places)
@@ -54,14 +55,19 @@ def marker_entities(assembly: Assembly) -> list[Entity]:
         matrices[:, :3, 3] = assembly.map.centres(places)
         for matrix, *cell in zip(matrices, *(each.tolist() for each in assembly.map.cells_of(places))):
             id = new_id((cell[0], cell[1]))
-            name = marker_name(tile, id, counts[type_name(tile)] == 1)
+            name = marker_name(tile, id, counts[type_name(tile)] == 1 or first.get(type_name(tile)) == id)
             entities.append(Entity(name, matrix, id, tile, (cell[0], cell[1])))
     return entities
+
+
+def first_markers(entities: Iterable[Entity]) -> dict[str, str]:
+    """For `marker_entities`, next time."""
+    return {type_name(e.tile): e.id for e in entities if e.tile and e.name == file_name(type_name(e.tile), _MAX_NAME)}
 
 
 def safe_names(wanted: Iterable[str]) -> list[str]:
     """Names that every format takes, and no two alike."""
     names: dict[str, None] = {}
     for name in wanted:
-        names[unused(file_name(name, limit=60), names)] = None
+        names[unused(file_name(name, _MAX_NAME), names)] = None
     return list(names)

@@ -138,9 +138,7 @@ def _render(
     studio.aim_flat(
         scene, (int(width), max(box[3] for box in boxes)), (0, 0), tile / size, projection, subject.rise * size
     )
-    if layer == NORMAL:
-        studio.show_raw_values(scene)
-    image = studio.crisp(studio.render_pixels(scene))
+    image = studio.crisp(studio.render_pixels(scene, is_color=layer != NORMAL))
     return {shot: Cutout(image[:height, x : x + across], left, top) for shot, x, across, height, left, top in boxes}
 
 

@@ -22,6 +22,8 @@ _units: dict[int, float] = {}  # of each scene, when it was last seen
 
 @handlers.persistent
 def _after_load(*_: object) -> None:
+    if is_busy():
+        return
     _units.clear()
     with busy():
         relocation.follow_move()

@@ -212,23 +212,3 @@ def _add_lightmap(scene: Scene, target: Object) -> None:
             bpy.ops.object.mode_set(mode="OBJECT")
     target.select_set(False, view_layer=scene.view_layers[0])
     mesh_in(target).uv_layers.active_index = 0
-
-
-def save_blend(scene: Scene, name: str, path: Path, work: Scratch) -> None:
-    """Writes a scene and all that it uses, and nothing else of the open file."""
-    work.rename(bpy.data.scenes, scene, name)
-    bpy.data.libraries.write(str(path), {scene}, path_remap="ABSOLUTE", compress=True)
-
-
-def resave_blend(path: Path) -> None:
-    """Gives a file from `save_blend` a window layout that looks at the level. This replaces the open file."""
-    bpy.ops.wm.open_mainfile(filepath=str(path))
-    camera: Any = bpy.data.cameras[0]
-    space: Any
-    for space in (area.spaces[0] for screen in bpy.data.screens for area in screen.areas if area.type == "VIEW_3D"):
-        space.shading.color_type = "TEXTURE"
-        space.clip_end = max(space.clip_end, camera.clip_end)
-        space.region_3d.view_perspective = "CAMERA"
-    path.unlink()  # or Blender would leave a .blend1
-    bpy.ops.wm.save_as_mainfile(filepath=str(path), compress=True, relative_remap=False)
-    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)

@@ -10,14 +10,15 @@ import bpy
 import numpy as np
 from bpy.types import Material, Node, NodeSocket, ShaderNodeTree
 
-from ..core.color import Image, from_linear, paint_over, recolor, resized, to_bytes
+from ..core.color import Image, paint_over, recolor, resized, to_bytes
 from ..core.settings import HSBC_RANGES
 from ..kits.walls import TOP
 from ..maps.tilemap import Finish
 from ..styles.noise import SIZE
 from ..styles.patterns import texture
 from . import compat, fingerprints, images
-from .materials import feeder, linear, set_value, shader_of, show_image, texture_node, value_of
+from .colors import scene_color, srgb
+from .materials import feeder, set_value, shader_of, show_image, texture_node, value_of
 from .ownership import Holding, Holdings
 from .scratch import free_name
 
@@ -109,11 +110,11 @@ def _describe(finish: Finish) -> str:
 
 
 def _bytes(color: Any) -> Image:
-    return to_bytes(np.append(from_linear(np.array(color[:3])), 255))
+    return to_bytes(np.append(srgb(np.array(color[:3])), 255))
 
 
 def _recolored(color: Any, finish: Finish) -> tuple[float, ...]:
-    return linear(recolor(_bytes(color), finish.color, finish.tint))
+    return scene_color(recolor(_bytes(color), finish.color, finish.tint))
 
 
 def _insert_ramp(tree: ShaderNodeTree, shader: Node, color: NodeSocket, finish: Finish) -> None:
@@ -122,7 +123,7 @@ def _insert_ramp(tree: ShaderNodeTree, shader: Node, color: NodeSocket, finish: 
         ramp: Any = tree.nodes.new("ShaderNodeValToRGB")
         stops = ramp.color_ramp.elements
         for number, grey in enumerate(np.linspace(0, 255, _RAMP_STOPS)):
-            value = linear(np.full(3, grey))
+            value = scene_color(np.full(3, grey))
             stop = stops[0] if number == 0 else stops[-1] if grey == 255 else stops.new(value[0])
             stop.color = _recolored(value, finish._replace(tint=""))
         tree.links.new(color, ramp.inputs[0])

@@ -8,9 +8,10 @@ import numpy as np
 from bpy.types import ColorManagedInputColorspaceSettings
 
 from ..core import png
-from ..core.color import Image, from_linear
+from ..core.color import Image
 from ..core.errors import InputError
 from ..core.files import read_bytes
+from .colors import srgb
 from .scratch import free_name
 
 
@@ -19,12 +20,19 @@ def color_space(image: bpy.types.Image) -> ColorManagedInputColorspaceSettings:
 
 
 def pixels(image: bpy.types.Image) -> Image:
+    return _as_bytes(_floats(image), is_linear=image.is_float and not color_space(image).is_data)
+
+
+def _floats(image: bpy.types.Image) -> np.ndarray:
     width, height = image.size
     floats = np.empty(width * height * image.channels, np.float32)
     cast(Any, image.pixels).foreach_get(floats)
-    floats = floats.reshape(height, width, -1)[::-1]
-    if image.is_float and not color_space(image).is_data:
-        floats[..., :3] = from_linear(floats[..., :3]) / 255
+    return floats.reshape(height, width, -1)[::-1]
+
+
+def _as_bytes(floats: np.ndarray, is_linear: bool) -> Image:
+    if is_linear:
+        floats[..., :3] = srgb(floats[..., :3]) / 255
     floats *= 255  # in place: a large render has gigabytes of these
     floats += 0.5
     return np.clip(floats, 0, 255, out=floats).astype(np.uint8, order="C")
@@ -61,3 +69,16 @@ def read_image(path: Path) -> Image:
         return pixels(image)
     finally:
         bpy.data.images.remove(image)
+
+
+def read_render(path: Path, is_color: bool) -> Image:
+    """From an OpenEXR file, whose values are the scene's own, times their alpha."""
+    image = bpy.data.images.load(str(path))
+    try:
+        color_space(image).is_data = True
+        image.alpha_mode = "CHANNEL_PACKED"
+        floats = _floats(image)
+    finally:
+        bpy.data.images.remove(image)
+    floats[..., :3] /= np.maximum(floats[..., 3:], 1e-6)
+    return _as_bytes(floats, is_linear=is_color)

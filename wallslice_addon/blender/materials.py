@@ -5,24 +5,20 @@ from pathlib import Path
 from typing import Any, cast
 
 import bpy
-import numpy as np
 from bpy.types import Image, Material, Node, NodeSocket, ShaderNodeTexImage
 
 from ..core import png
-from ..core.color import rgb, to_linear
+from ..core.color import rgb
 from ..styles.materials import MaterialSpec, Texture
 from ..styles.patterns import texture
 from . import compat, images
+from .colors import scene_color
 from .scratch import free_name
 
 _SHADERS = ("BSDF_PRINCIPLED", "BSDF_DIFFUSE", "EMISSION")
 _MATTE = {"Specular IOR Level": 0.0, "Roughness": 1.0, "Metallic": 0.0, "Alpha": 1.0}
 # Nodes whose result does not depend on where in the level a face is.
 _PLACELESS = (*_SHADERS, "OUTPUT_MATERIAL", "TEX_IMAGE", "NORMAL_MAP", "RGB", "VALUE", "FRAME", "REROUTE")
-
-
-def linear(channels: np.ndarray) -> tuple[float, ...]:
-    return (*to_linear(channels[:3].astype(float)).tolist(), 1.0)
 
 
 def nodes_of(material: Material | None) -> list[Node]:
@@ -137,7 +133,7 @@ def new_image(name: str, spec: Texture) -> Image:
 
 def apply_spec(material: Material, spec: MaterialSpec, before: MaterialSpec | None, image: Image | None) -> None:
     """Sets only what differs from `before`, so that the artist's other changes stay."""
-    inputs, color, usual = principled(material).inputs, linear(rgb(spec.color)), before or MaterialSpec(spec.color)
+    inputs, color, usual = principled(material).inputs, scene_color(rgb(spec.color)), before or MaterialSpec(spec.color)
     material.diffuse_color = color
     if image and spec.texture:
         show_image(material, image, spec.texture.is_crisp)

@@ -2,16 +2,15 @@
 
 from collections import defaultdict
 from dataclasses import replace
-from pathlib import Path
 
 import bpy
 import numpy as np
 from bpy.types import Object
 from mathutils import Matrix
 
-from ..core import png
+from ..assembly.entities import safe_names
+from ..core.color import Image
 from ..core.errors import WallSliceError
-from ..core.files import file_name, staged
 from ..geometry import fit
 from ..geometry.uv_template import uv_template
 from ..styles.style import Profile, Style
@@ -75,20 +74,16 @@ def slice_block(block: Object, style: Style) -> Kit:
     return Kit.adopt(collection, style, Profile(), is_carved=True, is_shelved=True)
 
 
-def write_uv_templates(kit: Kit, folder: Path) -> list[str]:
-    """For each material of the pieces: its UV layout, and the texture that it has now."""
+def uv_templates(kit: Kit) -> dict[str, Image]:
+    """By file name. For each material of the pieces: its UV layout, and the texture that it has now."""
     edges = defaultdict(list)
     for piece in (each for variants in kit.objects().values() for each in variants):
         ends, slots = meshes.uv_edges(mesh_in(piece))
         for index, material in enumerate(meshes.shown_materials(piece) or [None]):
             edges[material].append(ends[slots == index])
     pictures = {}
-    for material, found in edges.items():
-        name = file_name(material.name if material else kit.name)
+    for (material, found), name in zip(edges.items(), safe_names(each.name if each else kit.name for each in edges)):
         pictures[f"{name} uv.png"] = uv_template(np.concatenate(found))
         if (image := base_image(material)) and image.size[0]:
             pictures[f"{name} texture.png"] = pixels(image)
-    with staged(folder) as stage:
-        for name, picture in pictures.items():
-            (stage / name).write_bytes(png.encode(picture))
-    return list(pictures)
+    return pictures

@@ -37,6 +37,7 @@ class Portrait:
     models: Mapping[str, Shown]  # by the name that the legend gives
     unit: float  # metres in one unit of the artist's objects
     level: Level | None = None
+    first_markers: Mapping[str, str] = field(default_factory=dict)  # as the last export into this folder named them
     _materials: dict[str, Material] = field(default_factory=dict)
 
     def material(self, number: int) -> Material | None:
@@ -155,7 +156,7 @@ class _Cast:
         held = self._level.held if self._level else {}
         markers = {cell_of(each): (key, each) for key, each in present(held).items()}
         in_scene: dict[Object, Entity] = {}
-        for entity in marker_entities(self._portrait.assembly):
+        for entity in marker_entities(self._portrait.assembly, self._portrait.first_markers):
             if entity.cell not in markers:
                 yield from self._from_legend(entity)
                 continue

@@ -65,7 +65,7 @@ def _shift(level: Level) -> Cell:
     return cols, rows
 
 
-def _files(level: Level) -> list[Path]:
+def files_of(level: Level) -> list[Path]:
     source = source_of(level)
     files = [source, Path(_reading(level).legend or legend_beside(source))] if isinstance(source, Path) else []
     return [path for path in files if path.is_file()]
@@ -73,13 +73,13 @@ def _files(level: Level) -> list[Path]:
 
 def _content(level: Level) -> str:
     text = level.data[_SOURCE].get("text")
-    parts = [text.as_string().encode(errors="replace")] if text else map(read_bytes, _files(level))
+    parts = [text.as_string().encode(errors="replace")] if text else map(read_bytes, files_of(level))
     return f"{zlib.crc32(b''.join(parts)):08x}"
 
 
 def _state(level: Level) -> str:
     """Cheap to find, and different after any change to the source."""
-    stats = [(stat.st_mtime_ns, stat.st_size) for stat in map(Path.stat, _files(level))]
+    stats = [(stat.st_mtime_ns, stat.st_size) for stat in map(Path.stat, files_of(level))]
     return repr(stats) if stats else _content(level)
 
 

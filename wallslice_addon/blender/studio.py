@@ -2,6 +2,7 @@
 
 import math
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, cast
 
@@ -11,12 +12,15 @@ from bpy.types import Camera, Object, Scene, SunLight
 from mathutils import Vector
 
 from ..core.color import Image
+from ..core.errors import WallSliceError
+from ..core.files import not_recording
 from ..sprites.projection import Projection
 from . import compat
-from .images import read_image
+from .images import read_image, read_render
 from .materials import set_value
 from .scratch import new_object
 
+_PLAIN_VIEW: Any = "Standard"
 _AMBIENT = 0.42
 _TO_SUN = Vector((-0.45, -0.45, 0.77)).normalized()
 # In pixels. Without it, diagonal edges and texel borders would run through the very middle of pixels.
@@ -32,17 +36,14 @@ def new_studio(renderer: str, samples: int) -> Scene:
     render.film_transparent, render.dither_intensity = True, 0
     render.use_compositing = render.use_sequencer = False
     render.resolution_percentage = 100
-    _set_view(scene, "Standard")
+    with suppress(TypeError):  # another OpenColorIO configuration may not have it
+        scene.view_settings.view_transform = _PLAIN_VIEW
     scene.view_settings.exposure = 1.2 if renderer == "workbench" else 0  # its studio light is dim
     scene.cycles.samples = scene.eevee.taa_render_samples = samples
     scene.cycles.use_denoising = False
     scene.display.shading.color_type = "TEXTURE"
     scene.camera = new_object("Camera", bpy.data.cameras.new("Camera"), scene.collection)
     return scene
-
-
-def _set_view(scene: Scene, transform: Any) -> None:
-    scene.view_settings.view_transform = transform
 
 
 def camera_of(scene: Scene) -> tuple[Object, Camera]:
@@ -66,10 +67,6 @@ def soften(scene: Scene) -> None:
     scene.cycles.max_bounces, scene.cycles.filter_width = 2, 1.2
     if compat.can_denoise():
         scene.cycles.use_denoising, scene.cycles.denoising_prefilter = True, "FAST"
-
-
-def show_raw_values(scene: Scene) -> None:
-    _set_view(scene, "Raw")
 
 
 def light_flat(scene: Scene) -> None:
@@ -117,15 +114,30 @@ def aim_flat(
     lens.clip_start, lens.clip_end = tallest / 100, 2 * distance + tallest
 
 
-def render_pixels(scene: Scene) -> Image:
-    """By way of a file, because the pixels of Render Result cannot be read."""
+def render_pixels(scene: Scene, is_color: bool = True) -> Image:
+    """By way of a file, because the pixels of Render Result cannot be read.
+
+    Colours are sRGB. Blender's plain view gives that quickest; without it we convert the scene's own values.
+    """
+    is_viewed = (
+        is_color
+        and scene.view_settings.view_transform == _PLAIN_VIEW
+        and scene.display_settings.display_device == "sRGB"
+    )
     settings = scene.render.image_settings
-    settings.file_format, settings.color_mode = "TARGA_RAW", "RGBA"
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "render.tga"
+    settings.file_format, settings.color_mode = "TARGA_RAW" if is_viewed else "OPEN_EXR", "RGBA"
+    if not is_viewed:
+        settings.color_depth, settings.exr_codec = "32", "NONE"
+    with tempfile.TemporaryDirectory() as folder, not_recording():
+        path = Path(folder) / ("render.tga" if is_viewed else "render.exr")
         scene.render.filepath = str(path)
-        bpy.ops.render.render(write_still=True, scene=scene.name)
-        return read_image(path)
+        try:
+            bpy.ops.render.render(write_still=True, scene=scene.name)
+        except RuntimeError as error:
+            raise WallSliceError(f"Blender could not render into {path.parent.parent}: {str(error).strip()}") from None
+        if path.stat().st_size < 4 * scene.render.resolution_x * scene.render.resolution_y:
+            raise WallSliceError(f"{path.parent.parent}: has no room for the render; nothing was changed")
+        return read_image(path) if is_viewed else read_render(path, is_color)
 
 
 def crisp(image: Image) -> Image:

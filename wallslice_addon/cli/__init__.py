@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NoReturn
 
-from ..core.errors import WallSliceError
+from ..core.errors import UsageError, WallSliceError, plain_errors, printable
 from .arguments import parse
 
 WORKER = "--worker"
@@ -25,9 +25,13 @@ def main(argv: Sequence[str] | None = None, *, launcher: Sequence[str] = (), own
     from .commands import execute
 
     try:
-        return execute(command, launcher or [sys.executable, "-m", "wallslice_addon"], owns_blender)
+        with plain_errors():
+            return execute(command, launcher or [sys.executable, "-m", "wallslice_addon"], owns_blender)
+    except UsageError as error:
+        print(f"{command.usage}wallslice {command.verb}: error: {printable(str(error))}", file=sys.stderr)
+        return 2
     except WallSliceError as error:
-        print(f"wallslice: {error}", file=sys.stderr)
+        print(f"wallslice: {printable(str(error))}", file=sys.stderr)
     except KeyboardInterrupt:
         print("wallslice: interrupted; --resume skips what is finished", file=sys.stderr)
     return 1
@@ -37,7 +41,8 @@ def run(argv: Sequence[str] | None = None, launcher: Sequence[str] = ()) -> NoRe
     """`main` as a whole process."""
     argv = sys.argv[1:] if argv is None else argv
     for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+        # A pipe on Windows would get the old code page, which has no blocks to draw walls with.
+        stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")  # type: ignore[union-attr]
     status = 0
     with suppress(BrokenPipeError):  # as in `wallslice check map.txt | head`
         if list(argv) == [WORKER]:
@@ -47,8 +52,11 @@ def run(argv: Sequence[str] | None = None, launcher: Sequence[str] = ()) -> NoRe
         else:
             status = main(argv, launcher=launcher, owns_blender=True)
         sys.stdout.flush()
+        sys.stderr.flush()
     if bpy := sys.modules.get("bpy"):
         import shutil
 
         shutil.rmtree(bpy.app.tempdir, ignore_errors=True)
+        for number in (1, 2):  # on Windows, Blender reports the memory that leaving this way does not free
+            os.dup2(os.open(os.devnull, os.O_WRONLY), number)
     os._exit(status)  # some versions of Blender crash or hang when Python shuts down

@@ -2,9 +2,11 @@
 
 import argparse
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
+from ..core.errors import printable
 from ..core.settings import Spec
+from ..core.version import VERSION
 
 
 class Verb(NamedTuple):
@@ -28,7 +30,7 @@ _EXAMPLES = """\
 examples:
   wallslice check sample:tour
   wallslice build level.txt -o level.glb
-  wallslice render maps/ -o 'out/{name}.png' --jobs 4
+  wallslice render maps/ -o "out/{name}.png" --jobs 4
   wallslice bake --layout blob47 --normals -o sprites
   wallslice export level.txt --engine godot -o game/level
 
@@ -40,33 +42,42 @@ class Command(NamedTuple):
     verb: str
     flags: argparse.Namespace  # what only the command line has
     options: dict[str, Any]  # the settings that were given
+    usage: str
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(message))
 
 
 def parse(argv: Sequence[str]) -> Command:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         "wallslice",
         description="Tile maps to sliced 3D walls, autotile sprites and game levels.",
         epilog=_EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
+    parser.add_argument("--version", action="version", version=f"wallslice {VERSION}")
     commands = parser.add_subparsers(dest="verb", metavar="COMMAND", required=True)
     names: list[str] = []
+    chosen: argparse.ArgumentParser = parser
     for name, verb in VERBS.items():
         command = commands.add_parser(name, help=verb.summary, description=verb.summary.capitalize() + ".")
         if list(argv[:1]) == [name]:
+            chosen = command
             _add_flags(command, name, verb)
             names = _add_settings(command, name)
             command.usage = " ".join(["%(prog)s", *_required(name, verb), "[options]"])
-    flags = parser.parse_args(argv)
+    flags, unknown = parser.parse_known_args(argv)
+    if unknown:
+        chosen.error(f"unrecognized arguments: {' '.join(unknown)}")
     options = {name: value for name in names if (value := getattr(flags, name)) is not None}
-    if {"gap", "slice"} <= options.keys():
-        parser.error("give --slice or --gap, not both")
-    return Command(flags.verb, flags, options)
+    return Command(flags.verb, flags, options, chosen.format_usage())
 
 
 def _required(name: str, verb: Verb) -> list[str]:
     inputs = {"check": ["MAP"], "bake": [], "expand": ["SHEET"], "export": ["MAP...", "--engine NAME"]}
-    return inputs.get(name, ["MAP..."]) + [f"-o {verb.output}"] * bool(verb.output)
+    return inputs.get(name, ["MAP..."]) + ([f"-o {verb.output}"] if verb.output else [])
 
 
 def _add_flags(parser: argparse.ArgumentParser, name: str, verb: Verb) -> None:
@@ -76,7 +87,9 @@ def _add_flags(parser: argparse.ArgumentParser, name: str, verb: Verb) -> None:
         parser.add_argument("--json", action="store_true", help="print one JSON object")
         return
     if verb.takes_maps:
-        parser.add_argument("maps", metavar="MAP", nargs="+", help="map files, folders of them, or sample:NAME")
+        parser.add_argument(
+            "maps", metavar="MAP", nargs="+", help="map files, folders of them, patterns such as *.txt, or sample:NAME"
+        )
     if name == "expand":
         parser.add_argument("sheet", metavar="SHEET", help="a quad5 sheet, a strip of five tiles or a folder of them")
     parser.add_argument("-o", "--output", metavar=verb.output, required=True, help="with {name} in it for several")
@@ -87,18 +100,25 @@ def _add_flags(parser: argparse.ArgumentParser, name: str, verb: Verb) -> None:
     if name != "expand":
         batch = parser.add_argument_group("batches")
         batch.add_argument("--jobs", metavar="N", type=_typed(Spec(1, "", (1, 256))), help="processes to use")
-        batch.add_argument("--resume", action="store_true", help="skip outputs that are newer than their maps")
+        batch.add_argument(
+            "--resume", action="store_true", help="skip outputs that are there, made from the same files and options"
+        )
         batch.add_argument("--report", metavar="FILE.json", help="write how each job ended")
 
 
 def _add_settings(parser: argparse.ArgumentParser, verb: str) -> list[str]:
     from ..api.options import groups_of
 
-    names = []
+    names, sections = [], {}
     for group in groups_of(verb):
-        section = parser.add_argument_group(group.__name__.lower())
         for name, spec in group.specs().items():
-            section.add_argument(f"--{name.replace('_', '-')}", **_argument(verb, name, spec))
+            if (verb, name) == ("check", "kit"):
+                continue
+            # A group may extend another; a setting stands under the heading of the one that declares it.
+            heading = next(each for each in group.__mro__ if name in vars(each).get("__annotations__", ())).heading  # type: ignore[attr-defined]
+            if heading not in sections:
+                sections[heading] = parser.add_argument_group(heading)
+            sections[heading].add_argument(f"--{name.replace('_', '-')}", **_argument(verb, name, spec))
             names.append(name)
     return names
 

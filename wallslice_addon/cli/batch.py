@@ -3,25 +3,27 @@
 import asyncio
 import json
 import os
-import shutil
 import sys
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
-from ..core.errors import WallSliceError
-from ..core.files import STAGING, file_name, staged_file, write_json
+from ..core.errors import printable
+from ..core.files import write_json
 from ..core.formats import Format
-from ..maps.legend import legend_beside
-from ..maps.reader import map_path
+from ..core.outputs import sweep, writing_file
 from . import WORKER
 from .jobs import REPLY, Job
 
 _BAR = 30
 REPORT_FORMAT = Format()
+
+
+def _say(text: str, stream: TextIO | None = None) -> None:
+    print(printable(text), file=stream, flush=True)
 
 
 class _Log:
@@ -41,14 +43,14 @@ class _Log:
         if self._is_terminal:
             print("\r\x1b[K", end="", file=sys.stderr, flush=True)
         if status == "failed":
-            print(
+            _say(
                 f"{count} failed {outcome['input']}: {details['error'].removeprefix(outcome['input'] + ': ')}",
-                file=sys.stderr,
+                sys.stderr,
             )
         elif not self._is_terminal:
-            print(f"{count} {'wrote' if status == 'done' else status} {outcome['output']}", flush=True)
+            _say(f"{count} {'wrote' if status == 'done' else status} {outcome['output']}")
         for note in details.get("notes", ()):
-            print(f"note: {outcome['input']}: {note}", file=sys.stderr)
+            _say(f"note: {outcome['input']}: {note}", sys.stderr)
         if self._is_terminal and self._done < total:
             print(f"{'█' * (_BAR * self._done // total):░<{_BAR}} {count}", end="", file=sys.stderr, flush=True)
 
@@ -59,12 +61,10 @@ def run_batch(jobs: list[Job], launcher: Sequence[str], workers: int, resume: bo
         _write_report(Path(report), log)  # a bad path should not wait for the end of the night
     waiting = []
     for index, job in enumerate(jobs):
-        if resume and _is_finished(job):
+        if resume and job.order().is_current():
             log.add(index, "skipped")
         else:
             waiting.append((index, job))
-            if resume:
-                _sweep(job)
 
     async def work() -> None:
         queue = iter(waiting)
@@ -81,7 +81,7 @@ def run_batch(jobs: list[Job], launcher: Sequence[str], workers: int, resume: bo
         )
         print(f"{summary} in {time.perf_counter() - started:.1f} s")
         for outcome in (outcome for outcome in log.outcomes if outcome["status"] == "failed"):
-            print(f"  failed: {outcome['input']}")
+            _say(f"  failed: {outcome['input']}")
         if report:
             _write_report(Path(report), log)
     return 1 if counts["failed"] else 0
@@ -104,8 +104,9 @@ async def _keep_worker(queue: Iterator[tuple[int, Job]], launcher: Sequence[str]
             )
             outcome = await _ask(worker, job)
             if outcome is None:
-                outcome, worker = {"error": f"Blender crashed (exit status {await worker.wait()})"}, None
-                _sweep(job)
+                outcome = {"error": f"Blender crashed (exit status {await worker.wait()})"}
+                sweep(job.order().folder, worker.pid)
+                worker = None
             log.add(
                 index,
                 "failed" if "error" in outcome else "done",
@@ -120,7 +121,7 @@ async def _keep_worker(queue: Iterator[tuple[int, Job]], launcher: Sequence[str]
             with suppress(ProcessLookupError):
                 worker.kill()
             await worker.wait()
-            _sweep(job)
+            sweep(job.order().folder, worker.pid)
         raise
 
 
@@ -139,28 +140,8 @@ async def _ask(worker: asyncio.subprocess.Process, job: Job) -> dict[str, Any] |
     return None
 
 
-def _leftovers(job: Job) -> list[Path]:
-    """The private folders that a killed job leaves: inside a folder that it writes, or beside a file."""
-    output = Path(job.output)
-    return [*output.glob(f"{STAGING}{file_name('')}.*"), *output.parent.glob(f"{STAGING}{file_name(output.name)}.*")]
-
-
-def _sweep(job: Job) -> None:
-    for folder in _leftovers(job):
-        shutil.rmtree(folder, ignore_errors=True)
-
-
-def _is_finished(job: Job) -> bool:
-    output = Path(job.output)
-    written = [path for path in (output, *output.rglob("*")) if path.is_file()]
-    try:
-        inputs = [map_path(job.source), legend_beside(map_path(job.source))] if job.source else []
-    except WallSliceError:  # the job will report it
-        return False
-    newest = max((path.stat().st_mtime_ns for path in inputs if path.exists()), default=0)
-    return not _leftovers(job) and any(path.stat().st_mtime_ns >= newest for path in written)
-
-
 def _write_report(path: Path, log: _Log) -> None:
-    with staged_file(path) as stage:
-        write_json(stage, REPORT_FORMAT.stamped({"jobs": log.outcomes}))
+    with writing_file(path) as written:
+        write_json(written.file, REPORT_FORMAT.stamped({"jobs": log.outcomes}))
+    for note in written.notes:
+        _say(f"note: {note}", sys.stderr)

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from .. import api
+from ..core.errors import printable
 from .arguments import Command
 
 
@@ -13,22 +14,18 @@ def execute(command: Command, launcher: Sequence[str], owns_blender: bool) -> in
         from .picture import describe
 
         report = api.check(command.flags.map, **command.options)
-        print(json.dumps(report.as_dict()) if command.flags.json else describe(report))
+        print(json.dumps(report.as_dict()) if command.flags.json else printable(describe(report)))
         return 0
 
     from .jobs import do, list_jobs
 
     flags = command.flags
-    try:
-        jobs, is_batch = list_jobs(command)
-    except ValueError as error:
-        print(f"wallslice {command.verb}: error: {error}", file=sys.stderr)
-        return 2
+    jobs, is_batch = list_jobs(command)
     if is_batch or flags.resume or flags.report:
         from .batch import run_batch
 
         return run_batch(jobs, launcher, flags.jobs, flags.resume, flags.report)
     for note in do(jobs[0], owns_blender):
-        print(f"note: {note}", file=sys.stderr)
-    print(f"wrote {jobs[0].output}")
+        print(printable(f"note: {note}"), file=sys.stderr)
+    print(printable(f"wrote {jobs[0].output}"))
     return 0

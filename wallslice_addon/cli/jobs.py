@@ -1,5 +1,6 @@
 """A command as a list of jobs, and doing one of them."""
 
+import glob
 import json
 import os
 import sys
@@ -11,9 +12,13 @@ from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
 from .. import api
-from ..core.errors import WallSliceError
-from ..core.files import staged_file
+from ..api.options import kit_file
+from ..api.orders import Order, order_for
+from ..core.errors import UsageError, WallSliceError
+from ..core.files import recording_inputs
+from ..core.outputs import refuse_input
 from ..maps.reader import SAMPLE, SUFFIXES, Reading, read_map
+from ..styles.style import Style, load_style
 from .arguments import ALL_LEVELS, Command
 
 NAME = "{name}"
@@ -26,6 +31,11 @@ class Job(NamedTuple):
     output: str
     options: dict[str, Any]
 
+    def order(self) -> Order:
+        options = dict(self.options)
+        source = options.pop("style", []) if self.verb == "bake" else self.source
+        return order_for(self.verb, source, self.output, options, options.pop("engine", ""))
+
     @property
     def title(self) -> str:
         level = f" level {self.options['level']}" if "level" in self.options else ""
@@ -33,8 +43,8 @@ class Job(NamedTuple):
 
 
 def list_jobs(command: Command) -> tuple[list[Job], bool]:
-    """The jobs, and whether they are a batch. A ValueError is a fault of usage."""
-    verb, flags, options = command
+    """The jobs, and whether they are a batch."""
+    verb, flags, options, _ = command
     options = options | ({"engine": flags.engine} if verb == "export" else {})
     if verb == "expand":
         return [Job(verb, flags.sheet, flags.output, {})], False
@@ -46,8 +56,9 @@ def list_jobs(command: Command) -> tuple[list[Job], bool]:
         sources = list(dict.fromkeys(source for given in flags.maps for source in _maps_in(given)))
         named = [job for name, source in zip(_names(sources), sources) for job in _levels(name, source, options)]
     if len(named) > 1 and NAME not in flags.output:
-        raise ValueError(f"{len(named)} maps would share one output; put {NAME} in it, as in 'out/{NAME}.png'")
+        raise UsageError(f'{len(named)} maps would share one output; put {NAME} in it, as in "out/{NAME}.png"')
     jobs = [Job(verb, source, flags.output.replace(NAME, name), own) for name, source, own in named]
+    jobs[0].order()  # an option that does not apply is refused once, and not by each job
     _refuse_clashes(jobs, flags.report)
     return jobs, len(jobs) > 1
 
@@ -63,11 +74,34 @@ def _refuse_clashes(jobs: list[Job], report: str | None) -> None:
             raise WallSliceError(f"{output}: the output would overwrite an input; write elsewhere")
         if counts[identity(output)] > 1:
             raise WallSliceError(f"{output}: two outputs would have this name; rename one of them")
+    # The report is written first, so what the jobs will read must be known before they do.
+    for job in jobs if report and os.path.isfile(report) else ():  # noqa: PTH113
+        refuse_input(Path(str(report)), _inputs_of(job))
+
+
+def _inputs_of(job: Job) -> set[Path]:
+    """All that can be known without Blender."""
+    styles = job.options.get("style", [])
+    with recording_inputs() as inputs, suppress(WallSliceError):
+        for name in ("sheet", "kit", *(name for name, spec in Style.specs().items() if spec.subtype == "path")):
+            if given := job.options.get(name):
+                inputs |= {kit_file(given)[0], Path(given, "sheet.json")}
+        tile_map = read_map(job.source, Reading.pick(job.options)).map if job.source and job.verb != "expand" else None
+        names = [
+            *([styles] if isinstance(styles, str) else styles),
+            *([tile_map.style, *tile_map.styles] if tile_map else []),
+        ]
+        for style in map(load_style, names):
+            inputs |= {
+                Path(value) for name, value in vars(style).items() if Style.specs()[name].subtype == "path" and value
+            }
+    return inputs
 
 
 def _maps_in(given: str) -> list[str]:
-    if not Path(given).is_dir():
-        return [given]
+    if not os.path.isdir(given):  # noqa: PTH112  it does not raise, so the job reports a bad name
+        # The shells of Windows leave patterns to the program.
+        return [given] if os.path.lexists(given) else sorted(glob.glob(given)) or [given]  # noqa: PTH207
     suffixes = set(SUFFIXES) - {".md"}  # a folder's README is not a map
     maps = [
         str(path) for path in sorted(Path(given).iterdir()) if path.suffix.lower() in suffixes and path.name[0] != "."
@@ -103,15 +137,8 @@ def _levels(name: str, source: str, options: dict[str, Any]) -> list[tuple[str, 
 def do(job: Job, owns_blender: bool) -> tuple[str, ...]:
     """Does a job in this process, and returns its notes."""
     with _silenced():
-        verb, inputs = getattr(api, job.verb), [job.source] if job.source else []
-        if not (owns_blender and job.verb == "build" and job.output.lower().endswith(".blend")):
-            return verb(*inputs, job.output, **job.options).notes
-        from ..blender.exporters import resave_blend
-
-        with staged_file(Path(job.output)) as stage:
-            notes = verb(*inputs, stage, **job.options).notes
-            resave_blend(stage)
-        return notes
+        closing = {"may_close_file": owns_blender} if job.verb == "build" else {}
+        return getattr(api, job.verb)(*([job.source] if job.source else []), job.output, **job.options, **closing).notes
 
 
 @cache

@@ -1,10 +1,10 @@
 """The options that a user gave to a verb, checked once and then read as typed groups of settings."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar
 
-from .settings import Settings, refuse_unknown
+from .settings import Settings, names_file, refuse_unknown
 
 Group = TypeVar("Group", bound=Settings)
 
@@ -35,6 +35,21 @@ class Request:
 
     def given(self, *groups: type[Settings]) -> list[str]:
         return [name for name in self._values if any(name in group.specs() for group in groups)]
+
+    def changed(self, groups: Iterable[type[Settings]]) -> list[str]:
+        """Those that were given, less switches that are off and counts of none, which ask for nothing."""
+        defaults = {name: spec.default for group in groups for name, spec in group.specs().items()}
+        return [name for name, value in self._values.items() if value or defaults[name] or isinstance(value, float)]
+
+    def portable(self, groups: Iterable[type[Settings]], relative: Callable[[str], str]) -> dict[str, Any]:
+        """The values, with the paths among them made relative."""
+        subtypes = {name: spec.subtype for group in groups for name, spec in group.specs().items()}
+        return {
+            name: relative(value)
+            if (subtypes[name] == "path" and value) or (subtypes[name] == "style" and names_file(value))
+            else value
+            for name, value in sorted(self._values.items())
+        }
 
     def only(self, group: type[Settings]) -> Self:
         return type(self)(group.own(self._values))

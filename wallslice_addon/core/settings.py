@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from os import PathLike, fspath
 from pathlib import PurePath
-from typing import Any, Literal, NamedTuple, Self, TypeVar
+from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeVar
 
 from .errors import WallSliceError
 
@@ -42,6 +42,8 @@ class Spec(NamedTuple):
             raise ValueError("from {:g} to {:g}".format(*self.limits))
         if self.choices and value not in self.choices:
             raise ValueError("one of " + ", ".join(self.choices))
+        if self.subtype in ("path", "style") and "\0" in value:
+            raise ValueError("a path without NUL characters")
         if self.subtype == "rgb":
             if not re.fullmatch(r"#?[0-9A-Fa-f]{6}", value):
                 raise ValueError("a colour such as #3A3A5C")
@@ -64,6 +66,8 @@ def setting(
 @dataclass(frozen=True)
 class Settings:
     """A group of `setting` fields, checked on construction."""
+
+    heading: ClassVar[str] = ""  # in a command's help
 
     def __post_init__(self) -> None:
         for name in self.specs():

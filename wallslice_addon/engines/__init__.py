@@ -4,23 +4,29 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from ..sprites.sheet import Baking
 from . import godot, godot_2d, mountaincore, pixel_agents, tiled, unity, unreal
 from .export import Export
+from .model import Meshing
+
+_MESHES = tuple(Meshing.specs())
+_SPRITES = (*(name for name in Baking.specs() if name not in ("grey", "overlay", "atlas")), "sheet")
 
 
 class Engine(NamedTuple):
     label: str
     write: Callable[[Export, Path], None]
-    is_3d: bool
+    settings: tuple[str, ...]  # that have an effect, beside those of the level
+    ignores: tuple[str, ...] = ()  # those of the level that have none
     style: str = ""  # used unless the map or the user names one
 
 
 ENGINES = {
-    "godot": Engine("Godot (3D)", godot.write, True),
-    "godot-2d": Engine("Godot (2D)", godot_2d.write, False),
-    "tiled": Engine("Tiled", tiled.write, False),
-    "unity": Engine("Unity", unity.write, True),
-    "unreal": Engine("Unreal", unreal.write, True),
-    "pixel-agents": Engine("Pixel Agents", pixel_agents.write, False),
-    "mountaincore": Engine("Mountaincore", mountaincore.write, False, style="rock"),
+    "godot": Engine("Godot (3D)", godot.write, _MESHES),
+    "godot-2d": Engine("Godot (2D)", godot_2d.write, _SPRITES),
+    "tiled": Engine("Tiled", tiled.write, _SPRITES),
+    "unity": Engine("Unity", unity.write, _MESHES),
+    "unreal": Engine("Unreal", unreal.write, ("chunk", "lightmap")),
+    "pixel-agents": Engine("Pixel Agents", pixel_agents.write, _SPRITES),
+    "mountaincore": Engine("Mountaincore", mountaincore.write, _SPRITES, style="rock"),
 }

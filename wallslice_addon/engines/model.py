@@ -19,6 +19,7 @@ MODEL_SUFFIXES = (".glb", ".gltf", ".fbx", ".obj", ".usdc", ".usda", ".usd")
 
 @dataclass(frozen=True)
 class Meshing(Settings):
+    heading = "3D meshes"
     chunk: int = setting(
         0,
         "Split the mesh into squares of this many cells, for culling; 0 for one mesh",

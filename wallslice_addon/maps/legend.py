@@ -1,7 +1,9 @@
 """Legends: what the glyphs of a map mean, inline in JSON or in a TOML file beside a text map."""
 
 import json
+import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,8 +11,9 @@ from typing import Any, NamedTuple
 from ..core.errors import InputError, WallSliceError
 from ..core.files import read_toml, toml_pairs
 from ..core.formats import Format
+from ..core.records import relative
 from ..core.settings import names_file, refuse_unknown
-from ..styles.style import preset_name, relative_path
+from ..styles.style import preset_name
 from .kinds import KINDS
 from .tilemap import MAX_CELLS, Cell, Tile, TileMap
 
@@ -80,7 +83,7 @@ def _locate(name: str, folder: Path) -> str:
 
 def legend_document(tile_map: TileMap, path: Path) -> dict[str, Any]:
     """The legend and style as they are written to `path`; the reverse of `parse_legend`."""
-    portable = tile_map.with_paths(lambda name: relative_path(name, path))
+    portable = tile_map.with_paths(lambda name: relative(name, path.parent))
     entries = {}
     for tile in portable.entries:
         entry = {"kind": tile.kind} | tile.changes()
@@ -98,3 +101,28 @@ def legend_text(tile_map: TileMap, path: Path, literal: bool) -> str:
         for glyph, entry in document.pop("legend").items()
     ]
     return "\n".join([*toml_pairs(document), "", "[legend]", *entries, ""])
+
+
+def with_comments(text: str, old: str) -> str:
+    """A legend that we have just written, with the comments of the one that it replaces above the same keys."""
+    above: dict[str, list[str]] = {}
+    after: dict[str, str] = {}
+    waiting: list[str] = []
+    for line in old.splitlines():
+        if line.lstrip().startswith("#"):
+            waiting.append(line)
+        elif key := _key_of(line):
+            above[key], waiting = waiting, []
+            marks = (index for index, each in enumerate(line) if each == "#" and _key_of(line[:index]))
+            after[key] = next((f"  {line[index:]}" for index in marks), "")
+    lines = []
+    for line in text.splitlines():
+        lines += [*above.pop(_key_of(line), []), line + after.get(_key_of(line), "")]
+    return "\n".join([*lines, *(line for each in above.values() for line in each), *waiting, ""])
+
+
+def _key_of(line: str) -> str:
+    """Empty unless the line is TOML by itself."""
+    with suppress(ValueError, RecursionError):
+        return repr(next(iter(tomllib.loads(line)))) if line.strip() and not line.lstrip().startswith("#") else ""
+    return ""

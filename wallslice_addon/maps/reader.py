@@ -1,12 +1,13 @@
 """Reads a map of any family."""
 
+import os
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from ..core.errors import InputError, WallSliceError
-from ..core.files import read_text
+from ..core.files import note_input, read_text
 from ..core.settings import Settings, setting
 from . import documents, tables
 from .families import MOVING_AI, PLAIN
@@ -25,6 +26,7 @@ MAX_LINES = 262_144
 class Reading(Settings):
     """How to read a map where its own form does not settle it."""
 
+    heading = "reading the map"
     wall: str = setting("", "The glyphs that are walls, if they are not recognised", label="Wall Glyphs")
     level: int = setting(1, "Which level of a collection to take, from 1", (1, 1_000_000))
     legend: str = setting("", "Legend file, if it is not NAME.legend.toml beside the map", subtype="path")
@@ -60,11 +62,18 @@ def map_path(source: str | Path) -> Path:
     return samples()[name]
 
 
+def level_name(path: Path, reading: Reading) -> str:
+    """A file's name may hold anything, and be in any encoding."""
+    return "".join(each if each.isprintable() else "_" for each in reading.name or path.stem)
+
+
 def read_map(source: str | Path, reading: Reading) -> MapFile:
     path = map_path(source)
     text = read_text(path)
     legend_path = Path(reading.legend) if reading.legend else legend_beside(path)
-    is_own = path.suffix.lower() != ".json" and legend_path.exists()
+    is_own = path.suffix.lower() != ".json" and os.path.exists(legend_path)  # noqa: PTH110  its name may be too long
+    if path.suffix.lower() != ".json":
+        note_input(legend_path)
     return parse_map(text, path, reading, read_legend(legend_path) if reading.legend or is_own else None)
 
 
@@ -78,7 +87,7 @@ def parse_map(text: str, path: Path, reading: Reading, legend: Legend | None = N
         raise
     except WallSliceError as error:
         raise InputError(path, str(error)) from None
-    return MapFile(found.map, reading.name or path.stem, found.family, found.walls, levels, found.notes)
+    return MapFile(found.map, level_name(path, reading), found.family, found.walls, levels, found.notes)
 
 
 def _parse(text: str, path: Path, reading: Reading, legend: Legend) -> tuple[Interpreted, int]:

@@ -7,35 +7,36 @@ from typing import Any
 import numpy as np
 
 from ..core.errors import WallSliceError
-from ..core.files import staged_file, write_json, write_text
+from ..core.files import not_recording, read_text, write_json, write_text
 from ..core.grids import groups
-from .legend import Legend, legend_beside, legend_document, legend_text, read_legend
+from ..core.outputs import Output
+from .legend import Legend, legend_beside, legend_document, legend_text, read_legend, with_comments
 from .reader import Reading, parse_map
 from .tilemap import TileMap
 
 
-def write_map(tile_map: TileMap, path: Path) -> list[Path]:
+def write_map(tile_map: TileMap, path: Path, output: Output) -> None:
     """JSON holds everything. Text gets a legend beside it if it would not read back without one."""
     if path.suffix.lower() == ".json":
-        with staged_file(path) as stage:
-            write_json(stage, map_document(tile_map, path))
-        return [path]
+        write_json(output.file, map_document(tile_map, path))
+        return
     if _cell_colors(tile_map):
         raise WallSliceError(f"{path}: text cannot hold the colours of single cells; save as .json")
     text = "\n".join(tile_map.rows()) + "\n"
-    present = Legend()
-    with suppress(WallSliceError):  # one that is there and fits is left alone, with its comments
-        present = read_legend(legend_beside(path))
-    is_broken = legend_beside(path).exists() and present == Legend()
-    needs_legend = is_broken or not _reads_back(text, path, present, tile_map)
-    with staged_file(path) as stage:
-        write_text(stage, text)
-        if needs_legend:
-            literal = not _reads_back(
-                text, path, Legend(tile_map.entries, tile_map.style, origin=tile_map.origin), tile_map
-            )
-            write_text(legend_beside(stage), legend_text(tile_map, path, literal))
-    return [path, legend_beside(path)] if needs_legend else [path]
+    write_text(output.file, text)
+    beside, old, present = legend_beside(path), "", Legend()
+    with not_recording(), suppress(WallSliceError):
+        old = read_text(beside)
+        present = read_legend(beside)
+    is_broken = beside.exists() and present == Legend()
+    if not is_broken and _reads_back(text, path, present, tile_map):
+        if old:  # it fits, so it is left alone
+            write_text(legend_beside(output.file), old)
+            output.starters.append(legend_beside(output.file))
+        return
+    literal = not _reads_back(text, path, Legend(tile_map.entries, tile_map.style, origin=tile_map.origin), tile_map)
+    write_text(legend_beside(output.file), with_comments(legend_text(tile_map, path, literal), old))
+    output.notes.append(f"its legend is in {beside}")
 
 
 def map_document(tile_map: TileMap, path: Path) -> dict[str, Any]:

@@ -25,6 +25,7 @@ SHEET_FORMAT = Format()
 class Quality(Settings):
     """What baking and rendering share."""
 
+    heading = "size and quality of the picture"
     tile_px: int = setting(0, "Width of a tile in pixels; 0 for the usual", (2, 1024), label="Tile (0: auto)")
     samples: int = setting(
         0, "Samples for each pixel; 0 for as many as the materials need", (1, 4096), label="Samples (0: auto)"
@@ -34,12 +35,14 @@ class Quality(Settings):
 
 @dataclass(frozen=True)
 class Recolor(Settings):
+    heading = "recolouring sprites"
     color: tuple[float, ...] = setting((), "Colourise the walls: hue, saturation, brightness, contrast", subtype="hsbc")
     tint: str = setting("", "Multiply the walls by this colour", subtype="rgb")
 
 
 @dataclass(frozen=True)
 class Baking(Quality, Recolor):
+    heading = "sprite sheets"
     layout: str = setting("edge16", "Arrangement of the sheet", choices=LAYOUTS)
     view: str = setting("oblique", "Show tops and fronts, or tops only", choices=VIEWS)
     normals: bool = setting(False, "Also write a normal map")
@@ -64,6 +67,7 @@ class Baking(Quality, Recolor):
 
 @dataclass(frozen=True)
 class Rendering(Quality):
+    heading = "camera"
     view: str = setting(
         "auto", "Camera; auto is perspective, or oblique with a layout", choices=("auto", *VIEWS, "iso", "perspective")
     )
@@ -73,6 +77,7 @@ class Rendering(Quality):
 
 @dataclass(frozen=True)
 class SheetFile(Settings):
+    heading = "sprite sheets"
     sheet: str = setting(
         "", "A baked folder, a bare PNG or a folder of five tiles; without it, one is baked", subtype="path"
     )

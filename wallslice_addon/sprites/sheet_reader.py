@@ -11,7 +11,7 @@ import numpy as np
 
 from ..core.color import Image, resized
 from ..core.errors import InputError, WallSliceError
-from ..core.files import read_text
+from ..core.files import note_input, read_text
 from ..kits.slots import FITTINGS
 from ..styles.patterns import texture
 from ..styles.style import Profile, Style
@@ -19,7 +19,7 @@ from ..tiling.shapes import CORNER_NAMES
 from .atlas import crop
 from .layout import Key, Layout
 from .layouts import LAYOUTS, QUAD5
-from .projection import Frame
+from .projection import VIEWS, Frame
 from .sheet import COLOR, FITTING_DIRECTIONS, GREY, NORMAL, SHEET_FORMAT, Fitting, Sheet, WallSet
 from .sheet_writer import INDEX, layer_file
 
@@ -32,6 +32,7 @@ _INVISIBLE = 2  # alpha below this is nothing
 def read_sheet(path: Path, read_image: ImageReader, layout: str = "") -> Sheet:
     """`layout` settles which layout a bare PNG is in, where its shape does not."""
     index = path if path.suffix.lower() == ".json" else path / INDEX
+    note_input(index)
     if index.is_file():
         return _baked(index, cache(read_image))
     if path.is_dir():
@@ -46,7 +47,16 @@ def _baked(path: Path, read_image: ImageReader) -> Sheet:
         sets = tuple(_baked_set(each, index["layers"], path.parent, read_image) for each in index["wall_types"])
         if {each.layers[COLOR].shape[1:3] for each in sets} != {(frame.height, frame.tile)}:
             raise ValueError("the rectangles are not of the sprite size")
-        return Sheet(LAYOUTS[index["layout"]], index["view"], frame, sets)
+        layout = LAYOUTS[index["layout"]]
+        if any(
+            [key.mask for key in each.keys[: len(layout.masks)]] != layout.masks
+            or {key.mask for key in each.keys} - {*layout.masks}
+            for each in sets
+        ):
+            raise ValueError(f"the masks are not those of {layout.name}")
+        if index["view"] not in VIEWS or not {COLOR} <= {*index["layers"]}:
+            raise ValueError("its view or layers are unknown")
+        return Sheet(layout, index["view"], frame, sets)
     except json.JSONDecodeError as error:
         raise InputError(path, f"not valid JSON: {error.msg}", error.lineno, error.colno) from None
     except InputError:

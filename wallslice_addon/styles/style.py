@@ -1,14 +1,15 @@
 """A style, and the TOML file that holds one."""
 
 import math
-import os
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
 from ..core.errors import InputError, WallSliceError
-from ..core.files import read_toml, staged_file, toml_pairs, write_text
+from ..core.files import read_toml, toml_pairs, write_text
 from ..core.formats import Format
+from ..core.outputs import writing_file
+from ..core.records import relative
 from ..core.settings import Settings, names_file, refuse_unknown, setting
 from .patterns import FLOOR_PATTERNS, WALL_PATTERNS
 
@@ -22,6 +23,7 @@ MAX_SETBACK = 0.45  # inset plus taper; at 0.5 a wall would have no top
 class Profile(Settings):
     """The shape of a wall."""
 
+    heading = "size and shape of the walls"
     size: float = setting(1.0, "Width of a tile, in metres", (0.01, 100), subtype="length")
     height: float = setting(1.0, "Height of a wall, in metres", (0.01, 100), subtype="length")
     slice: float = setting(
@@ -88,6 +90,7 @@ class Profile(Settings):
 class Style(Profile):
     """A profile and its surface. The defaults are the `blocks` style."""
 
+    heading = "colours and textures"
     pattern: str = setting("blocks", "Generated texture of the walls", choices=WALL_PATTERNS)
     top_color: str = setting("#8D8FC2", "Colour of the tops of walls", subtype="rgb", label="Top")
     side_color: str = setting("#3A3A5C", "Colour of the sides of walls", subtype="rgb", label="Side")
@@ -134,15 +137,10 @@ def load_style(name_or_path: str = "") -> Style:
     return replace(style, **images)
 
 
-def save_style(style: Style, path: Path) -> None:
-    values = {name: value for name, value in asdict(style).items() if value != ""}
-    values |= {name: relative_path(values[name], path) for name in _TEXTURES if name in values}
-    with staged_file(path) as stage:
-        write_text(stage, "\n".join(toml_pairs(STYLE_FORMAT.stamped(values))) + "\n")
-
-
-def relative_path(target: str, document: Path) -> str:
-    """`target` as `document` should name it, so that the two can be moved together."""
-    if Path(target).drive != document.absolute().drive:
-        return target
-    return Path(os.path.relpath(target, document.absolute().parent)).as_posix()
+def save_style(style: Style, path: Path) -> list[str]:
+    """Returns notes."""
+    values = asdict(style.with_paths(lambda image: relative(image, path.parent)))
+    with writing_file(path) as output:
+        pairs = toml_pairs(STYLE_FORMAT.stamped({name: value for name, value in values.items() if value != ""}))
+        write_text(output.file, "\n".join(pairs) + "\n")
+    return output.notes

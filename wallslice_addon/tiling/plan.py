@@ -20,6 +20,7 @@ _JOINS_ALL = -1  # the group of openings, and of the outside when it counts as w
 
 @dataclass(frozen=True)
 class Rules(Settings):
+    heading = "rules of the walls"
     floor: bool = setting(True, "Lay floors, and fill the ground under sliced corners")
     slice_room_corners: bool = setting(False, "Slice the outer corners of rooms too")
     outside_is_wall: bool = setting(False, "Count the outside as wall, for one chunk of a larger world")

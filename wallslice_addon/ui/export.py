@@ -1,5 +1,6 @@
 """File > Export."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +8,7 @@ import bpy
 from bpy.types import Context, Event
 
 from .. import api
+from ..api.orders import applicable
 from ..core.errors import WallSliceError
 from ..core.files import file_name
 from ..engines import ENGINES
@@ -24,6 +26,7 @@ _FILES = {
     "usdc": "USD (.usdc)",
     "json": "Placements (.json)",
 }
+_IN_BROWSER = (*Meshing.specs(), "body_width", "tile_px", "normals", "outline")
 _props: Any = bpy.props
 
 
@@ -69,25 +72,28 @@ class ExportLevel(Action):
     def draw(self, context: Context) -> None:
         layout = self.split_layout()
         layout.prop(self, "engine")
-        if self._is_3d():
-            draw_fields(layout, state.settings_of(context.scene), *Meshing.specs())
-        else:
-            draw_fields(layout, state.settings_of(context.scene), "tile_px", "normals", "outline")
+        applies = applicable("export" if self.engine in ENGINES else "build", self._target())
+        draw_fields(layout, state.settings_of(context.scene), *(name for name in _IN_BROWSER if name in applies))
 
-    def _is_3d(self) -> bool:
-        return self.engine not in ENGINES or ENGINES[self.engine].is_3d
+    def _target(self) -> str:
+        return self.engine if self.engine in ENGINES else f".{self.engine}"
 
     def act(self, context: Context) -> str:
         if not self.filepath and not bpy.data.filepath:
             raise WallSliceError("save the .blend first, or choose where to write")
         level, settings = the_level(context), state.settings_of(context.scene)
         path = absolute(self.filepath or "//" + self._default_name(context))
-        if self.engine in ENGINES:
-            result = api.export(level, path, self.engine, **values_of(settings, Meshing if self._is_3d() else Baking))
-        else:
-            path = path if path.suffix else path.with_suffix(f".{self.engine}")
-            result = api.build(level, path, **values_of(settings, Meshing, Body))
-        self.warn(result.notes)
+        if self.engine not in ENGINES and not path.suffix:
+            path = path.with_suffix(f".{self.engine}")
+        # The sidebar holds the settings of every kind of output.
+        applies = (
+            applicable("export", self.engine) if self.engine in ENGINES else applicable("build", path.suffix.lower())
+        )
+        options = {name: value for name, value in values_of(settings, Meshing, Body, Baking).items() if name in applies}
+        if options.get("instances"):
+            options.pop("chunk", None)
+        write = partial(api.export, engine=self.engine) if self.engine in ENGINES else api.build
+        result = write(level, path, **options)
         if self.options.is_invoke:
             settings.last_export = str(path)
-        return f"Exported to {result.output}"
+        return self.tell("Exported to", result)

@@ -112,7 +112,7 @@ class SaveStyle(Action):
         return self.browse(context)
 
     def act(self, context: Context) -> str:
-        return f"Saved {api.save_style(the_kit(context), absolute(self.filepath)).output}"
+        return self.tell("Saved", api.save_style(the_kit(context), absolute(self.filepath)))
 
 
 class EditKit(Action):
@@ -216,7 +216,7 @@ class UvTemplate(Action):
         return self.browse(context)
 
     def act(self, context: Context) -> str:
-        return f"Wrote the templates to {api.uv_template(the_kit(context), absolute(self.directory)).output}"
+        return self.tell("Wrote the templates to", api.uv_template(the_kit(context), absolute(self.directory)))
 
 
 CLASSES = (

@@ -128,9 +128,7 @@ class SaveMap(Action):
         return self.browse(context)
 
     def act(self, context: Context) -> str:
-        path, notes = api.save_map(the_level(context), absolute(self.filepath))
-        self.warn(notes)
-        return f"Saved {path}"
+        return self.tell("Saved", api.save_map(the_level(context), absolute(self.filepath)))
 
 
 class EditAsText(Action):

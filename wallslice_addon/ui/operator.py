@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import bpy
 from bpy.types import Context, UILayout
 
+from ..api.options import Result
 from ..blender.kit import Kit
 from ..blender.level import Level
 from ..blender.workshop import is_workshop
@@ -73,6 +74,10 @@ class Action(bpy.types.Operator):
     def warn(self, notes: Iterable[str]) -> None:
         for note in notes:
             self.report({"WARNING"}, note[0].upper() + note[1:])
+
+    def tell(self, done: str, result: Result) -> str:
+        self.warn(result.notes)
+        return f"{done} {result.output}"
 
     def split_layout(self) -> UILayout:
         layout = self.layout

@@ -1,0 +1,98 @@
+"""A verb's job as it was asked for: checked before the work, and recorded with what it wrote."""
+
+import json
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..core.errors import UsageError
+from ..core.records import read_record, record_path, records_in, relative
+from ..core.requests import Request
+from ..core.settings import names_file
+from ..core.version import VERSION
+from ..engines import ENGINES
+from ..engines.model import MODEL_SUFFIXES, Meshing
+from ..maps.reader import SAMPLE
+from ..sprites.sheet import Baking, Recolor
+from ..styles.style import Profile, Style
+from ..tiling.passages import Body
+from .options import LEVEL_GROUPS, groups_of, request_for
+
+_SUFFIXES = {
+    "build": (".blend", *MODEL_SUFFIXES, ".json"),
+    "render": (".png",),
+    "draw": (".png",),
+    "convert": (".txt", ".json"),
+}
+_LEVEL = {name for group in LEVEL_GROUPS for name in group.specs()}
+_SURFACE = Style.specs().keys() - Profile.specs().keys()
+_EXTRA_LAYERS = {"normals", "grey", "overlay", "atlas"}
+_NOT_TOGETHER = (("chunk", "instances"), ("resolution", "tile_px"))
+
+
+class Order(NamedTuple):
+    verb: str
+    source: object  # a map, a sheet or styles; or something of the open file
+    output: Path
+    request: Request
+    engine: str = ""
+
+    @property
+    def folder(self) -> Path:
+        return self.output.parent if self.verb in _SUFFIXES else self.output
+
+    def recorded(self) -> Any:
+        """As a record holds it. None if it was made from something in memory, which cannot be compared later."""
+        sources = self.source if isinstance(self.source, list) else [self.source]
+        if not all(isinstance(each, str | Path) for each in sources):
+            return None
+        is_file = names_file if self.verb == "bake" else lambda name: not name.startswith(SAMPLE)
+        named = [relative(name, self.folder) if is_file(name) else name for name in map(str, sources)]
+        options = self.request.portable(groups_of(self.verb), lambda path: relative(path, self.folder))
+        order = {"wallslice": VERSION, "verb": self.verb, "engine": self.engine, "from": named, "options": options}
+        return json.loads(json.dumps(order))
+
+    def is_current(self) -> bool:
+        """Whether its files are there, made from the same inputs and options and unchanged since."""
+        is_file = self.verb in _SUFFIXES
+        records = [read_record(record_path(self.folder, self.output.name))] if is_file else records_in(self.folder)
+        return any(record.is_current(self.folder, self.recorded()) for record in records)
+
+
+def order_for(verb: str, source: object, output: str | Path, options: Mapping[str, Any], engine: str = "") -> Order:
+    """Refuses an option that is unknown, out of range, or would have no effect."""
+    order = Order(verb, source, Path(output), request_for(verb, options), engine)
+    if verb in _SUFFIXES and order.output.suffix.lower() not in _SUFFIXES[verb]:
+        raise UsageError(f"{output}: the name must end in {' or '.join(_SUFFIXES[verb])}")
+    if verb == "export" and engine not in ENGINES:
+        raise UsageError(f"there is no engine {engine!r}; there are {', '.join(ENGINES)}")
+    given = order.request.changed(groups_of(verb))
+    target = engine or (order.output.suffix.lower() if verb == "build" else "")
+    _refuse(given, applicable(verb, target), target or verb)
+    if "sheet" in given:
+        baked_in = {*Style.specs(), *Baking.specs(), "gap", "kit"} - {"layout", *Recolor.specs()}
+        _refuse(given, {*given} - baked_in, "a sheet that is baked already")
+    if verb == "render" and "layout" in given:
+        _refuse(given, {*given} - {"resolution"}, "a picture with a layout; give tile_px")
+    for pair in _NOT_TOGETHER:
+        if set(pair) <= set(given):
+            raise UsageError("give {} or {}, not both".format(*pair))
+    return order
+
+
+def applicable(verb: str, target: str) -> set[str]:
+    """The settings that have an effect. `target` is an engine, or the suffix of a file to build."""
+    if target in ENGINES:
+        return (_LEVEL - set(ENGINES[target].ignores)) | set(ENGINES[target].settings)
+    if target == ".json":
+        return (_LEVEL - _SURFACE) | set(Body.specs())
+    if target:
+        no_effect = {".blend": set(Meshing.specs()), ".obj": {"lightmap"}}.get(target, set())
+        return _LEVEL | (Meshing.specs().keys() - no_effect)
+    every = {name for group in groups_of(verb) for name in group.specs()}
+    return every - _EXTRA_LAYERS if verb == "draw" else every
+
+
+def _refuse(given: Sequence[str], allowed: Collection[str], what: str) -> None:
+    if unfit := [name for name in given if name not in allowed]:
+        raise UsageError(f"{unfit[0]} does not apply to {what}")

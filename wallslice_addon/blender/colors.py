@@ -1,0 +1,23 @@
+"""Between sRGB bytes and the scene's linear colours, whose primaries depend on the colour management in use."""
+
+import numpy as np
+from mathutils import Color
+
+from ..core.color import from_linear, to_linear
+
+
+def to_rec709() -> np.ndarray | None:
+    """A matrix for row vectors; none if the scene has sRGB's primaries, as it has by default."""
+    matrix = np.array([Color(row).from_scene_linear_to_rec709_linear() for row in np.eye(3).tolist()])
+    return None if np.allclose(matrix, np.eye(3), atol=2e-3) else matrix
+
+
+def scene_color(channels: np.ndarray) -> tuple[float, ...]:
+    linear, matrix = to_linear(channels[:3].astype(float)), to_rec709()
+    return (*(linear if matrix is None else linear @ np.linalg.inv(matrix)).tolist(), 1.0)
+
+
+def srgb(scene_colors: np.ndarray) -> np.ndarray:
+    """From 0 to 255."""
+    matrix = to_rec709()
+    return from_linear(scene_colors if matrix is None else scene_colors @ matrix.astype(scene_colors.dtype))

@@ -1,0 +1,256 @@
+"""Writing so that an output is whole or absent, and no file of the user's is ever lost.
+
+The work is done in a private folder. Its files are then moved into place, and all the moves are taken back if
+one fails. A file that is in the way and not just as we wrote it goes to a folder of kept files.
+"""
+
+import os
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from .errors import WallSliceError, describe
+from .files import file_digest, recording_inputs, write_json
+from .records import HIDDEN, RECORD_FORMAT, Record, read_record, record_path, records_in, relative
+
+_WORK = "work-"
+_ABANDONED = 24 * 3600  # seconds after which a private folder is taken for that of a killed job
+_MAX_NAMED = 3
+_OUR_FILES = tuple(Path(__file__).parents[up] / name for up, name in ((1, ""), (2, "sample_maps")))
+_serials = count()
+
+
+@dataclass
+class Output:
+    folder: Path
+    title: str
+    stage: Path  # stands for `folder` until the work is done
+    previous: Record
+    memory: dict[str, Any] = field(default_factory=dict)
+    starters: list[Path] = field(default_factory=list)  # in the stage; written only where there is none yet
+    notes: list[str] = field(default_factory=list)  # filled in as the files are moved into place
+
+    @property
+    def file(self) -> Path:
+        """Where to write an output that is one file."""
+        return self.stage / self.title
+
+    @cached_property
+    def others(self) -> list[Record]:
+        """Of the folder's other outputs."""
+        return [record for record in records_in(self.folder) if record.title != self.title]
+
+
+@contextmanager
+def writing_file(path: Path, order: Any = None) -> Iterator[Output]:
+    """For one file, and whatever is written beside it."""
+    if os.path.isdir(path):  # noqa: PTH112  it does not raise for a name that is too long
+        raise WallSliceError(f"{path}: is a folder; name a file")
+    with writing(path.parent, path.name, order) as output:
+        yield output
+
+
+@contextmanager
+def writing(folder: Path, title: str, order: Any = None) -> Iterator[Output]:
+    """Entering proves that `folder` can be written, so a bad path fails before the work.
+
+    `title` tells this output from the folder's others. No file that is read meanwhile is ever replaced.
+    """
+    import shutil  # it would add to the time of `check`
+
+    work = folder.absolute() / HIDDEN / f"{_WORK}{os.getpid()}-{next(_serials)}-{os.urandom(3).hex()}"
+    stage, created = work / "new", []
+    try:
+        created = _make_folders(stage)
+        output = Output(folder, title, stage, read_record(record_path(folder, title)))
+        with recording_inputs() as inputs:
+            yield output
+        _Delivery(output, inputs, work).deliver(order)
+        created = []
+        sweep(folder)
+    except OSError as error:
+        raise WallSliceError(_explain(error, folder, stage)) from None
+    finally:
+        shutil.rmtree(work, ignore_errors=True)
+        for each in created:
+            with suppress(OSError):
+                each.rmdir()
+
+
+def _make_folders(deepest: Path) -> list[Path]:
+    """Returns those that were missing, the deepest first."""
+    if "\0" in str(deepest):
+        raise WallSliceError("a path cannot hold a NUL character")
+    missing = [each for each in (deepest, *deepest.parents) if not os.path.lexists(each)]
+    try:
+        deepest.mkdir(parents=True)
+    except OSError:
+        for each in missing:
+            with suppress(OSError):
+                each.rmdir()
+        raise
+    if sys.platform == "win32":  # where a dot hides nothing
+        import ctypes
+
+        for each in (each for each in missing if each.name == HIDDEN):
+            ctypes.windll.kernel32.SetFileAttributesW(str(each), 2)
+    return missing
+
+
+def _explain(error: OSError, folder: Path, stage: Path) -> str:
+    """Names the file as the user knows it. An error in the middle of writing names none: it was the last one."""
+    if not os.path.lexists(stage):
+        is_blocked = isinstance(error, FileExistsError | NotADirectoryError)
+        return f"{folder}: cannot write here: {'it is a file, not a folder' if is_blocked else error.strerror}"
+    written = (each for each in stage.rglob("*") if each.is_file())
+    path = Path(os.fsdecode(error.filename)) if error.filename else max(written, key=os.path.getmtime, default=stage)
+    if path.is_relative_to(stage):
+        return f"{folder / path.relative_to(stage)}: cannot be written: {error.strerror}; nothing was changed"
+    return f"{describe(error)}; nothing was written to {folder}"
+
+
+def sweep(folder: Path, process: int | None = None) -> None:
+    """Removes the private folders of a process that has died, or else those that are long abandoned."""
+    import shutil
+
+    with suppress(OSError):
+        for work in (folder / HIDDEN).glob(f"{_WORK}{process or '*'}-*"):
+            if process or time.time() - work.stat().st_mtime > _ABANDONED:
+                shutil.rmtree(work, ignore_errors=True)
+
+
+def refuse_input(output: Path, inputs: Iterable[Path]) -> None:
+    if os.path.isfile(output) and any(os.path.exists(each) and output.samefile(each) for each in inputs):  # noqa: PTH110, PTH113
+        raise WallSliceError(f"{output}: the output would overwrite an input; write elsewhere")
+
+
+class _Delivery:
+    """Moves one output's files into place."""
+
+    def __init__(self, output: Output, inputs: set[Path], work: Path) -> None:
+        self._output, self._inputs, self._work, self._folder = output, inputs, work, output.folder
+        self._moves: list[tuple[Path, Path]] = []
+        self._kept: list[str] = []
+
+    def deliver(self, order: Any) -> None:
+        output = self._output
+        found = [each for each in output.stage.rglob("*") if each.is_file()]
+        # Deepest first, so that a scene never appears before the textures it names.
+        found.sort(key=lambda each: (-len(each.parts), each.name == output.title, each))
+        staged = {each.relative_to(output.stage).as_posix(): each for each in found}
+        starters = {name for name, each in staged.items() if each in output.starters}
+        files = {name: file_digest(each) for name, each in staged.items() if name not in starters}
+        new = [name for name in staged if name not in starters or not os.path.lexists(self._folder / name)]
+        for name in new:
+            self._refuse(self._folder / name)
+        stale = [name for name in output.previous.files if name not in staged and self._is_stale(name)]
+        record = self._write_record(order, files)
+        try:
+            for name in stale:
+                self._clear(name)
+            for name in new:
+                self._put(name, staged[name], files.get(name))
+            record.replace(record_path(self._folder, output.title))
+        except BaseException:
+            self._take_back()
+            raise
+        self._remove_empty_folders(stale)
+        self._tell()
+
+    def _refuse(self, target: Path) -> None:
+        refuse_input(target, self._inputs)
+        blocked = [target] if target.is_dir() else [each for each in target.parents if each.is_file()]
+        if blocked:
+            raise WallSliceError(f"{blocked[0]}: is in the way of the output; move it or write elsewhere")
+
+    def _is_stale(self, name: str) -> bool:
+        path = self._folder / name
+        is_needed = any(name in other.files for other in self._output.others) or path.is_symlink()
+        return (
+            path.is_file() and not is_needed and not any(each.exists() and path.samefile(each) for each in self._inputs)
+        )
+
+    def _write_record(self, order: Any, files: dict[str, str]) -> Path:
+        theirs = (
+            each for each in self._inputs if not any(map(each.resolve().is_relative_to, map(Path.resolve, _OUR_FILES)))
+        )
+        inputs = {relative(each, self._folder): file_digest(each) for each in sorted(theirs)}
+        record = Record(self._output.title, order, inputs, dict(sorted(files.items())), self._output.memory)
+        write_json(self._work / "record", RECORD_FORMAT.stamped(record._asdict()))
+        return self._work / "record"
+
+    def _put(self, name: str, source: Path, digest: str | None) -> None:
+        target = Path(os.path.realpath(self._folder / name))  # a link stays a link
+        if file_digest(target) == digest:
+            with suppress(OSError):
+                os.utime(target)
+            return
+        if target.exists():
+            self._clear(name)
+        self._move(source, target, name)
+
+    def _clear(self, name: str) -> None:
+        path = Path(os.path.realpath(self._folder / name))
+        digest = file_digest(path)
+        if self._output.previous.files.get(name) == digest or any(
+            each.files.get(name) == digest for each in self._output.others
+        ):
+            self._move(path, self._work / "old" / name, name)
+        else:
+            self._move(path, self._kept_folder / name, name)
+            self._kept.append(name)
+
+    @cached_property
+    def _kept_folder(self) -> Path:
+        """A new one each time, so that no later run can overwrite what is in it."""
+        now = time.strftime("%Y-%m-%d %H.%M.%S")
+        for attempt in count(1):
+            folder = self._folder / HIDDEN / "kept" / (now if attempt == 1 else f"{now} ({attempt})")
+            with suppress(FileExistsError):
+                folder.mkdir(parents=True)
+                return folder
+        raise AssertionError
+
+    def _move(self, source: Path, target: Path, name: str) -> None:
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            _rename(source, target)
+        except OSError as error:
+            hint = " (is it open in another program?)" if isinstance(error, PermissionError) else ""
+            raise WallSliceError(
+                f"{self._folder / name}: cannot be replaced: {error.strerror}{hint}; nothing was changed"
+            ) from None
+        self._moves.append((source, target))
+
+    def _take_back(self) -> None:
+        for source, target in reversed(self._moves):
+            with suppress(OSError):
+                _rename(target, source)
+        self._remove_empty_folders([relative(target, self._folder) for _, target in self._moves])
+
+    def _remove_empty_folders(self, names: list[str]) -> None:
+        for name in names:
+            for parent in Path(name).parents[:-1]:
+                with suppress(OSError):
+                    (self._folder / parent).rmdir()
+
+    def _tell(self) -> None:
+        if self._kept:
+            more = f" and {len(self._kept) - _MAX_NAMED} more" if len(self._kept) > _MAX_NAMED else ""
+            names = ", ".join(self._kept[:_MAX_NAMED]) + more
+            self._output.notes.append(f"moved {names} to {self._kept_folder}: not what WallSlice last wrote there")
+
+
+def _rename(source: Path, target: Path) -> None:
+    import shutil
+
+    if source.stat().st_dev == target.parent.stat().st_dev:
+        source.rename(target)
+    else:  # a link to another disk
+        shutil.move(source, target)
