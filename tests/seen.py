@@ -37,7 +37,9 @@ def exported_nodes(level):
 def to_export_space(level):
     """From the world to metres from the root, which keeps its scale."""
     root, unit = level.root.matrix_world, bpy.context.scene.unit_settings.scale_length
-    return Matrix.Scale(unit, 4) @ Matrix.Diagonal((*root.to_scale(), 1)) @ root.inverted()
+    return (
+        Matrix.Scale(unit, 4) @ Matrix.Diagonal((*np.copysign(root.to_scale(), level.root.scale), 1)) @ root.inverted()
+    )
 
 
 def is_under(subject, root):
@@ -54,7 +56,8 @@ def scene_faces(level):
         if shown.type == "MESH" and not is_helper and is_under(owner, level.root):
             mesh, matrix = shown.data, np.array(to_export @ each.matrix_world)
             points = np.array([vertex.co for vertex in mesh.vertices]).reshape(-1, 3) @ matrix[:3, :3].T + matrix[:3, 3]
-            triangles.append(points[np.array([t.vertices for t in mesh.loop_triangles], int).reshape(-1, 3)])
+            corners = np.array([t.vertices for t in mesh.loop_triangles], int).reshape(-1, 3)
+            triangles.append(points[corners[:, :: int(np.sign(np.linalg.det(matrix)))]])
             slots = [slot.material.name if slot.material else None for slot in shown.material_slots] or [None]
             names += [slots[min(t.material_index, len(slots) - 1)] for t in mesh.loop_triangles]
     return np.concatenate(triangles), names
@@ -65,7 +68,11 @@ def file_faces(path):
     for node in scene.graph.nodes_geometry:
         matrix, geometry = scene.graph[node]
         mesh = scene.geometry[geometry]
-        triangles.append(trimesh.transform_points(mesh.vertices, TO_Z_UP @ matrix)[mesh.faces])
+        triangles.append(
+            trimesh.transform_points(mesh.vertices, TO_Z_UP @ matrix)[
+                mesh.faces[:, :: int(np.sign(np.linalg.det(matrix)))]
+            ]
+        )
         names += [getattr(getattr(mesh.visual, "material", None), "name", None)] * len(mesh.faces)
     return np.concatenate(triangles), names
 

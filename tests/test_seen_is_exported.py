@@ -186,7 +186,7 @@ def test_a_kit_with_open_sides_hides_nothing_behind_them(blender):
     assert_shows_the_scene(level)
 
 
-@pytest.mark.parametrize("scale", [(2, 2, 2), (1, 1, 3), (2, 0.5, 1)])
+@pytest.mark.parametrize("scale", [(2, 2, 2), (1, 1, 3), (2, 0.5, 1), (-1, 1, 1)])
 def test_the_roots_scale_is_exported(scale):
     level = room()
     level.root.scale = scale

@@ -6,6 +6,7 @@ from typing import Any, cast
 import bpy
 from bpy.types import Mesh, Object, Scene, bpy_struct
 
+CHANNELS = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale")
 Properties = MutableMapping[str, Any]
 
 

@@ -11,9 +11,10 @@ from ..core.errors import WallSliceError
 from . import relocation, removal
 from .access import custom, unit_of
 from .kit import Kit
-from .level import Level
+from .level import UNFINISHED, Level
 from .names import KIT, LEVEL, SPARE_MAPS
 from .ownership import OWNER, Census
+from .parts import root_of
 from .scratch import busy, is_busy
 from .stored import blend_folder
 
@@ -38,7 +39,8 @@ def _before_save(path: str, *_: object) -> None:
         removal.finish_deleting()
         for level in Level.all():
             with suppress(WallSliceError):  # a kit from a later WallSlice
-                if level.map != level.built_map:  # or deleted markers would be saved, and return when appended
+                # Deleted markers would be saved, and return when the level is appended.
+                if level.map != level.built_map and not level.is_made_real():
                     level.rebuild()
         _point_to_props(Census())
         relocation.note_home(str(Path(path).parent.resolve()) if path else "")
@@ -88,8 +90,10 @@ def _may_outdate(block: object, scene: Scene) -> bool:
         return True
     if isinstance(block, Collection):
         return KIT in custom(block)
-    if not isinstance(block, Object) or OWNER in custom(block):
+    if not isinstance(block, Object):
         return False
+    if OWNER in custom(block):
+        return bool((root := root_of(block)) and custom(root).get(LEVEL, {}).get("built_from") == UNFINISHED)
     roots = [each["root"] for each in custom(scene).get(SPARE_MAPS, ()) if each["root"]]
     if LEVEL in custom(block):
         return block not in roots  # a copy, or just appended
@@ -104,7 +108,7 @@ def refresh(scene: Scene) -> None:
         kit.take_stock()
     for level in Level.all(scene):
         with suppress(WallSliceError):
-            if level.is_stale():
+            if level.is_stale() and not level.is_made_real():
                 level.rebuild()
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import bpy
 import numpy as np
 from bpy.types import ID, Image, Material, Mesh, NodeTree, Object
-from mathutils import Vector
+from mathutils import Matrix, Vector
 
 from ..core.files import file_digest
 from ..geometry.surface import Surface
@@ -94,6 +94,21 @@ def of_behaviour(subject: Object) -> str:
     return of_values(*facts) if any(facts) else ""
 
 
+def of_data(subject: Object) -> str:
+    """Of an object's mesh, light or other data."""
+    if isinstance(subject.data, Mesh):
+        return of_values(of_mesh(subject.data), list(map(_name, subject.data.materials)))
+    return of_values(_state(subject.data, _MAX_DEPTH, base="ID")) if subject.data else ""
+
+
+def of_pose(subject: Object) -> list[float]:
+    return rounded(subject.matrix_parent_inverse @ subject.matrix_basis)
+
+
+def rounded(matrix: Matrix) -> list[float]:
+    return [round(number, 4) + 0.0 for row in matrix for number in row]  # type: ignore[attr-defined]
+
+
 def of_material(material: Material, with_color: bool = True) -> str:
     """Without its colour, it is the same for a tinted copy."""
     settings = (material.roughness, material.metallic, material.use_backface_culling, material.surface_render_method)
@@ -155,6 +170,11 @@ def _settings(type_name: str, base: str) -> list[str]:
         if each.identifier not in (*_INCIDENTAL, *inherited)
         and (each.type in ("POINTER", "COLLECTION") or not each.is_readonly)
     ]
+
+
+def object_settings(struct: Any) -> list[str]:
+    """The settings of a modifier or a constraint that name an object."""
+    return [each.identifier for each in struct.bl_rna.properties if getattr(each, "fixed_type", None) == Object.bl_rna]
 
 
 def _state(struct: Any, depth: int = 0, base: str = "") -> list[object]:

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, cast
 
 import bpy
 import numpy as np
@@ -224,6 +224,14 @@ class Kit:
         source = change(self.source) if names_file(self.source) else self.source
         put(self.writable(), {"style": json.dumps(asdict(self.style.with_paths(change))), "source": source})
 
+    def convert_from_scene_units(self, unit: float) -> None:
+        """Format 1 took a scene's units for metres. The walls keep the size that they have there."""
+        if is_linked(self.collection) or not self.writable().pop("is_in_scene_units", False) or unit == 1:
+            return
+        (least, most), style = Profile.specs()["size"].limits or (0, 0), self.style
+        size, height = (float(np.clip(round(length * unit, 6), least, most)) for length in (style.size, style.height))
+        self.set_style(replace(style, size=size, height=height))
+
     def put_on_shelf(self) -> None:
         """Appending a level also puts its kits on display in the scene, and lets them go when the level does."""
         if self.collection.use_fake_user:
@@ -309,6 +317,8 @@ class Kit:
             holding = held.get(PIECE + slot.name)
             if not holding or holding.is_reshaped():
                 continue
+            if holding.details.get("shows") != _profile_text(style):
+                self._unshare(holding)
             if block and slot.name in shapes:
                 size, height = self._made_for(block)
                 self._carve(holding, block, shapes[slot.name], replace(style, size=size, height=height))
@@ -322,6 +332,17 @@ class Kit:
                 continue
             for each in (each for each in self._members() if each.data == holding.block.data):
                 custom(each)[MADE_FOR] = made_for(size, height)
+
+    def _unshare(self, holding: Holding) -> None:
+        """Walls that have become the artist's objects must not change with the kit."""
+        mesh, find_users = mesh_in(holding.block), cast(Any, bpy.data.user_map)
+        users = find_users(subset=[mesh], value_types={"OBJECT"})[mesh] if mesh.users > 1 else ()
+        members = set(self.collection.all_objects)
+        if any(each not in members and not (each.parent and each.parent.instance_type == "FACES") for each in users):
+            name, copy = mesh.name, mesh.copy()
+            mesh.name, copy.name = free_name(bpy.data.meshes, f"{name[:46]} (in use)"), name
+            for each in (each for each in members if each.data == mesh):
+                each.data = copy
 
     @staticmethod
     def _carve(holding: Holding, block: Object, shape: Shape, profile: Profile) -> None:

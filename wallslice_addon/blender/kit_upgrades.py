@@ -62,6 +62,7 @@ def kit_from_1(old: Document) -> Document:
         "is_shelved": not is_displayed or collection.name.endswith(" kit"),
         "held": stored_holdings(held),
         "home": "",
+        "is_in_scene_units": True,  # until a level tells which those are
     }
 
 

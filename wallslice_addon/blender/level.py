@@ -21,13 +21,14 @@ from .map_storage import map_fingerprint, parse_tiles, read_stored_map, stored_m
 from .marker_edits import MarkerEdits, cell_of, marker_edits, present
 from .marker_objects import Shown, recipe_of, shown_by
 from .markers import MarkerKeeper
-from .names import KIT, LEVEL, SPARE_MAPS
+from .names import CARRIER, KIT, LEVEL, SPARE_MAPS
 from .ownership import OWNER, Census, Holdings, discard, read_holdings, stored_holdings, take_names
 from .parts import Parts, root_of
 from .scratch import busy, free_name, new_object
 from .stored import blend_folder, is_linked, is_readable, read_document, writable_document
 
 LEVEL_FORMAT = Format((level_upgrades.level_from_1,))
+UNFINISHED = "unfinished"  # what a level was built from if one of its meshes was in Edit Mode
 KEPT_MEASURES = ("size", "height", "slice", "round")  # when a level changes its style
 
 
@@ -79,6 +80,9 @@ class Level:
         data = writable_document(self.root, LEVEL, LEVEL_FORMAT)
         if is_old:
             level_upgrades.finish_level(self.root, self.held, [kit.collection for kit in self.kits.values()])
+            data["unit"] = self.unit
+            for kit in self.kits.values():
+                kit.convert_from_scene_units(self.unit)
         return data
 
     @property
@@ -204,7 +208,10 @@ class Level:
             put(data, {"models": [{"name": name, "model": model} for name, model in models.items()]})
             data["marker_cells"] = json.dumps([cell_of(each) for each in present(parts.held).values()])
             data["set_aside"] = json.dumps([name for name in self.set_aside + aside if name not in parts.restored])
-            data["built_from"] = self._ingredients(blueprint, parts.census)
+            is_waiting = bpy.context.mode == "EDIT_MESH" and any(
+                each.block.mode == "EDIT" for each in parts.held.values()
+            )
+            data["built_from"] = UNFINISHED if is_waiting else self._ingredients(blueprint, parts.census)
             self._keep_spare(stored)
             self.point_to_props(None)
         return aside
@@ -229,6 +236,11 @@ class Level:
             [fingerprints.of_material(material) for material in materials] if is_finished else (),
             [recipe_of(model, census) for model in self.models(blueprint.map.tiles).values()],
         )
+
+    def is_made_real(self) -> bool:
+        """Whether Make Instances Real has switched its own walls off. Only an edit or Rebuild shows them again."""
+        carriers = (each["block"] for key, each in self.data["parts"].items() if key.startswith(CARRIER))
+        return any(each and each.instance_type == "NONE" for each in carriers)
 
     def is_stale(self) -> bool:
         """Whether a kit, a marker's model or the scene's unit has changed since it was built, or it is a fresh copy."""

@@ -112,7 +112,7 @@ def _marker(marker: Object, tile_map: TileMap, size: float, held: Holdings, cens
     details = {"cell": cell, "glyph": tile.glyph, "is_alone": is_alone, "is_away": False, "pitch": size}
     details |= {"name": title, "title": title, "recipe": recipe_of(model, census)}
     holding = Holding(marker, Holding.of(model).made if isinstance(model, Object) else PLAIN_OBJECT, details=details)
-    note_model(holding, model)
+    note_model(holding, model, fingerprints.of_data(model) if isinstance(model, Object) else "")
     return {MARKER + id: holding}
 
 

@@ -9,8 +9,8 @@ from bpy.types import Object
 
 from ..maps.tilemap import Cell, TileMap
 from .access import custom
-from .names import MARKER
-from .ownership import OWNER, Census, Holding, Holdings, world_matrix
+from .names import LEVEL, MARKER
+from .ownership import OWNER, Census, Holding, Holdings, ancestors, world_matrix
 from .parts import root_of
 
 
@@ -35,11 +35,22 @@ def present(held: Holdings) -> dict[str, Holding]:
     return {key: each for key, each in held.items() if key.startswith(MARKER) and not each.details["is_away"]}
 
 
+def has_moved_out(marker: Object, root: Object) -> bool:
+    """Whether the artist has parented it to another level."""
+    if marker.parent == root:
+        return False
+    return next((each for each in ancestors(marker) if LEVEL in custom(each)), root) not in (root, root_of(marker))
+
+
 def marker_edits(
     tile_map: TileMap, root: Object, held: Holdings, census: Census, cells: list[Cell], pitch: float
 ) -> MarkerEdits:
     """`cells` are those whose markers had objects when the level was last built."""
-    standing = {cell_of(each) for each in present(held).values() if each.block in census.placed}
+    standing = {
+        cell_of(each)
+        for each in present(held).values()
+        if each.block in census.placed and not has_moved_out(each.block, root)
+    }
     deleted = [tile_map.place_of(cell) for cell in cells if cell not in standing]
     copies = list(_copies(tile_map, root, held, census))
     if not deleted and not copies:

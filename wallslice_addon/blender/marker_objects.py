@@ -1,5 +1,6 @@
 """The object of one marker: an empty, an instance of a collection, or a linked copy of an object with its children."""
 
+import math
 from contextlib import suppress
 from typing import Any, cast
 
@@ -8,9 +9,10 @@ from bpy.types import Collection, Object
 from mathutils import Matrix, Vector
 
 from . import fingerprints
-from .access import custom
+from .access import CHANNELS, custom
+from .fingerprints import rounded, unnumbered
 from .names import CHILD
-from .ownership import OWNER, Census, Holding, discard, set_aside, world_matrix
+from .ownership import OWNER, Census, Holding, discard, from_root, set_aside, world_matrix
 from .parts import Parts, root_of
 from .scratch import loose_copy, new_object
 
@@ -38,25 +40,16 @@ def recipe_of(model: Shown, census: Census) -> str:
     """Changes when copies of the model are out of date."""
     if not isinstance(model, Object):
         return ""
-    places = [
-        (each.type, fingerprints.of_shaping(each), _rounded(each.matrix_parent_inverse @ each.matrix_basis))
-        for each in children_of(model, census)
-    ]
-    return fingerprints.of_values(fingerprints.of_shaping(model), _rounded(own_basis(model)), places)
-
-
-def _rounded(matrix: Matrix) -> list[float]:
-    return [round(number, 4) + 0.0 for row in matrix for number in row]  # type: ignore[attr-defined]
+    family = [model, *children_of(model, census)]
+    looks = [(each.type, each.data and unnumbered(each.data.name), fingerprints.of_shaping(each)) for each in family]
+    return fingerprints.of_values(looks, rounded(own_basis(model)), list(map(fingerprints.of_pose, family[1:])))
 
 
 def new_marker(name: str, model: Shown, collection: Collection, pitch: float) -> Object:
     """At the origin."""
     if isinstance(model, Object):
         marker = loose_copy(model, name, collection)
-        if marker.animation_data:  # its channels are not ours to set
-            shift(marker, -marker.matrix_basis.translation)
-        else:
-            marker.matrix_basis = own_basis(model)
+        set_pose(marker, own_basis(model))
         return marker
     marker = new_object(name, None, collection)
     marker.empty_display_type, marker.empty_display_size = "SINGLE_ARROW", _ARROW * pitch
@@ -65,9 +58,24 @@ def new_marker(name: str, model: Shown, collection: Collection, pitch: float) ->
     return marker
 
 
-def shift(marker: Object, step: Vector) -> None:
-    """Keyframes of its location would undo a change to the location itself."""
-    step = marker.matrix_parent_inverse.inverted_safe().to_3x3() @ step
+def set_pose(marker: Object, matrix: Matrix) -> None:
+    """Keyframes would undo a change to its own channels, so an animated one gets the difference as delta transforms."""
+    if not marker.animation_data:
+        marker.matrix_basis = matrix
+        return
+    marker.delta_location, marker.delta_scale = (0, 0, 0), (1, 1, 1)
+    marker.delta_rotation_euler, marker.delta_rotation_quaternion = (0, 0, 0), (1, 0, 0, 0)
+    (place, turn, scale), (own_place, own_turn, own_scale) = matrix.decompose(), marker.matrix_basis.decompose()
+    marker.delta_location, marker.delta_rotation_quaternion = place - own_place, turn @ own_turn.inverted()
+    order: Any = marker.rotation_mode if len(marker.rotation_mode) == 3 else "XYZ"
+    marker.delta_rotation_euler = marker.delta_rotation_quaternion.to_euler(order)
+    marker.delta_scale = [wanted / own if own else 1 for wanted, own in zip(scale[:], own_scale[:])]
+
+
+def shift(marker: Object, step: Vector, root: Object) -> None:
+    """`step` is in the space of the level's root."""
+    above = from_root(root, marker.parent) @ marker.matrix_parent_inverse if marker.parent else Matrix()
+    step = above.inverted_safe().to_3x3() @ step
     if marker.animation_data:
         marker.delta_location += step
     else:
@@ -85,18 +93,29 @@ def child_keys(key: str, parts: Parts) -> list[str]:
 
 def add_children(key: str, model: Shown, parts: Parts, with_itself: Object | None = None) -> None:
     """Puts copies of the model's children under a part, or under a copy of the model that becomes its child."""
-    holding, added = parts.held[key], []
+    holding, children = parts.held[key], children_of(model, parts.census)
     copies: dict[Any, Object] = {model: with_itself or holding.block}
-    if with_itself:
-        with_itself.parent = holding.block
-        added.append(with_itself)
-    for child in children_of(model, parts.census):
+    for child in children:
         copy = copies[child] = loose_copy(child, f"{holding.block.name[:30]} {child.name}", parts.collection)
         copy.parent, copy.matrix_parent_inverse = copies.get(child.parent, copies[model]), child.matrix_parent_inverse
-        added.append(copy)
-    for number, copy in enumerate(added):
-        parts.add(_child_key(key, number), copy)
-    holding.details["children"] = len(added)
+    if with_itself:
+        with_itself.parent = holding.block
+    originals: list[Any] = [model, *children] if with_itself else children
+    for copy in copies.values() if children else ():
+        _retarget(copy, copies)
+    for number, original in enumerate(originals):
+        copy = copies[original]
+        details = {"original": original, "data": parts.data_print(copy), "pose": fingerprints.of_pose(copy)}
+        parts.add(_child_key(key, number), copy).details = details
+    holding.details["children"] = len(originals)
+
+
+def _retarget(copy: Object, copies: dict[Any, Object]) -> None:
+    """So that a copy of a rigged model follows its own armature."""
+    for user in (*copy.modifiers, *copy.constraints):
+        for name in fingerprints.object_settings(user):
+            if (target := getattr(user, name)) and target in copies:
+                setattr(user, name, copies[target])
 
 
 def exchange(key: str, model: Shown, parts: Parts, pitch: float) -> None:
@@ -104,15 +123,11 @@ def exchange(key: str, model: Shown, parts: Parts, pitch: float) -> None:
     holding = parts.held[key]
     old, name, was_changed = holding.block, holding.block.name, holding.is_changed()
     new = new_marker(f"{name} new", model, parts.collection, pitch)
-    before = Matrix([holding.details["basis"][row : row + 4] for row in range(0, 16, 4)])
-    new.rotation_mode, new.delta_location = old.rotation_mode, old.delta_location
     new.parent, new.matrix_parent_inverse = old.parent, old.matrix_parent_inverse
-    new.matrix_basis = old.matrix_basis @ before.inverted_safe() @ own_basis(model)
     if was_changed:
         _carry_over(old, new)
-    if fingerprints.of_shaping(old) != holding.details["shaping"] or (
-        old.animation_data and old.animation_data.nla_tracks
-    ):
+    set_pose(new, old.matrix_basis)
+    if is_reshaped(holding) or (old.animation_data and old.animation_data.nla_tracks):
         kept = old.copy()
         parts.collection.objects.link(kept)
         parts.set_aside.append(set_aside(kept, name))
@@ -123,21 +138,44 @@ def exchange(key: str, model: Shown, parts: Parts, pitch: float) -> None:
     custom(new)[OWNER] = {"root": parts.root, "key": key, "glyph": holding.details["glyph"]}
     if not was_changed:
         holding.made = Holding.of(new).made
-    note_model(holding, model)
+    holding.details |= {"shaping": fingerprints.of_shaping(new), "original": model, "data": parts.data_print(new)}
 
 
-def note_model(holding: Holding, model: Shown) -> None:
-    holding.details |= {
-        "model": model,
-        "basis": _rounded(own_basis(model)),
-        "shaping": fingerprints.of_shaping(holding.block),
-    }
+def rebase(holding: Holding, model: Shown) -> None:
+    """Gives a marker the model's own rotation and scale in place of the last one's. Its children stay put."""
+    before = Matrix([list(holding.details["basis"])[row : row + 4] for row in range(0, 16, 4)])
+    if rounded(own_basis(model)) != rounded(before):
+        change = before.inverted_safe() @ own_basis(model)
+        set_pose(holding.block, holding.block.matrix_basis @ change)
+        for child in holding.block.children:
+            child.matrix_parent_inverse = change.inverted_safe() @ child.matrix_parent_inverse
+        holding.details["basis"] = _flat(own_basis(model))
+
+
+def _flat(matrix: Matrix) -> list[float]:
+    return [number for row in matrix for number in row]  # type: ignore[attr-defined]
+
+
+def note_model(holding: Holding, model: Shown, data: str) -> None:
+    """`data` is the fingerprint of the data that the marker was given."""
+    shaping = fingerprints.of_shaping(holding.block)
+    holding.details |= {"original": model, "basis": _flat(own_basis(model)), "shaping": shaping, "data": data}
+
+
+def is_reshaped(holding: Holding) -> bool:
+    """Whether the artist has given it a look of its own."""
+    return holding.has_own_data() or fingerprints.of_shaping(holding.block) != holding.details["shaping"]
 
 
 def is_turned(holding: Holding) -> bool:
-    """Or scaled."""
-    now = _rounded(holding.block.matrix_basis.to_3x3().to_4x4())
-    return any(abs(one - other) > 2e-4 for one, other in zip(now, holding.details["basis"]))
+    """Or scaled, or drawn otherwise."""
+    marker = holding.block
+    now = _flat(marker.matrix_basis.to_3x3().to_4x4())
+    is_redrawn = not holding.details["original"] and (
+        marker.empty_display_type != "SINGLE_ARROW"
+        or not math.isclose(marker.empty_display_size, _ARROW * holding.details["pitch"], rel_tol=1e-3)
+    )
+    return is_redrawn or any(abs(one - other) > 2e-4 for one, other in zip(now, holding.details["basis"]))
 
 
 def _carry_over(old: Object, new: Object) -> None:
@@ -150,6 +188,9 @@ def _carry_over(old: Object, new: Object) -> None:
         new.constraints.copy(constraint)
     new.hide_render = old.hide_render
     if old.animation_data:
+        new.rotation_mode = old.rotation_mode
+        for channel in CHANNELS:
+            setattr(new, channel, getattr(old, channel))
         source: Any = old.animation_data
         target: Any = new.animation_data_create()
         target.action = source.action

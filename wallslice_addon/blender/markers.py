@@ -13,23 +13,26 @@ from ..assembly.entities import marker_name, new_id, type_name
 from ..assembly.tracking import track
 from ..geometry.surface import Surface
 from ..maps.tilemap import Cell, Tile, TileMap
+from . import fingerprints
 from .access import custom
 from .fingerprints import unnumbered
 from .instancing import tile_key
-from .marker_edits import Duplicate, cell_of, present
+from .marker_edits import Duplicate, cell_of, has_moved_out, present
 from .marker_objects import (
     Shown,
     add_children,
     child_keys,
     exchange,
+    is_reshaped,
     is_turned,
     new_marker,
     note_model,
+    rebase,
     recipe_of,
     shift,
 )
 from .names import CHILD, CLOUD, MARKER
-from .ownership import EDITED, OWNER, Holding, reparent
+from .ownership import EDITED, OWNER, Holding, ancestors, from_root, reparent
 from .parts import Parts
 from .scratch import free_name
 
@@ -50,7 +53,12 @@ def is_worked_on(key: str, parts: Parts) -> bool:
     marker, pitch = holding.block, holding.details["pitch"]
     is_nudged = (marker.matrix_basis.translation - _home(cell_of(holding), pitch)).length > 1e-4 * pitch
     ours = {parts.held[each].block for each in child_keys(key, parts)}
-    has_relatives = marker.parent != parts.root or any(child not in ours for child in parts.census.children[marker])
+    has_own_children = any(parts.held[each].is_touched() for each in child_keys(key, parts))
+    has_relatives = (
+        has_own_children
+        or marker.parent != parts.root
+        or any(child not in ours for child in parts.census.children[marker])
+    )
     return is_nudged or has_relatives or is_turned(holding) or is_renamed(holding) or holding.is_changed()
 
 
@@ -68,6 +76,9 @@ class MarkerKeeper:
     def keep_up(self, before: TileMap, duplicates: Sequence[Duplicate], is_retyped: bool) -> None:
         """`before` is the map that the objects stand for. If `is_retyped`, anything may have moved since."""
         parts = self._parts
+        for key in [key for key, each in present(parts.held).items() if has_moved_out(each.block, parts.root)]:
+            for each in (*child_keys(key, parts), key):
+                parts.let_go(each)
         self._remove(
             [
                 key
@@ -164,7 +175,7 @@ class MarkerKeeper:
             "pitch": self._pitch,
         }
         holding.details |= {"name": marker.name, "title": "", "recipe": self._recipes[model]}
-        note_model(holding, model)
+        note_model(holding, model, parts.data_print(marker))
         return key
 
     def _add(self, tile: Tile, cell: Cell) -> None:
@@ -172,7 +183,7 @@ class MarkerKeeper:
         name = marker_name(tile, new_id(cell, _Ids(parts)), count == 1)
         marker = new_marker(name, model, parts.collection, self._pitch)
         marker.parent, marker.show_name = parts.root, not model and count <= _MAX_LABELS
-        shift(marker, _home(cell, self._pitch))
+        shift(marker, _home(cell, self._pitch), parts.root)
         key = self._hold(marker, tile, cell, count == 1)
         parts.held[key].details["title"] = name
         add_children(key, model, parts)
@@ -180,7 +191,9 @@ class MarkerKeeper:
     def _adopt(self, duplicate: Duplicate, tile: Tile) -> None:
         marker = duplicate.object
         holding = self._parts.held[self._hold(marker, tile, duplicate.cell, is_alone=False)]
-        holding.made = EDITED
+        holding.made, holding.details["has_own_children"] = EDITED, bool(self._parts.census.children[marker])
+        if isinstance(model := holding.details["original"], bpy.types.Object):  # it may have been edited since
+            holding.details |= {"data": self._parts.data_print(model), "shaping": fingerprints.of_shaping(model)}
         if unnumbered(marker.name) == marker.name:  # the artist has named it
             holding.details["name"] = ""
 
@@ -207,25 +220,38 @@ class MarkerKeeper:
         """A nudge grows with the tiles, so that a torch stays on its wall."""
         marker, details = holding.block, holding.details
         growth = self._pitch / details["pitch"]
-        if marker.parent == self._parts.root:
-            old_home = _home(cell_of(holding), details["pitch"])
-            nudge = (marker.matrix_parent_inverse @ marker.matrix_basis).translation - old_home
+        root, old_home = self._parts.root, _home(cell_of(holding), details["pitch"])
+        if not any("glyph" in custom(each).get(OWNER, ()) for each in ancestors(marker)):  # or that one takes it along
+            nudge = from_root(root, marker).translation - old_home
             nudge.z = 0
-            shift(marker, _home(cell, self._pitch) - old_home + nudge * (growth - 1))
+            shift(marker, _home(cell, self._pitch) - old_home + nudge * (growth - 1), root)
         if marker.type == "EMPTY":
             marker.empty_display_size *= growth
         details |= {"cell": cell, "pitch": self._pitch}
 
     def _dress(self, key: str, model: Shown) -> None:
-        holding = self._parts.held[key]
-        is_same = holding.details.get("model") == model
+        """Follows a change of the model, or to it, as far as the artist has not made the marker their own."""
+        parts, holding = self._parts, self._parts.held[key]
+        marker, is_same = holding.block, holding.details.get("original") == model
+        if is_same and isinstance(model, bpy.types.Object) and not holding.has_own_data():
+            if marker.data != model.data:
+                marker.data = model.data
+            holding.details["data"] = parts.data_print(marker)
         if is_same and holding.details["recipe"] == self._recipes[model]:
             return
-        self._remove_children(key)
-        if not is_same or (model and not holding.is_changed() and not is_turned(holding)):
-            exchange(key, model, self._parts, self._pitch)
+        has_own_children = holding.details.get("has_own_children") or any(
+            parts.held[each].is_touched() for each in child_keys(key, parts)
+        )
+        renews_children = not (is_same and has_own_children)
+        if renews_children:
+            self._remove_children(key)
+        is_behind = isinstance(model, bpy.types.Object) and fingerprints.of_shaping(model) != holding.details["shaping"]
+        if not is_same or (is_behind and not is_reshaped(holding)):
+            exchange(key, model, parts, self._pitch)
             holding.block.show_name = False
-        add_children(key, model, self._parts)
+        rebase(holding, model)
+        if renews_children:
+            add_children(key, model, parts)
         holding.details["recipe"] = self._recipes[model]
 
     def _show_clouds(self, settled: set[Cell]) -> None:

@@ -5,8 +5,9 @@ inherit marks. Beside each pointer stands a fingerprint of the block as we left 
 if it still matches and nothing else uses it; any other is set aside, and the artist is told.
 """
 
+import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -54,7 +55,18 @@ class Holding:
 
     def is_changed(self) -> bool:
         """In itself, whatever has become of its mesh."""
-        return _fingerprint(self.block) != self.made
+        is_moved = (
+            "pose" in self.details
+            and not self.block.animation_data
+            and fingerprints.of_pose(self.block) != list(self.details["pose"])
+        )
+        return _fingerprint(self.block) != self.made or is_moved or self.has_own_data()
+
+    def has_own_data(self) -> bool:
+        """For a linked copy of an object: whether it has been given other data, or made single-user and edited."""
+        original = self.details.get("original")
+        is_linked = "data" not in self.details or (isinstance(original, Object) and self.block.data == original.data)
+        return not is_linked and fingerprints.of_data(self.block) != self.details["data"]
 
     def is_touched(self) -> bool:
         return self.is_changed() or self.has_other_materials() or self.is_reshaped()
@@ -109,6 +121,31 @@ class Census:
         return found
 
 
+def rendered_with(root: Object, scene: Scene) -> set[Object]:
+    """The objects of a scene, less those in collections that are switched off. The root's own count as on."""
+    found: set[Object] = set()
+    layers = [scene.view_layers[0].layer_collection]
+    for layer in layers:
+        is_off = layer.exclude or layer.collection.hide_render
+        if not is_off or layer.collection.all_objects.get(root.name) == root:
+            found.update(layer.collection.objects)
+            layers += layer.children
+    return found
+
+
+def world_scale(root: Object) -> tuple[float, float, float]:
+    """`to_scale` would turn a mirror along one axis into three."""
+    matrix = world_matrix(root)
+    x, y, z = (math.copysign(length, own) for length, own in zip(matrix.to_scale()[:], root.scale[:]))
+    return (x if (x * y * z < 0) == matrix.is_negative else -x), y, z
+
+
+def ancestors(subject: Object) -> Iterator[Object]:
+    while subject.parent:
+        subject = subject.parent
+        yield subject
+
+
 def world_matrix(subject: Object) -> Matrix:
     """`matrix_world` is stale for hidden objects, and until the scene is next evaluated."""
     if subject.constraints or (subject.parent and subject.parent_type != "OBJECT"):
@@ -116,6 +153,15 @@ def world_matrix(subject: Object) -> Matrix:
     if not subject.parent:
         return subject.matrix_basis.copy()
     return world_matrix(subject.parent) @ subject.matrix_parent_inverse @ subject.matrix_basis
+
+
+def from_root(root: Object, subject: Object) -> Matrix:
+    """Along its parents where they lead to the root, which stays exact however far out the level stands."""
+    if subject == root:
+        return Matrix()
+    if subject.parent and subject.parent_type == "OBJECT" and not subject.constraints:
+        return from_root(root, subject.parent) @ subject.matrix_parent_inverse @ subject.matrix_basis
+    return world_matrix(root).inverted_safe() @ world_matrix(subject)
 
 
 def reparent(child: Object, parent: Object | None) -> None:

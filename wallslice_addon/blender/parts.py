@@ -30,6 +30,7 @@ class Parts:
         self.root, self.held, self.census = root, held, Census()
         self.set_aside: list[str] = []  # names, for telling the artist
         self.restored: list[str] = []
+        self._data_prints: dict[object, str] = {}
         for holding in held.values():
             if holding.mesh and holding.block.data in kit_meshes:  # whatever was done to it is the kit's business
                 holding.mesh = ""
@@ -37,6 +38,12 @@ class Parts:
     @cached_property
     def collection(self) -> Collection:
         return self.root.users_collection[0]
+
+    def data_print(self, part: Object) -> str:
+        """A thousand markers may share one mesh."""
+        if part.data not in self._data_prints:
+            self._data_prints[part.data] = fingerprints.of_data(part)
+        return self._data_prints[part.data]
 
     def mend(self) -> None:
         """Makes good what everyday editing does to a level."""
@@ -69,6 +76,12 @@ class Parts:
             self.collection.objects.link(copy)
             holding.block = copy
             custom(copy)[OWNER]["root"] = self.root
+        for original in [each for each, copy in copies.items() if each and copy == self.root]:
+            for marker in self.census.children[original]:  # duplicates that the original has yet to take in
+                if marker not in copies and marker in self.census.placed and "glyph" in custom(marker).get(OWNER, ()):
+                    copies[marker] = copy = marker.copy()
+                    self.collection.objects.link(copy)
+                    custom(copy)[OWNER]["root"] = self.root
         for copy in copies.values():
             if copy != self.root and copy.parent in copies:
                 inverse = copy.matrix_parent_inverse.copy()

@@ -18,16 +18,16 @@ from ..sprites.layouts import LAYOUTS, refuse_unfit
 from ..sprites.projection import VIEWS
 from ..sprites.sheet import Rendering
 from . import compat, studio
+from .access import CHANNELS
 from .bake import OWN_SAMPLES
 from .level import Level
 from .own_kits import rise_of
-from .ownership import Census, world_matrix
+from .ownership import Census, rendered_with, world_matrix, world_scale
 from .scratch import Scratch, new_object
 from .shown import Portrait
 
 # Tilt from straight down, and turn, in degrees.
 _ANGLES = {"top": (0, 0), "oblique": (45, 0), "iso": (54.736, 45), "perspective": (40, 16)}
-_CHANNELS = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale")
 _MARGIN = 1.06
 _SAMPLES = 16
 _SAMPLES_WITHOUT_DENOISER = 96
@@ -54,9 +54,10 @@ def editable_scene(portrait: Portrait, work: Scratch) -> Iterator[Scene]:
     work.rename(bpy.data.collections, collection, level.name)
     scene.collection.children.link(collection)
     parent, inverse = root.parent, root.matrix_parent_inverse.copy()
-    channels = {name: getattr(root, name)[:] for name in _CHANNELS}
+    channels = {name: getattr(root, name)[:] for name in CHANNELS}
+    scale = _scale_of(level)
     try:
-        root.parent, root.matrix_basis = None, _scale_of(level)
+        root.parent, root.matrix_basis = None, scale
         yield scene
     finally:
         root.parent, root.matrix_parent_inverse = parent, inverse
@@ -65,15 +66,16 @@ def editable_scene(portrait: Portrait, work: Scratch) -> Iterator[Scene]:
 
 
 def _scale_of(level: Level) -> Matrix:
-    return Matrix.Diagonal((*level.root.matrix_basis.to_scale()[:], 1))
+    return Matrix.Diagonal((*world_scale(level.root), 1))
 
 
 def _gathered(level: Level) -> Collection:
     """A new collection of the level's own objects and the artist's props."""
     collection, census = bpy.data.collections.new("WallSlice"), Census()
+    shown = rendered_with(level.root, level.scene) if level.scene else census.placed
     tops = [level.root, *(each.block for each in level.held.values())]
     for each in dict.fromkeys([*tops, *census.descendants(level.root)]):
-        if each in census.placed or each == level.root:
+        if each in shown or each == level.root:
             collection.objects.link(each)
     return collection
 

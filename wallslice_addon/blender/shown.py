@@ -7,7 +7,7 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Material, Object
+from bpy.types import Material, Object, Scene
 from mathutils import Matrix
 
 from ..assembly.assembly import Assembly, AssetKey, Entity
@@ -23,7 +23,8 @@ from .marker_edits import cell_of, present
 from .marker_objects import Shown, children_of, own_basis, shown_by
 from .markers import is_renamed
 from .names import CARRIER, CHILD, CLOUD, FLOOR, MARKER, MODEL
-from .ownership import EDITED, Census, Holding, read_holdings, world_matrix
+from .ownership import EDITED, OWNER, Census, Holding, from_root, read_holdings, rendered_with, world_scale
+from .parts import root_of
 from .stored import is_linked
 
 
@@ -78,16 +79,13 @@ def bring_up_to_date(level: Level) -> list[str]:
             if is_stuck
             else []
         )
-    is_made_real = any(
-        key.startswith(CARRIER) and each.block.instance_type == "NONE" for key, each in level.held.items()
-    )
-    return [] if is_made_real else set_aside_notes(level.rebuild())
+    return [] if level.is_made_real() else set_aside_notes(level.rebuild())
 
 
 def portray_level(level: Level) -> Portrait:
     if scene := level.scene:
         scene.view_layers[0].update()  # for objects that constraints place
-    scale = np.array(level.root.matrix_basis.to_scale())
+    scale = np.array(world_scale(level.root))
     even = float(f"{abs(scale[0]):.6g}") or 1.0
     is_even = np.allclose(scale, even, rtol=1e-4)
     blueprint, held = replace(level.blueprint(), scale=even), level.held
@@ -110,7 +108,7 @@ def _edited_assets(blueprint: Blueprint, held: Mapping[str, Holding]) -> Iterato
             continue
         shown = held[model].block
         is_edited = shown.data != piece.object.data and (held[model].is_reshaped() or held[model].has_other_materials())
-        if shown.hide_render or held[carrier].block.hide_render:
+        if shown.hide_render or held[carrier].block.hide_render or held[carrier].block.instance_type == "NONE":
             read: Any = lambda: NOTHING  # noqa: E731
         elif is_edited or fingerprints.of_shaping(shown):
             read = partial(_finished_model, shown, np.diag(piece.stretch))
@@ -126,22 +124,13 @@ def _finished_model(shown: Object, to_tiles: np.ndarray) -> Model:
 def _edited_floor(level: Level, holding: Holding | None) -> Model | None:
     if not holding or "tiles" not in holding.details:
         return None
-    floor, matrix = holding.block, np.array(_from_root(level.root, holding.block))
+    floor, matrix = holding.block, np.array(from_root(level.root, holding.block))
     if floor.hide_render:
         return NOTHING
     if not (floor.modifiers or holding.is_reshaped() or not np.allclose(matrix, np.eye(4), atol=1e-5)):
         return None
     model = _finished_model(floor, matrix[:3, :3].T / level.pitch)
     return model._replace(surface=model.surface.moved(matrix[:3, 3] / level.pitch))
-
-
-def _from_root(root: Object, subject: Object) -> Matrix:
-    """Along its parents where they lead to the root, which stays exact however far out the level stands."""
-    if subject == root:
-        return Matrix()
-    if subject.parent and subject.parent_type == "OBJECT" and not subject.constraints:
-        return _from_root(root, subject.parent) @ subject.matrix_parent_inverse @ subject.matrix_basis
-    return world_matrix(root).inverted_safe() @ world_matrix(subject)
 
 
 class _Cast:
@@ -164,7 +153,7 @@ class _Cast:
             title = holding.block.name if is_renamed(holding) else holding.details["title"]
             in_scene[holding.block] = entity._replace(name=f"{title}\0{key}", id=key.removeprefix(MARKER))
         if self._level:
-            yield from self._from_scene(self._level.root, in_scene, held)
+            yield from self._from_scene(self._level.root, self._level.scene, in_scene, held)
 
     def _from_legend(self, entity: Entity) -> Iterator[Entity]:
         """A marker that has no object of its own, with the children of what it shows."""
@@ -178,30 +167,43 @@ class _Cast:
             assert isinstance(model, Object)
             names[child] = f"{entity.name[:30]} {child.name}\0{entity.id}"
             prop = Entity(names[child], np.eye(4), parent=names.get(child.parent, name))
-            yield self._posed(prop, child, place @ _from_root(model, child))
+            yield self._posed(prop, child, place @ from_root(model, child))
 
-    def _from_scene(self, root: Object, markers: dict[Object, Entity], held: Mapping[str, Holding]) -> Iterator[Entity]:
+    def _from_scene(
+        self, root: Object, scene: Scene | None, markers: dict[Object, Entity], held: Mapping[str, Holding]
+    ) -> Iterator[Entity]:
         scaffolding = {
             each.block for key, each in held.items() if key.startswith((FLOOR, CARRIER, MODEL, CLOUD, CHILD + CLOUD))
         }
         family = self._census.descendants(root)
-        members = set(family)
-        family += [each for top in markers if top not in members for each in (top, *self._census.descendants(top))]
+        members, shown = set(family), rendered_with(root, scene) if scene else self._census.placed
+        tops = [*markers, *self._made_real(root, held)]
+        family += [each for top in tops if top not in members for each in (top, *self._census.descendants(top))]
         found: dict[Object | None, str] = {}
         for each in dict.fromkeys(family):
-            is_prop = each in self._census.placed and each not in scaffolding and not each.hide_render
+            is_prop = each in shown and each not in scaffolding and not each.hide_render
             if each in markers or is_prop:
                 entity = markers.get(each) or Entity(f"{each.name}\0", np.eye(4))
                 found[each] = entity.name
-                yield self._posed(entity._replace(parent=found.get(each.parent, "")), each, _from_root(root, each))
+                yield self._posed(entity._replace(parent=found.get(each.parent, "")), each, from_root(root, each))
 
-    def _posed(self, entity: Entity, subject: Object, from_root: Matrix) -> Entity:
+    def _made_real(self, root: Object, held: Mapping[str, Holding]) -> list[Object]:
+        """The objects that stand in for the level's own walls after Make Instances Real."""
+        off = {
+            key
+            for key, each in held.items()
+            if key.startswith(MODEL) and each.block.parent and not each.block.parent.is_instancer
+        }
+        loose = self._census.children[None] if off else ()
+        return [each for each in loose if root_of(each) == root and custom(each)[OWNER]["key"] in off]
+
+    def _posed(self, entity: Entity, subject: Object, matrix_in_root: Matrix) -> Entity:
         is_empty = subject.type == "EMPTY" and not subject.is_instancer
         shows = None if is_empty or (entity.tile and subject.hide_render) else subject
-        return entity._replace(matrix=self._matrix(from_root, shows), shows=shows, properties=_properties(subject))
+        return entity._replace(matrix=self._matrix(matrix_in_root, shows), shows=shows, properties=_properties(subject))
 
-    def _matrix(self, from_root: Matrix, shows: Shown) -> np.ndarray:
-        matrix = np.array(from_root, float)
+    def _matrix(self, matrix_in_root: Matrix, shows: Shown) -> np.ndarray:
+        matrix = np.array(matrix_in_root, float)
         matrix[:3, 3] /= self._pitch
         if shows:  # its own points are in the scene's units
             matrix[:3, :3] *= self._metres

@@ -11,6 +11,7 @@ from bpy.types import UILayout
 from ..blender.access import unit_of
 from ..blender.compat import PATH_OPTIONS
 from ..core.color import rgb, to_hex
+from ..core.errors import WallSliceError
 from ..core.settings import HSBC_RANGES, Settings, Spec, names_file
 
 _WHITE = "#FFFFFF"
@@ -87,7 +88,10 @@ def windows(group: type[Settings], get: Getter, set: Setter) -> dict[str, Any]:
         choices = list(spec.choices)  # an enum's accessors deal in numbers
 
         def read(self: Any) -> Any:
-            value = get(self, name)
+            try:
+                value = get(self, name)
+            except (KeyError, WallSliceError):  # Blender reads it on any object or collection that is overridden
+                value = spec.default
             return choices.index(value) if choices else to_blender(spec, value)
 
         def write(self: Any, value: Any) -> None:

@@ -1,5 +1,6 @@
 """The sidebar's properties. Those of kits and levels are windows on what `blender/` stores."""
 
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -12,6 +13,7 @@ from ..blender.access import custom
 from ..blender.kit import Kit, weight_of
 from ..blender.level import Level
 from ..blender.names import WEIGHT
+from ..core.errors import WallSliceError
 from ..engines.model import Meshing
 from ..maps.kinds import KINDS
 from ..maps.tilemap import Tile
@@ -80,6 +82,13 @@ def _brushes(tiles: tuple[Tile, ...]) -> list[tuple[str, str, str, str, int]]:
     ]
 
 
+def _tiles(owner: bpy.types.Object) -> tuple[Tile, ...]:
+    with suppress(WallSliceError):
+        if level := Level.holding(owner):
+            return level.tiles
+    return (Tile(),)
+
+
 def _set_weight(self: PropertyGroup, weight: float) -> None:
     custom(self.id_data)[WEIGHT] = weight
     self.id_data.update_tag()  # so that levels follow
@@ -91,8 +100,8 @@ class ObjectProperties(PropertyGroup):
         "brush": _props.EnumProperty(
             name="Brush",
             description="What the Paint Walls tool draws",
-            items=lambda self, context: _brushes(level.tiles if (level := Level.holding(self.id_data)) else ()),
-            get=lambda self: ord(state.brush_tile(Level(self.id_data)).glyph),
+            items=lambda self, context: _brushes(_tiles(self.id_data)),
+            get=lambda self: ord(self.tile.glyph),
             set=lambda self, code: state.set_brush(Level(self.id_data), chr(code)),
             options=set(),
         ),
