@@ -19,6 +19,7 @@ from ..core.errors import WallSliceError
 from ..core.outputs import writing, writing_file
 from ..core.requests import Request
 from ..maps.tilemap import TileMap
+from ..sprites import pixel_agents
 from ..sprites.draw import draw as draw_picture
 from ..sprites.layouts import BLOB47, EDGE16, LAYOUTS, QUAD5
 from ..sprites.sheet import Baking, Recolor, Sheet, SheetFile, distinct_names
@@ -120,18 +121,23 @@ def sheet_of(level: Opened, request: Request, usual: Baking | None = None) -> Sh
     if "sheet" in request:
         return _read(blueprint.map, request)
     is_tapered = any(blueprint.kits[style].style.tapered for style in blueprint.wall_styles)
+    if blueprint.map.pixel_agents and not is_tapered:
+        usual = usual or pixel_agents.usual_baking(request)
     usual = usual or Baking(layout=(BLOB47 if is_tapered else EDGE16).name)
     if any(tile.look.finish.overlay for tile in blueprint.map.tiles):
         usual = replace(usual, overlay="all")
     if assembly.edited_floor or assembly.floor_materials or assembly.edited:
         level.notes.append("sprites are baked from the kits, so they lack changes made to this level's own objects")
-    sheet = baker.finished(baker.bake_steps(_named(_level_sources(blueprint, level.style)), request.over(usual)))
+    # The walls' colour is applied later, where a tile's own colour can win over it.
+    baking = request.without(Recolor).over(usual)
+    sheet = baker.finished(baker.bake_steps(_named(_level_sources(blueprint, level.style)), baking))
     return replace(sheet, styles=tuple(blueprint.kits))
 
 
 def picture_of(level: Opened, request: Request) -> Picture:
-    # The walls' colour is applied when composing, where a tile's own colour can win over it.
-    sheet, blueprint = sheet_of(level, request.without(Recolor)), level.portrait.blueprint
+    sheet, blueprint = sheet_of(level, request), level.portrait.blueprint
+    if blueprint.map.pixel_agents:
+        sheet = pixel_agents.with_game_corners(sheet, request)
     picture = _compose(blueprint.map, blueprint.rules, sheet, request.read(Recolor))
     level.notes.extend(picture.notes)
     return picture

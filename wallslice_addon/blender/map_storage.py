@@ -30,12 +30,14 @@ def stored_map(tile_map: TileMap) -> dict[str, Any]:
         "tiles": _format_tiles(tile_map.tiles),
         "style": tile_map.style,
         "origin": tile_map.origin,
+        "pixel_agents": tile_map.pixel_agents,
     }
 
 
 def read_stored_map(stored: Mapping[str, Any]) -> TileMap:
     cells = np.frombuffer(zlib.decompress(stored["cells"]), "<u2").reshape(tuple(stored["shape"]))
-    return TileMap(cells, parse_tiles(stored["tiles"]), stored["style"], (stored["origin"][0], stored["origin"][1]))
+    origin = (stored["origin"][0], stored["origin"][1])
+    return TileMap(cells, parse_tiles(stored["tiles"]), stored["style"], origin, stored.get("pixel_agents", ""))
 
 
 def map_fingerprint(tile_map: TileMap) -> str:

@@ -1,4 +1,4 @@
-"""Maps that state their own structure: JSON, Pixel Agents layouts and Moving AI files."""
+"""Maps that state their own structure: JSON and Moving AI files."""
 
 import json
 import re
@@ -9,12 +9,11 @@ import numpy as np
 
 from ..core.errors import InputError, WallSliceError
 from .lines import Line
-from .tilemap import Tile, TileMap, refuse_too_many
+from .tilemap import TileMap, refuse_too_many
 
 _JSON_START = re.compile(r'\s*(\{\s*("|\}|$)|\[\s*(["\[{\]]|\d+\s*,|$)|"tiles"\s*:)')
 _STRING_OR_TRAILING_COMMA = re.compile(r'("(?:[^"\\\n]++|\\.)*+"?)|,(?=\s*+(?:[\]}]|\Z))')
 _HEADER = re.compile(r"\s*(type|height|width)\s+(\S+)\s*", re.IGNORECASE)
-PIXEL_AGENTS_VOID = 255
 
 
 def find_json(lines: list[Line], is_json_file: bool) -> str | None:
@@ -90,32 +89,6 @@ def with_cell_colors(tile_map: TileMap, entries: Any) -> TileMap:
     except (TypeError, KeyError, ValueError, IndexError):
         raise WallSliceError('each of "colors" needs a "color", and "cells" as [col, row] inside the map') from None
     return tile_map.with_colors(np.array(places, int), colors)
-
-
-def is_pixel_agents(document: dict[str, Any]) -> bool:
-    return "cols" in document and all(type(value) is int for value in document["tiles"][:1])
-
-
-def pixel_agents_map(document: dict[str, Any]) -> TileMap:
-    width, height, values = document["cols"], document.get("rows"), document["tiles"]
-    if type(width) is not int or type(height) is not int or min(width, height) < 1:
-        raise WallSliceError('"cols" and "rows" must be whole numbers above 0')
-    refuse_too_many(width, height)
-    colors = document.get("tileColors") or [None] * len(values)
-    for name, items in (("tiles", values), ("tileColors", colors)):
-        if not isinstance(items, list) or len(items) != width * height:
-            raise WallSliceError(f'"{name}" must hold {width} x {height} = {width * height} values')
-    if set(map(type, values)) != {int} or not set(values) <= {*range(10), PIXEL_AGENTS_VOID}:
-        raise WallSliceError('"tiles" may hold only 0 (wall), 1 to 9 (floor) and 255 (void)')
-    grid = np.array(values, np.uint16).reshape(height, width)
-    if not document.get("layoutRevision") and PIXEL_AGENTS_VOID not in grid:
-        grid[grid == 8] = PIXEL_AGENTS_VOID  # as the game wrote void before it had revisions
-    used = np.unique(grid)
-    named = {0: Tile("#", "wall"), PIXEL_AGENTS_VOID: Tile(" ", "void")}
-    tiles = tuple(named.get(value) or Tile(str(value), "floor") for value in used.tolist())
-    tile_map = TileMap(np.searchsorted(used, grid).astype(np.uint16), tiles).completed()
-    colored = np.flatnonzero(np.array(list(map(bool, colors))) & (grid.ravel() != PIXEL_AGENTS_VOID))
-    return tile_map.with_colors(colored, [colors[place] for place in colored])
 
 
 def moving_ai_rows(lines: list[Line], source: str) -> list[Line] | None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..core.errors import InputError, WallSliceError
 from ..core.files import note_input, read_text
 from ..core.settings import Settings, setting
-from . import documents, tables
+from . import documents, pixel_agents, tables
 from .families import MOVING_AI, PLAIN
 from .glyphs import Interpreted, interpret
 from .legend import MAP_FORMAT, Legend, legend_beside, parse_legend, read_legend
@@ -131,13 +131,15 @@ def _boards(lines: tuple[Line, ...], known: str, source: str) -> tuple[str, list
 
 def _parse_json(text: str, path: Path, reading: Reading, legend: Legend) -> tuple[Interpreted, int]:
     document = documents.parse_json(text, str(path))
-    if documents.is_pixel_agents(document):
-        notes = ("the layout's furniture is not part of the level",) if document.get("furniture") else ()
-        return Interpreted(documents.pixel_agents_map(document), "Pixel Agents", "#", notes), 1
+    if pixel_agents.is_layout(document):
+        notes = ("the layout's furniture is not shown, but is kept for the game",) if document.get("furniture") else ()
+        return Interpreted(pixel_agents.layout_map(document), "Pixel Agents", "#", notes), 1
     document = MAP_FORMAT.upgraded(document, path)
     inline = parse_legend(document, path.parent)
     legend = legend if legend.tiles and (reading.legend or not inline.tiles) else inline
     rows = documents.json_rows(document, text, str(path))
     found = interpret(rows, str(path), legend, reading.wall, reading.spaces)
     colored = documents.with_cell_colors(found.map, document.get("colors", []))
+    if pixel_agents.MEMBER in document:
+        colored = pixel_agents.with_layout(colored, document[pixel_agents.MEMBER])
     return found._replace(map=colored, family=f"JSON, {found.family}"), 1

@@ -114,6 +114,7 @@ class TileMap:
     tiles: tuple[Tile, ...]
     style: str = ""  # for tiles that name none
     origin: Cell = (0, 0)  # the cell in the north-west corner
+    pixel_agents: str = ""  # the JSON of the layout that it was read from, if it came from that game
 
     def __post_init__(self) -> None:
         if len(self.tiles) > MAX_TILES:
@@ -126,7 +127,7 @@ class TileMap:
         theirs = {tile: index for index, tile in enumerate(other.tiles)}
         ours = np.array([theirs.get(tile, -1) for tile in self.tiles])
         canonical = np.array([theirs[tile] for tile in other.tiles])
-        is_alike = (self.style, self.origin) == (other.style, other.origin)
+        is_alike = (self.style, self.origin, self.pixel_agents) == (other.style, other.origin, other.pixel_agents)
         return is_alike and np.array_equal(ours[self.cells], canonical[other.cells])
 
     @property

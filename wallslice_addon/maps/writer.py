@@ -1,6 +1,8 @@
 """Writes a map as text or JSON, so that reading it gives the same map."""
 
+import json
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +12,7 @@ from ..core.errors import WallSliceError
 from ..core.files import not_recording, read_text, write_json, write_text
 from ..core.grids import groups
 from ..core.outputs import Output
+from . import pixel_agents
 from .legend import Legend, legend_beside, legend_document, legend_text, read_legend, with_comments
 from .reader import Reading, parse_map
 from .tilemap import TileMap
@@ -22,6 +25,9 @@ def write_map(tile_map: TileMap, path: Path, output: Output) -> None:
         return
     if _cell_colors(tile_map):
         raise WallSliceError(f"{path}: text cannot hold the colours of single cells; save as .json")
+    if pixel_agents.is_furnished(tile_map):
+        raise WallSliceError(f"{path}: text cannot hold the furniture of a Pixel Agents layout; save as .json")
+    tile_map = replace(tile_map, pixel_agents="")
     text = "\n".join(tile_map.rows()) + "\n"
     write_text(output.file, text)
     beside, old, present = legend_beside(path), "", Legend()
@@ -40,8 +46,12 @@ def write_map(tile_map: TileMap, path: Path, output: Output) -> None:
 
 
 def map_document(tile_map: TileMap, path: Path) -> dict[str, Any]:
-    colors = _cell_colors(tile_map)
-    return legend_document(tile_map, path) | {"tiles": tile_map.rows()} | ({"colors": colors} if colors else {})
+    document = legend_document(tile_map, path) | {"tiles": tile_map.rows()}
+    if colors := _cell_colors(tile_map):
+        document["colors"] = colors
+    if tile_map.pixel_agents:
+        document[pixel_agents.MEMBER] = json.loads(tile_map.pixel_agents)
+    return document
 
 
 def _cell_colors(tile_map: TileMap) -> list[dict[str, Any]]:

@@ -14,11 +14,13 @@ from ..assembly.assembly import Assembly
 from ..assembly.rules import RULES, slots_for
 from ..core.color import multiply, paint_over, paste, recolor, resized
 from ..core.grids import groups, pack_bits
+from ..maps.pixel_agents import game_values
 from ..maps.tilemap import NONE, Finish, Tile, TileMap
 from ..styles.style import Profile, style_name
 from ..tiling.plan import Plan
 from ..tiling.shapes import HALVES, Corner
 from .layout import Key
+from .pixel_agents import greyed
 from .projection import Frame
 from .sheet import NORMAL, Recolor, Sheet, WallSet
 from .sheet_reader import ImageReader
@@ -58,7 +60,8 @@ def sheet_profiles(sheet: Sheet, tile_map: TileMap) -> dict[str, Profile]:
 def compose(assembly: Assembly, sheet: Sheet, walls: Recolor, read_image: ImageReader) -> Picture:
     plan, sheet = assembly.plan, sheet.with_whole_tiles()
     tiles, cells = plan.map.tiles, plan.map.cells
-    made = (_tileset(assembly, tile, sheet, walls, read_image) for tile in tiles)
+    arts = zip(tiles, _wall_sets(plan.map, sheet))
+    made = (_tileset(assembly, tile, wall_set, sheet.frame, walls, read_image) for tile, wall_set in arts)
     tilesets = {index: tileset for index, tileset in enumerate(made) if tileset}
 
     elsewhere = ("floor", "wall") if sheet.layout.is_dual else ("floor",)
@@ -74,6 +77,13 @@ def compose(assembly: Assembly, sheet: Sheet, walls: Recolor, read_image: ImageR
         _choose_walls(standing, plan.walls, sheet.layout.to_own_bits(plan.masks), square, tilesets)
     floors = _floor_layers(plan) if plan.rules.floor else []
     return Picture(sheet, tilesets, floors, standing, dual, _missing(plan.map, sheet, tilesets))
+
+
+def _wall_sets(tile_map: TileMap, sheet: Sheet) -> list[WallSet]:
+    """The art of each tile. The colours of a Pixel Agents layout are meant for grey art."""
+    from_game = game_values(tile_map)
+    grey = greyed(sheet.sets[0]) if from_game else sheet.sets[0]
+    return [grey if index in from_game else sheet.set_for(tile.style) for index, tile in enumerate(tile_map.tiles)]
 
 
 def _missing(tile_map: TileMap, sheet: Sheet, tilesets: Container[int]) -> list[str]:
@@ -94,8 +104,10 @@ def _fittings(wall_set: WallSet, slots: Container[str]) -> list[int]:
     return [number for number, fitting in enumerate(wall_set.fittings) if fitting.slot in slots]
 
 
-def _tileset(assembly: Assembly, tile: Tile, sheet: Sheet, walls: Recolor, read_image: ImageReader) -> Tileset | None:
-    wall_set, finish = sheet.set_for(tile.style), tile.look.finish
+def _tileset(
+    assembly: Assembly, tile: Tile, wall_set: WallSet, frame: Frame, walls: Recolor, read_image: ImageReader
+) -> Tileset | None:
+    finish = tile.look.finish
     if tile.kind == "wall":
         finish = finish._replace(color=finish.color or walls.color, tint=finish.tint or walls.tint)
         return Tileset(tile, len(wall_set.keys), _finished(wall_set, finish, 0), wall_set.keys)
@@ -104,7 +116,7 @@ def _tileset(assembly: Assembly, tile: Tile, sheet: Sheet, walls: Recolor, read_
     if own := _fittings(wall_set, slots_for(assembly, tile)):
         return Tileset(tile, len(own), _finished(wall_set, finish, len(wall_set.keys) + own[0]))
     if tile.kind == "marker" and tile.sprite:
-        sprite = recolor(_fitted(read_image(Path(tile.sprite)), sheet.frame), finish.color, finish.tint)
+        sprite = recolor(_fitted(read_image(Path(tile.sprite)), frame), finish.color, finish.tint)
         return Tileset(tile, 1, lambda layer, numbers: sprite[None][numbers])
     return None
 
