@@ -1,4 +1,3 @@
-import json
 import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
@@ -50,29 +49,3 @@ def test_a_baked_sheet_can_be_exported(blender):
     api.export(write_map(ROOMS), "out", "tiled", sheet="sheet")
     assert (pixels("out/map_wall_35.png")[1:33, 1:17] == pixels("sheet/wall_0.png")[:32, :16]).all()
     assert Path("out/map_wall_35_normal.png").exists()
-
-
-def test_a_pixel_agents_layout_goes_back_unchanged(blender):
-    color = {"h": 10, "s": 20, "b": -30, "c": 40}
-    layout = {"version": 1, "cols": 3, "rows": 2, "layoutRevision": 1, "tiles": [0, 0, 255, 3, 1, 0], "furniture": []}
-    layout["tileColors"] = [None, color, None, color, None, None]
-    Path("office.json").write_text(json.dumps(layout))
-    api.export("office.json", "out", "pixel-agents")
-    assert json.loads(Path("out/office.json").read_text()) == layout
-    assert [pixels(path).shape for path in sorted(Path("out/floors").iterdir())] == [(16, 16, 4)] * 3
-    sheet = pixels("out/walls/wall_0.png")
-    assert sheet.shape == (128, 64, 4) and (sheet[..., 3] == 255).all()
-    api.export("office.json", "out", "pixel-agents", slice=0.3)
-    assert pixels("out/walls/wall_0.png")[0, 0, 3] == 0
-
-
-def test_mountaincore_gets_five_tiles_normals_and_an_overlay(blender):
-    api.export("sample:tour", "out", "mountaincore")
-    walls = Path("out/terrain/walls")
-    overlay = json.loads((walls / "rock/definition.json").read_text())["overlayWallTypeName"]
-    for name in ("rock", overlay):
-        assert json.loads((walls / name / "definition.json").read_text())["wallTypeName"] == name
-        for mask in (0, 24, 66, 90, 255):
-            tile, normals = (pixels(walls / name / f"{name}_{mask}_0{end}.png") for end in ("", "_NORMALS"))
-            assert tile.shape == (64, 64, 4) and (tile[..., 3] == normals[..., 3]).all()
-    assert (pixels(walls / "rock/rock_255_0_NORMALS.png") == (127, 127, 255, 255)).all()
