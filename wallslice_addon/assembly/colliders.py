@@ -25,7 +25,7 @@ def collision_mesh(assembly: Assembly) -> Surface:
     # Without colours and floor types, more of the faces join.
     tiles = tuple(Tile(t.glyph, t.kind, style=t.style if t.kind == "wall" else "") for t in plan.map.tiles)
     upright = {style: replace(profile, taper=0.0) for style, profile in plan.profiles.items()}
-    bare = replace(plan, map=replace(plan.map, tiles=tiles), profiles=upright, rules=replace(plan.rules, floor=True))
+    bare = replace(plan, map=replace(plan.map, tiles=tiles), profiles=upright)
     plain = assemble(bare)
     solid = [each for each in plain.placements if plain.asset(each.key).collider()]
     surface = merged(replace(plain, placements=solid))
@@ -33,12 +33,14 @@ def collision_mesh(assembly: Assembly) -> Surface:
 
 
 def hulls(assembly: Assembly) -> Iterator[Surface]:
-    """Closed convex prisms that together make the walls and the floor."""
+    """Closed convex prisms that together make the walls, and the floor if the level has one."""
     plan = assembly.plan
     corner = (plan.map.origin[0], -plan.map.origin[1], 0)
     for style, which in plan.walls_by_style():
         for _, members in groups(plan.group.ravel()[plan.walls[which]]):
             yield from (hull.moved(corner) for hull in _wall_hulls(plan, which[members], plan.profiles[style]))
+    if not plan.rules.floor:
+        return
     solid = plan.map.floors != NONE
     solid.ravel()[plan.walls] = True
     for _, col, row, width, height in zip(*(each.tolist() for each in rectangles(solid.view(np.uint8)))):
