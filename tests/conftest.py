@@ -1,4 +1,6 @@
 import os
+import shutil
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -47,9 +49,17 @@ def shared():
 def _tool(relative, required_in_ci=True):
     path = Path(os.environ.get("WALLSLICE_TOOLS", "/nowhere")) / relative
     if not path.exists():
-        missing = pytest.fail if required_in_ci and os.environ.get("WALLSLICE_CI") else pytest.skip
-        missing(f"NOT RUN: {relative} is not under WALLSLICE_TOOLS; .ci/run shows how to install it")
+        _missing(f"{relative} is not under WALLSLICE_TOOLS", required_in_ci)
     return path
+
+
+def _missing(what, required_in_ci=True):
+    stop = pytest.fail if required_in_ci and os.environ.get("WALLSLICE_CI") else pytest.skip
+    stop(f"NOT RUN: {what}; .ci/run shows how to install it")
+
+
+def _program(name):
+    return shutil.which(name) or _missing(f"{name} is not on the PATH")
 
 
 @pytest.fixture
@@ -66,6 +76,25 @@ def godot():
 @pytest.fixture
 def gltf_validator():
     return _tool("validator/node_modules/gltf-validator")
+
+
+@pytest.fixture
+def assimp():
+    return _program("assimp")
+
+
+@pytest.fixture
+def mcs():
+    """Mono's C# compiler."""
+    return _program("mcs")
+
+
+@pytest.fixture
+def usd_python():
+    """A Python that has Pixar's usd-core. It must be a process of its own, since bpy brings another `pxr`."""
+    if subprocess.run([sys.executable, "-c", "import pxr.Usd"], capture_output=True).returncode:
+        _missing("usd-core is not installed")
+    return sys.executable
 
 
 def pytest_sessionfinish(session, exitstatus):

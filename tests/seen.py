@@ -1,6 +1,7 @@
 """Compares an exported .glb with what Blender's own evaluated scene shows of a level."""
 
 import json
+import re
 from pathlib import Path
 
 import bpy
@@ -87,13 +88,18 @@ def is_same_shape(first, second):
     return np.allclose(moments(first), moments(second), rtol=1e-6, atol=1e-4)
 
 
+def unnumbered(material):
+    """An export calls `blocks 2 top` by the name that it has in a file of its own."""
+    return material and re.sub(r"[ _]\d{1,2}(?= |$)", "", material)
+
+
 class Faces:
     def __init__(self, triangles, materials):
         crosses = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
         areas = np.linalg.norm(crosses, axis=1)
         kept = np.flatnonzero(areas > 1e-5)
         self.triangles, self.normals = triangles[kept], crosses[kept] / areas[kept, None]
-        self.materials = [materials[index] for index in kept]
+        self.materials = [unnumbered(materials[index]) for index in kept]
         corners = np.arange(3 * len(kept)).reshape(-1, 3)
         self._tree = BVHTree.FromPolygons(self.triangles.reshape(-1, 3).tolist(), corners.tolist())
 

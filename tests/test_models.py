@@ -10,9 +10,10 @@ import pytest
 import shapely
 import trimesh
 from seen import gltf_json
-from support import ROOMS, TOUR, assert_is_level, census, scene_triangles, tree, write_map, z_up
+from support import ROOMS, TOUR, assert_is_level, census, facing_up, noise, scene_triangles, tree, write_map, z_up
 
 from wallslice_addon import api
+from wallslice_addon.engines.glb import Glb
 
 VALIDATE = """
 const fs = require("fs"), path = require("path"), [, validator, file] = process.argv;
@@ -104,6 +105,61 @@ def test_lightmap_uvs_do_not_overlap(blender):
     assert shapely.union_all(faces, grid_size=1e-9).area == pytest.approx(shapely.area(faces).sum(), rel=1e-4)
 
 
+def lightmap_triangles(path):
+    model = Glb(Path(path))
+    parts = model.tree["meshes"][0]["primitives"]
+    return np.concatenate(
+        [model.array(p["attributes"]["TEXCOORD_1"])[model.array(p["indices"]).reshape(-1, 3)] for p in parts]
+    ).astype(float)
+
+
+RING = ["#" * 256, *["#" + "." * 254 + "#"] * 254, "#" * 256]
+
+
+@pytest.mark.parametrize(
+    ("rows", "options"),
+    [
+        (["#"], {}),
+        (["#" * 200], {}),
+        (RING, {}),
+        (RING, {"floor": False}),
+        (noise(48, 48), {}),
+        (noise(24, 24), {"style": "rock"}),
+        (noise(256, 256, glyphs="#" + "." * 40), {}),
+    ],
+    ids=["pillar", "line", "hall", "ring", "noise", "rock", "large"],
+)
+def test_a_lightmap_fills_a_good_share_whatever_the_map(blender, rows, options):
+    api.build(write_map(rows), "level.glb", lightmap=True, **options)
+    uvs = lightmap_triangles("level.glb")
+    faces = shapely.polygons(uvs)
+    assert uvs.min() > 0 and uvs.max() < 1 and shapely.area(faces).min() > 0
+    assert shapely.area(faces).sum() > 0.35
+    assert shapely.union_all(faces, grid_size=1e-9).area == pytest.approx(shapely.area(faces).sum(), rel=1e-4)
+
+
+@pytest.mark.parametrize("engine", ["unity", "unreal"])
+def test_without_a_floor_there_is_none_to_collide_with(blender, engine):
+    api.export(write_map(TOUR), "out", engine, floor=False)
+    read_back(blender, "out/map.fbx")
+    triangles = scene_triangles()
+    assert triangles[..., 2].min() > -1e-4 and not len(facing_up(triangles, 0))
+
+
+@pytest.mark.parametrize("engine", ["godot", "unity", "unreal"])
+def test_a_level_with_nothing_to_collide_with_is_exported(blender, engine):
+    api.export(write_map(["+"]), "out", engine, floor=False)
+    assert tree("out")
+
+
+def test_obj_says_that_it_leaves_markers_out(blender):
+    path = write_map(["#@@"])
+    assert api.build(path, "a.obj").notes == (
+        "OBJ holds only meshes, so it leaves out 2 markers; use .glb, .fbx or .usdc",
+    )
+    assert api.build(path, "a.glb").notes == api.build(write_map(["#."]), "a.obj").notes == ()
+
+
 def test_berlin_has_at_most_a_fifth_of_the_triangles(blender, shared):
     api.build(shared / "maps/Berlin_1_256.map", "berlin.glb")
     assert len(trimesh.load("berlin.glb").to_mesh().faces) <= (17996 * 12 + (256 * 256 - 17996) * 2) / 5
@@ -138,14 +194,14 @@ def test_unity_has_its_axes_metres_and_a_collider_of_its_own(blender):
     settings = {
         p.props[0]: p.props[-1] for p in children(children(root, b"GlobalSettings")[0], b"Properties70")[0].elems
     }
+    assert (settings[b"FrontAxisSign"], settings[b"CoordAxisSign"]) == (1, 1)  # or a reader undoes our half turn
     assert (settings[b"UpAxis"], settings[b"UnitScaleFactor"]) == (1, 100)
     for geometry in children(children(root, b"Objects")[0], b"Geometry"):
         in_unity = np.array(children(geometry, b"Vertices")[0].props[0]).reshape(-1, 3) * (-1, 1, 1)
         assert np.allclose([in_unity.min(0), in_unity.max(0)], [(0, 0, -11), (15, 1, 0)], atol=1e-4)
     objects = read_back(blender, "out/map.fbx")
     assert objects["WallSlice_Collider"].data != objects["map"].data
-    assert_is_level(world_triangles(objects["WallSlice_Collider"]), TOUR)
-    assert "WallSlice_Collider" in next(Path("out/Editor").iterdir()).read_text()
+    assert_is_level(world_triangles(objects["WallSlice_Collider"]) * (-1, -1, 1), TOUR)
 
 
 @pytest.mark.parametrize(

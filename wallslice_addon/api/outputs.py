@@ -53,7 +53,7 @@ def build(map: LevelSource, output: str | Path, *, may_close_file: bool = False,
                 portrait = _with_entities(portrait, written)
                 nodes = mesh_nodes(file_name(name), portrait.assembly, order.request.read(Meshing))
                 nodes += [entity_node(entity) for entity in portrait.assembly.entities]
-                notes += exporters.losses(portrait)
+                notes += exporters.losses(portrait, suffix)
                 exporters.save_model(portrait, nodes, written.file, _EMBEDDED.get(suffix, {}))
         if suffix == ".blend" and may_close_file:
             blend_files.resave_blend(written.file)
@@ -84,10 +84,9 @@ def export(map: LevelSource, output: str | Path, engine: str, **options: Any) ->
         portrait = _with_entities(level.portrait, written)
         save = partial(exporters.save_model, portrait)
         bake, picture = partial(sheet_of, level, request), partial(picture_of, level, request)
-        stem = _stem(name, written)
-        ENGINES[engine].write(
-            Export(stem, portrait.assembly, request, save, bake, picture, level.notes, written.starters), written.stage
-        )
+        stem, notes = _stem(name, written), level.notes
+        job = Export(stem, portrait.assembly, request, save, bake, picture, notes, written.starters, order.output)
+        ENGINES[engine].write(job, written.stage)
         level.notes.extend(exporters.losses(portrait))
     return Result(order.output, (*level.notes, *written.notes))
 

@@ -10,6 +10,7 @@ from ..geometry.surface import Polygon, Surface
 from ..kits.art import Asset, KitArt, Model
 from ..maps.tilemap import Cell, Finish, Look, Tile, TileMap
 from ..tiling.plan import Plan
+from .lights import Light
 
 
 class AssetKey(NamedTuple):
@@ -57,6 +58,7 @@ class Entity(NamedTuple):
     parent: str = ""  # another entity's name
     shows: Any = None  # the host's object or collection; nothing for an empty
     properties: Mapping[str, Any] = {}
+    lights: Sequence[Light] = ()  # in what it shows
 
     @property
     def place(self) -> np.ndarray:

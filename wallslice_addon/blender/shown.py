@@ -19,6 +19,7 @@ from .blueprint import Blueprint
 from .finishes import Finisher
 from .kit_art import NOTHING, model_of
 from .level import Level, set_aside_notes
+from .lights import lights_in
 from .marker_edits import cell_of, present
 from .marker_objects import Shown, children_of, own_basis, shown_by
 from .markers import is_renamed
@@ -40,6 +41,7 @@ class Portrait:
     level: Level | None = None
     first_markers: Mapping[str, str] = field(default_factory=dict)  # as the last export into this folder named them
     _materials: dict[str, Material] = field(default_factory=dict)
+    exported_names: dict[str, dict[int, str]] = field(default_factory=dict)  # by a block's type and session_uid
 
     def material(self, number: int) -> Material | None:
         """For a face of one of the assembly's surfaces."""
@@ -52,6 +54,8 @@ class Portrait:
     def entities(self) -> list[Entity]:
         census = Census()
         found = list(_Cast(self, census).entities())
+        lights = {shown: tuple(lights_in(shown, self.unit)) for shown in {each.shows for each in found}}
+        found = [each._replace(lights=lights[each.shows]) if lights[each.shows] else each for each in found]
         names = dict(zip((each.name for each in found), safe_names(title_of(each.name) for each in found)))
         return [each._replace(name=names[each.name], parent=names.get(each.parent, "")) for each in found]
 

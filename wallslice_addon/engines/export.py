@@ -28,6 +28,7 @@ class Export:
     notes: list[str] = field(default_factory=list)
     # Files that it has written for the user to work in. One that is there already is left as it is.
     starters: list[Path] = field(default_factory=list)
+    destination: Path = Path()  # the folder in which the files will end up
 
     def meshes(self, name: str) -> list[Node]:
         return mesh_nodes(name, self.assembly, self.request.read(Meshing))

@@ -9,10 +9,11 @@ from ..assembly.colliders import hulls
 from ..assembly.entities import MAX_NODES, refuse_many
 from ..core.errors import WallSliceError
 from .export import Export
-from .model import Meshing, Node
+from .model import Meshing, Node, reshaped, rotation_of
 
-# As Epic's own add-on exports.
-_FBX = {"axis_forward": "Y", "axis_up": "Z", "apply_scale_options": "FBX_SCALE_NONE", "bake_space_transform": False}
+# The axes of Epic's own add-on. We scale the geometry, since the exporter would give each node a scale of 100.
+_PER_METRE = 100
+_FBX = {"axis_forward": "Y", "axis_up": "Z", "apply_scale_options": "FBX_SCALE_NONE", "global_scale": 1 / _PER_METRE}
 
 
 def write(export: Export, folder: Path) -> None:
@@ -20,18 +21,23 @@ def write(export: Export, folder: Path) -> None:
         raise WallSliceError("Unreal reads the hulls of only one mesh in a file, so it needs the merged level")
     colliders = list(islice(hulls(export.assembly), MAX_NODES + 1))
     refuse_many(len(colliders), "hulls or more", "split the map")
-    files = [[mesh] for mesh in export.meshes(export.name.replace(" ", "_"))]
+    name = export.name.replace(" ", "_")
+    files = [[mesh] for mesh in export.meshes(name)]
     middles = np.array([nodes[0].surface.points.mean(0) for nodes in files if nodes[0].surface])
 
     def nearest(point: np.ndarray) -> list[Node]:
         return files[int(np.linalg.norm(middles - point, axis=1).argmin())]
 
+    scale = np.diag(export.assembly.stretch) * _PER_METRE
     for hull in colliders:
         nodes = nearest(hull.points.mean(0))
         nodes.append(Node(f"UCX_{nodes[0].name}_{len(nodes) - 1:02}", hull, is_drawn=False))
     for marker, _ in export.assembly.marker_entities:
-        nearest(marker.place).append(Node(f"SOCKET_{marker.name}", None, marker.matrix))
+        nodes, matrix = nearest(marker.place), np.eye(4)
+        matrix[:3, :3], matrix[:3, 3] = rotation_of(marker.matrix[:3, :3]), scale @ marker.place
+        nodes.append(Node(f"SOCKET_{marker.name}", None, matrix, parent=nodes[0].name))
     if any(entity.shows for entity in export.assembly.entities):
         export.notes.append("props are left out, because Unreal takes one mesh from a file with hulls")
     for nodes in files:
-        export.save_model(nodes, folder / f"{nodes[0].name}.fbx", _FBX, textures=f"{export.name}_textures")
+        scaled, path = reshaped(nodes, lambda surface: surface.transformed(scale)), folder / f"{nodes[0].name}.fbx"
+        export.save_model(scaled, path, _FBX, textures=f"{name}_textures", is_part=True)

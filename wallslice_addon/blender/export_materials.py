@@ -1,0 +1,109 @@
+"""Copies of materials and images for one exported file."""
+
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import bpy
+from bpy.types import ID, Image, Material, NodeTree, ShaderNodeGroup, ShaderNodeTexImage
+
+from ..core import png
+from ..core.files import file_name, note_input
+from . import fingerprints, images
+from .access import custom
+from .export_names import Names
+from .materials import has_normal_map
+from .shown import Portrait
+
+
+class TextureFiles(NamedTuple):
+    """Where the images go."""
+
+    folder: Path
+    prefix: str = ""
+    crisp: str = ""  # a folder within it for those that are not smoothed
+
+    @classmethod
+    def beside(cls, model: Path) -> Self:
+        """`a b.obj`, `a_b.obj` and `a_b.gltf` have one folder, so the prefix tells their files apart."""
+        stem, prefix = file_name(model.stem).replace(" ", "_"), f"{model.suffix[1:].lower()}_"
+        if stem != model.stem:
+            prefix += f"{zlib.crc32(model.stem.encode(errors='replace')):08x}_"
+        return cls(model.with_name(f"{stem}_textures"), prefix)
+
+    def path(self, name: str, is_crisp: bool) -> Path:
+        return self.folder / (self.crisp if is_crisp else "") / f"{self.prefix}{name}.png"
+
+
+def drop_our_properties(copy: ID) -> None:
+    for name in [name for name in custom(copy).keys() if name.startswith(fingerprints.OUR_PROPERTIES)]:  # noqa: SIM118
+        del custom(copy)[name]
+
+
+def note_images(tree: NodeTree | None) -> None:
+    """Records the files that a material shows, so that no output replaces them."""
+    for node in tree.nodes if tree else ():
+        if isinstance(node, ShaderNodeGroup):
+            note_images(node.node_tree)
+        elif isinstance(node, ShaderNodeTexImage) and node.image and node.image.filepath and not node.image.packed_file:
+            note_input(Path(bpy.path.abspath(node.image.filepath, library=node.image.library)))
+
+
+class Materials:
+    def __init__(self, portrait: Portrait, files: TextureFiles | None) -> None:
+        """Without `files`, the exporter takes the images from memory."""
+        self._names, self._files = Names(portrait), files
+        self._copies: dict[Material, Material] = {}
+        self._images: dict[tuple[Image, Path | None], Image] = {}
+        self.need_tangents = False
+
+    def copy_of(self, material: Material | None) -> Material | None:
+        if not material:
+            return None
+        if material not in self._copies:
+            self.need_tangents |= has_normal_map(material)
+            copy = self._copies[material] = material.copy()
+            drop_our_properties(copy)
+            note_images(copy.node_tree)
+            self._replace_images(copy.node_tree)
+        return self._copies[material]
+
+    def named(self) -> Iterator[tuple[ID, str]]:
+        """Each copy, with the name that it should have."""
+        yield from ((copy, self._names.of(material)) for material, copy in self._copies.items())
+        yield from ((copy, self._names.of(image)) for (image, _), copy in self._images.items() if copy != image)
+
+    def _replace_images(self, tree: NodeTree | None) -> None:
+        for node in tree.nodes if tree else ():
+            if isinstance(node, ShaderNodeGroup) and node.node_tree:
+                node.node_tree = node.node_tree.copy()
+                self._replace_images(node.node_tree)
+            elif isinstance(node, ShaderNodeTexImage) and node.image:
+                node.image = self._image(node.image, node.interpolation == "Closest")
+
+    def _image(self, image: Image, is_crisp: bool) -> Image | None:
+        name = self._names.of(image)
+        path = self._files.path(name, is_crisp) if self._files else None
+        if path and not image.size[0]:  # its file is missing, and the exporter would write where it used to be
+            return None
+        if (image, path) not in self._images:
+            self._images[image, path] = _as_file(image, path) if path else _in_memory(image, name)
+        return self._images[image, path]
+
+
+def _as_file(image: Image, path: Path) -> Image:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(png.encode(images.pixels(image)))
+    copy = bpy.data.images.load(str(path))
+    images.color_space(copy).is_data = images.color_space(image).is_data
+    return copy
+
+
+def _in_memory(image: Image, name: str) -> Image:
+    """glTF names an image after its file, which for a packed one is a name that it once had."""
+    if not image.packed_file or image.is_dirty:  # a copy would lack what has been painted on it
+        return image
+    copy = image.copy()
+    copy.filepath_raw = f"//{name}{Path(image.filepath_raw).suffix}"
+    return copy
