@@ -38,17 +38,30 @@ func solid(level, questions):
 		body.free()
 	var triangles = []
 	var textured = true
+	var looks = {}
 	for node in level.find_children("*", "", true, false):
 		var placed = node.get_meshes() if node is GridMap else [node.global_transform, node.mesh] if node is MeshInstance3D else []
 		for index in range(0, placed.size(), 2):
 			for point in placed[index] * placed[index + 1].get_faces():
 				triangles.append([point.x, -point.z, point.y])
 			textured = textured and placed[index + 1].surface_get_material(0).albedo_texture != null
-	return {"heights": heights, "arrived": arrived, "triangles": triangles, "textured": textured}
+			for surface in placed[index + 1].get_surface_count():
+				var material = placed[index + 1].surface_get_material(surface)
+				if material and not looks.has(material.resource_name):
+					looks[material.resource_name] = look(material)
+	var nodes = {}
+	for node in level.find_children("*", "", true, false):
+		nodes[node.name] = node.get_class()
+	return {"heights": heights, "arrived": arrived, "triangles": triangles, "textured": textured, "looks": looks, "nodes": nodes}
+
+
+func look(material):
+	var pixel = material.albedo_texture.get_image().get_pixel(5, 5) if material.albedo_texture else Color.WHITE
+	return {"color": (pixel * material.albedo_color).to_html(), "filter": material.texture_filter}
 
 
 func flat(level, questions):
-	var walls = level.get_node("Walls")
+	var walls = level.find_child("Walls", true, false)
 	var tile = walls.tile_set.tile_size.x
 	var blocked = []
 	for point in questions.points:

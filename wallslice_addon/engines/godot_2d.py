@@ -12,7 +12,7 @@ from ..sprites.sheet_writer import layer_file
 from ..sprites.tilesets import Layer, Picture
 from .atlases import EXTRUDE, Atlas, uses_diagonals, wall_tiles, write_atlases
 from .export import Export
-from .godot_text import Code, Document, call, refuse_long
+from .godot_text import Code, Document, call, refuse_long, write_starter
 
 _PEERS = (
     *("top_side", "top_right_corner", "right_side", "bottom_right_corner"),
@@ -48,6 +48,7 @@ def write(export: Export, folder: Path) -> None:
             rotation=0 - marker.angle,
         )
     scene.save(folder / f"{export.name}.tscn")
+    write_starter(export, folder, "Node2D", y_sort_enabled=True)  # so that the user's sprites go behind walls
 
 
 def _tile_set(picture: Picture, atlases: list[Atlas]) -> Document:

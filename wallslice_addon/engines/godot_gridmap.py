@@ -1,6 +1,5 @@
 """A MeshLibrary of every piece, and a GridMap scene of the level, for editing inside Godot."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,9 +9,7 @@ import numpy as np
 
 from ..assembly.assembly import Assembly, AssetKey
 from ..assembly.rules import RULES, slots_for
-from ..core.color import from_linear
 from ..core.errors import WallSliceError
-from ..core.files import write_text
 from ..geometry import nine_slice
 from ..geometry.surface import Surface
 from ..kits import floor
@@ -20,6 +17,8 @@ from ..kits.slot import Collider
 from ..maps.tilemap import Tile
 from ..tiling.shapes import CORNER_NAMES, HALVES
 from .export import Export, stable_ids
+from .glb import Glb
+from .godot_meshes import Resources
 from .godot_text import Code, Document, call, transform, y_up
 from .model import Node
 
@@ -92,28 +91,26 @@ def _item_number(assembly: Assembly, tile: Tile, key: AssetKey) -> int:
 
 
 def _library(export: Export, firsts: np.ndarray, folder: Path) -> Document:
-    library, assembly = Document("MeshLibrary"), export.assembly
-    pieces = folder / f"{export.name}_pieces"
-    pieces.mkdir()
-    properties: dict[str, Any] = {}
+    library, assembly = Document("MeshLibrary", format=4), export.assembly
+    items: dict[int, tuple[Tile, _Item]] = {}
     floor_materials = assembly.floor_numbers()
     for index in np.argsort(firsts).tolist():
-        tile, first = assembly.map.tiles[index], int(firsts[index])
-        for item in (
-            _floor_items(assembly, tile, floor_materials[index]) if tile.kind == "floor" else _items(assembly, tile)
-        ):
-            number = first + item.number
-            # Godot reads an OBJ file as a mesh; it would read glTF as a scene.
-            export.save_model(
-                [Node("piece", item.mesh)], pieces / f"{number}.obj", textures=f"{first}_textures", is_part=True
-            )
-            properties[f"item/{number}/name"] = f"{tile.label} {item.name}".removesuffix(f" {tile.label}")
-            properties[f"item/{number}/mesh"] = library.external("ArrayMesh", f"{pieces.name}/{number}.obj")
-            if item.collider:
-                shape = _shape(library, item.collider, assembly.size)
-                properties[f"item/{number}/shapes"] = [shape, transform(np.eye(3), np.zeros(3))]
-    for path in pieces.glob("*.mtl"):
-        write_text(path, _for_godot(path.read_text(encoding="utf-8")))
+        tile = assembly.map.tiles[index]
+        found = _floor_items(assembly, tile, floor_materials[index]) if tile.kind == "floor" else _items(assembly, tile)
+        items |= {int(firsts[index]) + item.number: (tile, item) for item in found}
+    pieces = folder / f"{export.name}_pieces"
+    pieces.mkdir()
+    model = pieces / "pieces.glb"
+    export.save_model([Node(str(number), item.mesh) for number, (_, item) in items.items()], model, is_part=True)
+    resources = Resources(Glb(model), library, pieces)
+    model.unlink()
+    properties: dict[str, Any] = {}
+    for number, (tile, item) in items.items():
+        properties[f"item/{number}/name"] = f"{tile.label} {item.name}".removesuffix(f" {tile.label}")
+        properties[f"item/{number}/mesh"] = resources.mesh(str(number))
+        if item.collider:
+            shape = _shape(library, item.collider, assembly.size)
+            properties[f"item/{number}/shapes"] = [shape, transform(np.eye(3), np.zeros(3))]
     library.add("resource", {}, properties)
     return library
 
@@ -123,15 +120,6 @@ def _shape(library: Document, collider: Collider, size: float) -> Code:
     if not collider.is_convex:
         return library.triangle_shape(surface)
     return library.internal("ConvexPolygonShape3D", {"points": call("PackedVector3Array", y_up(surface.points))})
-
-
-def _for_godot(materials: str) -> str:
-    """Godot warns about Ka, takes Ks and Ns for metal, and reads Kd as sRGB."""
-
-    def srgb(found: re.Match[str]) -> str:
-        return "Kd {:.4f} {:.4f} {:.4f}".format(*from_linear(np.array(found[1].split(), float)) / 255)
-
-    return re.sub(r"(?m)^Kd (.*)", srgb, re.sub(r"(?m)^(Ka|Ks|Ns) .*\n", "", materials))
 
 
 def _items(assembly: Assembly, tile: Tile) -> Iterator[_Item]:

@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 
 from ..assembly.assembly import Entity
+from ..core.color import from_linear
 from ..core.errors import WallSliceError
 from ..core.files import write_text
 from ..geometry.surface import Surface
 from ..maps.tilemap import Tile, TileMap
+from .export import Export
 
 _MAX_CELLS_A_SIDE = 16383  # cells are 16-bit numbers, and the ground's grid is twice as fine
 
@@ -28,11 +30,18 @@ def call(constructor: str, *numbers: Any) -> Code:
     return Code(f"{constructor}({', '.join(texts[np.searchsorted(distinct, values)].tolist())})")
 
 
+def color(linear: Any) -> Code:
+    """From linear red, green and blue, and perhaps alpha."""
+    return call("Color", from_linear(np.array(linear[:3], float)) / 255, linear[3] if len(linear) > 3 else 1)
+
+
 def _text(value: Any) -> str:
     if isinstance(value, Code):
         return value
     if isinstance(value, list):
         return f"[{', '.join(map(_text, value))}]"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_text(key)}: {_text(item)}" for key, item in value.items()) + "}"
     return json.dumps(value, ensure_ascii=False)
 
 
@@ -46,9 +55,10 @@ def transform(basis: np.ndarray, place: np.ndarray) -> Code:
 
 
 class Document:
-    def __init__(self, resource_type: str = "") -> None:
-        """A scene, or a resource of this type."""
-        self._head = f'[gd_resource type="{resource_type}" format=3]' if resource_type else "[gd_scene format=3]"
+    def __init__(self, resource_type: str = "", format: int = 3) -> None:
+        """A scene, or a resource of this type. Format 4 allows bytes in base64, and needs Godot 4.3."""
+        kind = f'gd_resource type="{resource_type}"' if resource_type else "gd_scene"
+        self._head = f"[{kind} format={format}]"
         self._sections: dict[str, list[str]] = {"ext_resource": [], "sub_resource": [], "resource": [], "node": []}
 
     def add(self, kind: str, header: Mapping[str, Any], properties: Mapping[str, Any] = {}) -> None:
@@ -71,6 +81,10 @@ class Document:
         """The root has an empty `parent`."""
         self.add("node", {"name": name, "type": type} | ({"parent": parent} if parent else {}), properties)
 
+    def instance(self, name: str, path: str) -> None:
+        """Another scene, under the root."""
+        self.add("node", {"name": name, "parent": ".", "instance": self.external("PackedScene", path)})
+
     def marker(self, marker: Entity, tile: Tile, type: str, **pose: Any) -> None:
         header = {"name": marker.name, "type": type, "parent": "Markers", "groups": [tile.label]}
         extras = {"metadata/extras": dict(marker.properties)} if marker.properties else {}
@@ -83,6 +97,15 @@ class Document:
     def save(self, path: Path) -> None:
         sections = [section for sections in self._sections.values() for section in sections]
         write_text(path, "\n\n".join([self._head, *sections]) + "\n")
+
+
+def write_starter(export: Export, folder: Path, type: str, **properties: Any) -> None:
+    """A scene for the user's own work, which shows whatever the latest export has written."""
+    scene, path = Document(), folder / f"{export.name}_game.tscn"
+    scene.node("Game", type, parent="", **properties)
+    scene.instance("Level", f"{export.name}.tscn")
+    scene.save(path)
+    export.starters.append(path)
 
 
 def refuse_long(tile_map: TileMap) -> None:

@@ -1,0 +1,59 @@
+"""Lights as Godot's own nodes. From a glTF file it would take candelas for its energy, and show only white."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ..assembly.assembly import Assembly
+from ..assembly.entities import safe_names
+from ..assembly.lights import Light
+from .godot_text import Document, color, transform
+from .model import rotation_of
+
+_FAINTEST = 1 / 200  # a light's range ends where it is this bright
+_INVERSE_SQUARE = 2.0
+_WIDEST_SPOT = 80.0  # degrees from its axis; beyond this, its shadows come out in stripes
+_Y_UP = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])  # so that its own -Z is still the way that it shines
+
+
+def add_lights(scene: Document, assembly: Assembly) -> None:
+    found = [(entity, light) for entity in assembly.entities for light in entity.lights]
+    if found:
+        scene.node("Lights", "Node3D")
+    names = safe_names(f"{entity.name} {light.name}" for entity, light in found)
+    for name, (entity, light) in zip(names, found):
+        basis = np.diag(assembly.stretch) @ entity.matrix[:3, :3]
+        place = entity.place * assembly.stretch * assembly.size + basis @ light.matrix[:3, 3]
+        pose = transform(rotation_of(basis @ light.matrix[:3, :3]) @ _Y_UP.T, place)
+        type, shape = _shape(light)
+        extras = {"metadata/extras": dict(entity.properties)} if entity.properties and not light.name else {}
+        scene.node(name, type, "Lights", transform=pose, **_shine(light), **shape, **extras)
+
+
+def _energy(light: Light) -> float:
+    """Godot's is the brightness at one metre too. It takes over what a colour has beyond white."""
+    return abs(light.brightness) * max(1, *light.color)
+
+
+def _shine(light: Light) -> dict[str, Any]:
+    return {
+        "light_color": color(np.divide(light.color, max(1, *light.color))),
+        "light_energy": round(_energy(light), 5),
+        "light_negative": light.brightness < 0,
+        "shadow_enabled": light.casts_shadows,
+    }
+
+
+def _shape(light: Light) -> tuple[str, dict[str, float]]:
+    if light.kind == "SUN":
+        return "DirectionalLight3D", {}
+    reach = round(max(light.reach or math.sqrt(_energy(light) / _FAINTEST), 0.01), 2)
+    if light.kind == "POINT":
+        return "OmniLight3D", {"omni_range": reach, "omni_attenuation": _INVERSE_SQUARE}
+    if light.kind == "AREA":  # the widest spot fades much as a panel does
+        angle, softness = _WIDEST_SPOT, 0.8
+    else:  # both edges are then half as bright at the same angle
+        angle, softness = min(math.degrees(light.cone / 2), _WIDEST_SPOT), -math.log2(1 - max(light.blend, 0.01) / 2)
+    cone = {"spot_angle": round(angle, 2), "spot_angle_attenuation": round(softness, 4)}
+    return "SpotLight3D", {"spot_range": reach, "spot_attenuation": _INVERSE_SQUARE} | cone
