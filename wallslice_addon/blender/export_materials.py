@@ -80,7 +80,9 @@ class Materials:
                 node.node_tree = node.node_tree.copy()
                 self._replace_images(node.node_tree)
             elif isinstance(node, ShaderNodeTexImage) and node.image:
-                node.image = self._image(node.image, node.interpolation == "Closest")
+                image = self._image(node.image, node.interpolation == "Closest")
+                if image != node.image:  # each change to a node updates the whole tree
+                    node.image = image
 
     def _image(self, image: Image, is_crisp: bool) -> Image | None:
         name = self._names.of(image)
@@ -103,6 +105,8 @@ def _as_file(image: Image, path: Path) -> Image:
 def _in_memory(image: Image, name: str) -> Image:
     """glTF names an image after its file, which for a packed one is a name that it once had."""
     if not image.packed_file or image.is_dirty:  # a copy would lack what has been painted on it
+        return image
+    if image.filepath_raw.endswith(f"/{name}.png"):
         return image
     copy = image.copy()
     copy.filepath_raw = f"//{name}{Path(image.filepath_raw).suffix}"
