@@ -116,7 +116,7 @@ def batch() -> tuple[float, float]:
     boxoban = Path(os.environ.get("WALLSLICE_SHARED", "/nowhere"), "maps/boxoban_hard_003.txt")
     path = boxoban if boxoban.exists() else inputs.write_collection(332)
     ours = command(*WALLSLICE, "build", path, "--level", "all", "-o", "out/{name}.glb")
-    assert len(list(Path("out").iterdir())) == 332
+    assert len(list(Path("out").glob("*.glb"))) == 332
     singles = [command(*WALLSLICE, "build", path, "--level", n, "-o", "one.glb") for n in range(1, 332, 34)]
     return ours, 332 * statistics.mean(singles)
 

@@ -90,7 +90,7 @@ def is_same_shape(first, second):
 
 def unnumbered(material):
     """An export calls `blocks 2 top` by the name that it has in a file of its own."""
-    return material and re.sub(r"[ _]\d{1,2}(?= |$)", "", material)
+    return material and re.sub(r"[ _]\d{1,2}(?= |$)|\.\d{3}$", "", material)
 
 
 class Faces:

@@ -222,5 +222,13 @@ def test_mountaincore_says_what_a_sheet_lacks(blender):
     api.bake("sheet", layout="quad5", grey=True, normals=True, overlay="ore")
     (note,) = api.export("sample:tour", "out", "mountaincore", sheet="sheet").notes
     assert "no gems layer" in note
+    api.bake("small", layout="quad5", grey=True, normals=True, tile_px=32)
     with pytest.raises(api.WallSliceError, match="64 pixels"):
-        api.export("sample:tour", "out", "mountaincore", tile_px=32)
+        api.export("sample:tour", "out", "mountaincore", sheet="small")
+
+
+def test_a_layouts_colours_are_as_light_in_3d(blender):
+    layout = {"version": 1, "cols": 1, "rows": 2, "layoutRevision": 1, "tiles": [0, 1], "tileColors": [NAVY, WOOD]}
+    api.render(save(layout), "a.png", layout="blob47", view="top", tile_px=16)
+    assert np.abs(pixels("a.png")[8, 8].astype(int) - colorized((255, 255, 255, 255), NAVY)).max() <= 3
+    assert np.abs(pixels("a.png")[24, 8].astype(int) - colorized((160, 160, 160, 255), WOOD)).max() <= 3

@@ -1,5 +1,6 @@
 """People write into the same folder again and again, and work in it too."""
 
+import io
 import json
 import os
 import shutil
@@ -10,8 +11,9 @@ from pathlib import Path
 import artist
 import numpy as np
 import pytest
+import zstandard
 from PIL import Image
-from seen import gltf_nodes
+from seen import gltf_json, gltf_nodes
 from support import TOUR, assert_same_picture, command, environment, pixels, run, tree, write_map
 
 from wallslice_addon import api
@@ -64,17 +66,14 @@ def test_every_changed_byte_outlasts_two_more_runs(job, capsys):
     do(job)
     told = capsys.readouterr().err
     assert tree("out").keys() == fresh.keys()
+    starters = [name for name in fresh if tree("out")[name] == changed[name]]  # the user's own, which stay in place
     again = {name: b"again " + name.encode() for name in fresh}
     for name, data in again.items():
         Path("out", name).write_bytes(data)
     do(f"{job} {JOBS[job]}")
     do(job)
     on_disk = set(everything().values())
-    starters = [name for name in fresh if tree("out")[name] == again[name]]  # the user's own, which we leave in place
-    assert (
-        all(data in on_disk for name, data in changed.items() if name not in starters)
-        and set(again.values()) <= on_disk
-    )
+    assert {data for name, data in changed.items() if name not in starters} | set(again.values()) <= on_disk
     assert str(Path("out/.wallslice/kept")) in told
 
 
@@ -94,10 +93,6 @@ def test_no_output_holds_a_path_of_this_machine(job):
 
 
 def unpacked(blend):
-    import io
-
-    import zstandard
-
     return zstandard.ZstdDecompressor().stream_reader(io.BytesIO(blend), read_across_frames=True).read()
 
 
@@ -312,6 +307,8 @@ def test_resume_follows_styles_and_textures_and_a_moved_project(monkeypatch):
         "export a --engine godot -o x --color 1,2,3,4",
         "export a --engine tiled -o x --chunk 8",
         "export a --engine unreal -o x --instances",
+        "export a --engine pixel-agents -o x --taper 0.1",
+        "export a --engine mountaincore -o x --tile-px 8",
         "build a -o x.blend --chunk 8",
         "build a -o x.obj --lightmap",
         "build a -o x.glb --body-width 1",
@@ -329,21 +326,28 @@ def test_an_option_that_does_not_apply_is_refused(arguments, capsys):
 def test_any_colour_management_gives_the_same_colours():
     write_map(ROOM, legend={"+": {"kind": "door", "tint": "#80FF80"}})
     script = """if True:
-        import os, sys
+        import sys
         from wallslice_addon import api
         out = sys.argv[1]
         api.bake(out, "brick", normals=True)
         api.render("map.json", out + "/a.png", layout="edge16")
         api.build("map.json", out + "/a.blend")
         api.build("map.json", out + "/a.glb")
-        os._exit(0)
     """
     for folder, more in (("usual", {}), ("aces", {"OCIO": "ocio://default"})):
         done = run([sys.executable, "-c", script, folder], env=environment() | more)
         assert done.returncode == 0, done.stderr
-    for name in ("wall_0.png", "wall_0_normal.png", "extras_0.png", "a.png"):
-        assert_same_picture(f"usual/{name}", f"aces/{name}")
+    assert_same_picture("usual/a.png", "aces/a.png")
+    for name in ("wall_0.png", "wall_0_normal.png", "extras_0.png"):
+        # Cycles blends neighbouring texels before it linearises them, unless it has to convert the whole image.
+        difference = np.abs(pixels(f"usual/{name}").astype(int) - pixels(f"aces/{name}")).max(-1)
+        assert difference.max() <= 8 and (difference > 2).mean() < 0.01
     assert pixels("aces/wall_0.png").std() > 10
+    usual, aces = (
+        [each["pbrMetallicRoughness"].get("baseColorFactor", [1] * 4) for each in gltf_json(path)["materials"]]
+        for path in ("usual/a.glb", "aces/a.glb")
+    )
+    assert np.allclose(usual, aces, atol=0.003) and np.min(usual) < 0.5
 
 
 def test_a_blend_finds_its_style_files_beside_it_after_a_move(blender):
@@ -397,11 +401,14 @@ def test_a_file_name_in_another_encoding(capsys):
     Path(name).mkdir()
     write_map(ROOM, f"{name}/{name}.json")
     for arguments in (
-        ["build", "-o", f"{name}/{name}.gltf", "--report", "r.json"],
+        ["build", "-o", f"{name}/a.gltf", "--report", "r.json"],
+        ["build", "-o", f"{name}.obj"],
         ["export", "--engine", "godot", "-o", name],
     ):
         done = run(command(*arguments, f"{name}/{name}.json"))
         assert done.returncode == 0, done.stderr
+    done = run(command("build", "sample:tour", "-o", f"{name}.gltf"))
+    assert done.returncode == 2 and "UTF-8" in done.stderr
     assert json.loads(Path("r.json").read_text())["jobs"][0]["status"] == "done" and Path(name, "caf_.tscn").exists()
 
 

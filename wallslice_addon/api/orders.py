@@ -1,6 +1,7 @@
 """A verb's job as it was asked for: checked before the work, and recorded with what it wrote."""
 
 import json
+import re
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -27,6 +28,7 @@ _SUFFIXES = {
 _LEVEL = {name for group in LEVEL_GROUPS for name in group.specs()}
 _SURFACE = Style.specs().keys() - Profile.specs().keys()
 _EXTRA_LAYERS = {"normals", "grey", "overlay", "atlas"}
+_UNDECODED = re.compile("[\udc80-\udcff]")  # how Python holds the bytes of a name in another encoding
 _NOT_TOGETHER = (("chunk", "instances"), ("resolution", "tile_px"))
 
 
@@ -64,6 +66,8 @@ def order_for(verb: str, source: object, output: str | Path, options: Mapping[st
     order = Order(verb, source, Path(output), request_for(verb, options), engine)
     if verb in _SUFFIXES and order.output.suffix.lower() not in _SUFFIXES[verb]:
         raise UsageError(f"{output}: the name must end in {' or '.join(_SUFFIXES[verb])}")
+    if order.output.suffix.lower() in (".glb", ".gltf") and _UNDECODED.search(order.output.name):
+        raise UsageError(f"{output}: Blender's glTF exporter needs a file name in UTF-8; rename it")
     if verb == "export" and engine not in ENGINES:
         raise UsageError(f"there is no engine {engine!r}; there are {', '.join(ENGINES)}")
     given = order.request.changed(groups_of(verb))

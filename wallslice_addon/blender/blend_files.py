@@ -11,6 +11,7 @@ import bpy
 from bpy.types import Scene
 
 from ..core.records import relative
+from ..engines import whole_files
 from . import sources
 from .access import custom
 from .level import Level
@@ -36,6 +37,7 @@ def save_blend(scene: Scene, name: str, path: Path, folder: Path, work: Scratch)
             setattr(block, setting, "//" + relative(bpy.path.abspath(before), folder))
         with _as_file_error(path):
             bpy.data.libraries.write(str(path), {scene}, path_remap="NONE", compress=True)
+    whole_files.check_blend(path)
 
 
 def _named_files() -> list[tuple[Any, str]]:
@@ -95,4 +97,5 @@ def resave_blend(path: Path) -> None:
         path.unlink()  # or Blender would leave a .blend1
         with _as_file_error(path):
             bpy.ops.wm.save_as_mainfile(filepath=str(path), compress=True, relative_remap=False)
+        whole_files.check_blend(path)
         bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)

@@ -1,5 +1,7 @@
 """Between sRGB bytes and the scene's linear colours, whose primaries depend on the colour management in use."""
 
+from typing import Any
+
 import numpy as np
 from mathutils import Color
 
@@ -15,6 +17,12 @@ def to_rec709() -> np.ndarray | None:
 def scene_color(channels: np.ndarray) -> tuple[float, ...]:
     linear, matrix = to_linear(channels[:3].astype(float)), to_rec709()
     return (*(linear if matrix is None else linear @ np.linalg.inv(matrix)).tolist(), 1.0)
+
+
+def rec709_color(color: Any) -> tuple[float, ...]:
+    """Still linear, and with its alpha if it has one."""
+    matrix = to_rec709()
+    return tuple(color) if matrix is None else (*np.maximum(np.array(color[:3]) @ matrix, 0).tolist(), *color[3:])
 
 
 def srgb(scene_colors: np.ndarray) -> np.ndarray:

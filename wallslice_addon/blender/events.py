@@ -1,5 +1,6 @@
 """Handlers that keep levels whole while the artist works with Blender's own tools."""
 
+import atexit
 from contextlib import suppress
 from pathlib import Path
 
@@ -127,6 +128,7 @@ def attach() -> None:
         return
     for event, handler in _HANDLERS:
         event.append(handler)
+    atexit.register(detach)  # Blender as a Python module hangs or crashes at exit if a handler is left
     if isinstance(bpy.data, bpy.types.BlendData):  # it is out of reach while Blender enables an add-on
         _after_load()
     else:
@@ -134,6 +136,7 @@ def attach() -> None:
 
 
 def detach() -> None:
+    atexit.unregister(detach)
     for event, handler in _HANDLERS:
         if handler in event:
             event.remove(handler)

@@ -12,8 +12,9 @@ from ..core import png
 from ..core.files import file_name, note_input
 from . import fingerprints, images
 from .access import custom
+from .colors import rec709_color, to_rec709
 from .export_names import Names
-from .materials import has_normal_map
+from .materials import has_normal_map, nodes_of, set_value, value_of
 from .shown import Portrait
 
 
@@ -67,6 +68,7 @@ class Materials:
             drop_our_properties(copy)
             note_images(copy.node_tree)
             self._replace_images(copy.node_tree)
+            _use_srgb_primaries(copy)
         return self._copies[material]
 
     def named(self) -> Iterator[tuple[ID, str]]:
@@ -92,6 +94,17 @@ class Materials:
         if (image, path) not in self._images:
             self._images[image, path] = _as_file(image, path) if path else _in_memory(image, name)
         return self._images[image, path]
+
+
+def _use_srgb_primaries(copy: Material) -> None:
+    """Every format means those, and the exporters write the scene's numbers as they are."""
+    if to_rec709() is None:
+        return
+    copy.diffuse_color = rec709_color(copy.diffuse_color)
+    for node in nodes_of(copy):
+        for socket in node.outputs if node.type == "RGB" else node.inputs:
+            if socket.type == "RGBA":
+                set_value(socket, rec709_color(value_of(socket)))
 
 
 def _as_file(image: Image, path: Path) -> Image:

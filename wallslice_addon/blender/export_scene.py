@@ -10,7 +10,7 @@ from bpy.types import ID, Collection, Material, Object, Scene
 from mathutils import Matrix
 
 from ..engines.model import Node
-from . import meshes
+from . import fingerprints, meshes
 from .access import custom, put
 from .export_materials import Materials, drop_our_properties
 from .export_names import Distinct
@@ -19,6 +19,15 @@ from .scratch import Scratch, new_object, still_copy
 from .shown import Portrait
 
 _LISTS = {"OBJECT": "objects", "MESH": "meshes", "CURVE": "curves", "MATERIAL": "materials", "IMAGE": "images"}
+
+
+def _must_be_evaluated(prop: Object) -> bool:
+    """Exporters drop what Geometry Nodes scatter, and a Boolean, Mirror or Armature works only in its own place."""
+    if prop.type in ("MESH", "CURVE") and meshes.has_geometry_nodes(prop):
+        return True
+    targets = (getattr(each, name) for each in prop.modifiers for name in fingerprints.object_settings(each))
+    has_targets = any(targets) or any(each.type == "BOOLEAN" for each in prop.modifiers)
+    return prop.type == "MESH" and (has_targets or prop.mode == "EDIT")
 
 
 class ExportScene:
@@ -64,6 +73,8 @@ class ExportScene:
             work.rename(getattr(bpy.data, _LISTS[block.id_type]), block, names[block.id_type].take(wanted))
 
     def _object(self, node: Node, as_collection: bool) -> Object:
+        if isinstance(node.shows, Object) and _must_be_evaluated(node.shows):
+            return new_object(node.name, self._as_seen(node.shows), self.scene.collection)
         if isinstance(node.shows, Object):
             copy = still_copy(node.shows, node.name, self.scene.collection)
             copy.delta_location, copy.delta_rotation_euler, copy.delta_scale = (0, 0, 0), (0, 0, 0), (1, 1, 1)
@@ -114,6 +125,14 @@ class ExportScene:
             self._others.append((copy, original.name))
         return self._copies[original]
 
+    def _as_seen(self, original: Object) -> Any:
+        if original not in self._copies:
+            mesh = self._copies[original] = meshes.evaluated_mesh(original)
+            drop_our_properties(mesh)
+            meshes.set_materials(mesh, [self._materials.copy_of(material) for material in mesh.materials])
+            self._others.append((mesh, original.name))
+        return self._copies[original]
+
     def _collection(self, original: Collection) -> Any:
         if original not in self._copies:
             holder = self._copies[original] = bpy.data.collections.new(original.name)
@@ -125,6 +144,10 @@ class ExportScene:
                 if member.parent in members:
                     copy.parent = members[member.parent]
                     copy.matrix_parent_inverse = member.matrix_parent_inverse
-                self._make_private(copy)
+                if member.type == "MESH" and _must_be_evaluated(member):
+                    copy.modifiers.clear()
+                    copy.data = self._as_seen(member)
+                else:
+                    self._make_private(copy)
                 self._others.append((copy, member.name))
         return self._copies[original]

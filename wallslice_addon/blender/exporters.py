@@ -10,7 +10,7 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Material, Scene
+from bpy.types import Material
 
 from ..core.files import file_name
 from ..engines import fbx, whole_files
@@ -19,7 +19,7 @@ from . import compat
 from .export_materials import Materials, TextureFiles, note_images
 from .export_scene import ExportScene
 from .materials import is_procedural
-from .scratch import Scratch, inside, scratch
+from .scratch import inside, scratch
 from .shown import Portrait
 
 _GLTF = {"use_active_scene": True, "export_animations": False, "export_lights": True, "export_apply": True}

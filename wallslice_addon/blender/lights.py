@@ -9,6 +9,7 @@ from bpy.types import Collection, Object
 from mathutils import Matrix
 
 from ..assembly.lights import Light
+from .colors import rec709_color
 from .marker_objects import Shown
 from .members import members_of
 from .ownership import world_matrix
@@ -43,5 +44,5 @@ def _read(lamp: Object, unit: float) -> Light:
     # Blender lets light fall off by the scene's units, whatever their length.
     brightness = watts * _PER_WATT[data.type] * (1 if data.type == "SUN" else unit**2)
     reach = data.cutoff_distance * unit if data.use_custom_distance else 0.0
-    light = Light("", np.eye(4), data.type, tuple(color.tolist()), brightness, data.use_shadow, reach)
+    light = Light("", np.eye(4), data.type, rec709_color(color.tolist()), brightness, data.use_shadow, reach)
     return light._replace(cone=data.spot_size, blend=data.spot_blend) if data.type == "SPOT" else light

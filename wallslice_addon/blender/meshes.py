@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
+from itertools import pairwise
+from typing import Any, cast
 
 import bpy
 import bmesh
@@ -178,17 +179,34 @@ def evaluated_mesh(original: Object) -> Mesh:
         scene, visible = bpy.data.scenes.new("WallSlice"), original.copy()
         visible.hide_viewport = False
         scene.collection.objects.link(visible)
+        helpers = [_realize_instances(visible)] if has_geometry_nodes(original) else []
         with inside(scene):
             graph = bpy.context.evaluated_depsgraph_get()
             evaluated = visible.evaluated_get(graph)
             mesh = bpy.data.meshes.new_from_object(evaluated, preserve_all_data_layers=True, depsgraph=graph)
-        bpy.data.batch_remove([scene, visible])
+        bpy.data.batch_remove([scene, visible, *helpers])
     else:
         mesh = mesh_in(original).copy()
     for index, slot in enumerate(original.material_slots):
         if slot.link == "OBJECT" and index < len(mesh.materials):
             mesh.materials[index] = slot.material
     return mesh
+
+
+def has_geometry_nodes(subject: Object) -> bool:
+    return any(each.type == "NODES" for each in subject.modifiers)
+
+
+def _realize_instances(subject: Object) -> Any:
+    """Or what Geometry Nodes scatter would be no part of the mesh. Returns the node group that does it."""
+    tree: Any = bpy.data.node_groups.new("WallSlice", cast(Any, "GeometryNodeTree"))
+    for side in ("INPUT", "OUTPUT"):
+        tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
+    chain = [tree.nodes.new(kind) for kind in ("NodeGroupInput", "GeometryNodeRealizeInstances", "NodeGroupOutput")]
+    for before, after in pairwise(chain):
+        tree.links.new(before.outputs[0], after.inputs[0])
+    cast(Any, subject.modifiers.new("WallSlice", "NODES")).node_group = tree
+    return tree
 
 
 @contextmanager

@@ -76,6 +76,8 @@ def portray_map(blueprint: Blueprint) -> Portrait:
 
 def bring_up_to_date(level: Level) -> list[str]:
     """So that the viewport shows what is about to be exported. Returns notes."""
+    for each in bpy.context.objects_in_mode or ():
+        each.update_from_editmode()
     if is_linked(level.root):
         is_stuck = any(each.mesh == EDITED for each in level.held.values())
         return (

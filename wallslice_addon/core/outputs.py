@@ -53,6 +53,8 @@ def writing_file(path: Path, order: Any = None) -> Iterator[Output]:
     if os.path.isdir(path):  # noqa: PTH112  it does not raise for a name that is too long
         raise WallSliceError(f"{path}: is a folder; name a file")
     with writing(path.parent, path.name, order) as output:
+        output.file.touch()  # so that a name which the system refuses fails before the work
+        output.file.unlink()
         yield output
 
 

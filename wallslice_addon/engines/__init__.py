@@ -5,12 +5,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..sprites.sheet import Baking
+from ..tiling.plan import Rules
 from . import godot, godot_2d, mountaincore, pixel_agents, tiled, unity, unreal
 from .export import Export
 from .model import Meshing
 
 _MESHES = tuple(Meshing.specs())
 _SPRITES = (*(name for name in Baking.specs() if name not in ("grey", "overlay", "atlas")), "sheet")
+_GAME_ART = ("sheet", "samples", "renderer", "outline")
+_FLOOR = ("floor_pattern", "floor_color", "floor_texture")
+_RULES = tuple(Rules.specs())  # the games choose their own tiles
 
 
 class Engine(NamedTuple):
@@ -27,6 +31,13 @@ ENGINES = {
     "tiled": Engine("Tiled", tiled.write, _SPRITES),
     "unity": Engine("Unity", unity.write, _MESHES),
     "unreal": Engine("Unreal", unreal.write, ("chunk", "lightmap")),
-    "pixel-agents": Engine("Pixel Agents", pixel_agents.write, _SPRITES),
-    "mountaincore": Engine("Mountaincore", mountaincore.write, _SPRITES, style="rock"),
+    "pixel-agents": Engine(
+        "Pixel Agents",
+        pixel_agents.write,
+        (*_GAME_ART, "color", "tint", "cap_rows"),
+        (*_RULES, "door_color", "inset", "taper"),
+    ),
+    "mountaincore": Engine(
+        "Mountaincore", mountaincore.write, (*_GAME_ART, "overlay"), (*_RULES, "door_color", *_FLOOR), "rock"
+    ),
 }

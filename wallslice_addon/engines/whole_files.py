@@ -1,4 +1,4 @@
-"""Tells whether a model file is whole. On a full disk, Blender's OBJ and USD writers stop and report success."""
+"""Tells whether a file is whole. On a full disk, Blender's .blend, OBJ and USD writers stop and report success."""
 
 import errno
 import os
@@ -7,6 +7,7 @@ from pathlib import Path
 
 _USDC = struct.Struct("<8s8xq")  # its magic, and the place of its table of contents, which is written last
 _USDC_SECTION = 32  # bytes for each entry of that table
+_ZSTD_TABLE = b"\xb1\xea\x92\x8f"
 
 
 def check_obj(path: Path, faces: int) -> None:
@@ -39,6 +40,12 @@ def check_usd(path: Path) -> None:
             is_whole = magic.startswith(b"#usda") and _tail(path).rstrip().endswith(b"\n}")
     if not is_whole:
         _try_growing(path)
+        raise cut_short(path)
+
+
+def check_blend(path: Path) -> None:
+    """Of a compressed one, which ends with its table of frames."""
+    if not (path.exists() and _tail(path).endswith(_ZSTD_TABLE)):
         raise cut_short(path)
 
 

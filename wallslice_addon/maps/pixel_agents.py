@@ -17,6 +17,7 @@ WALL, VOID = 0, 255
 BUNDLED_FLOORS = 9  # higher values are floors that have been added to the game
 FLOOR_GLYPHS = dict(enumerate("123456789" + ascii_lowercase, 1))
 MEMBER = "pixel_agents"  # of our JSON maps
+_STYLE = "greys"
 _OLD_VOID = 8  # in a layout without a revision
 _PLAIN_MEMBERS = ("version", "cols", "rows", "layoutRevision", "tiles", "tileColors")
 
@@ -34,7 +35,8 @@ def layout_map(layout: Document) -> TileMap:
     # An entry takes the commonest colour of its cells, so that the brush paints more of the same.
     usual = _commonest_colors(values, colors)
     tiles = tuple(replace(_tile(value), color=usual[value]) for value in used.tolist())
-    tile_map = TileMap(np.searchsorted(used, grid).astype(np.uint16), tiles, pixel_agents=json.dumps(layout))
+    cells = np.searchsorted(used, grid).astype(np.uint16)
+    tile_map = TileMap(cells, tiles, style=_STYLE, pixel_agents=json.dumps(layout))
     others = [place for place, value in enumerate(values) if colors[place] != usual[value]]
     return tile_map.completed().with_colors(np.array(others, int), [colors[place] for place in others])
 
