@@ -195,6 +195,7 @@ def test_a_damaged_record_costs_nothing(blender, text):
         "draw map.json --sheet art/wall_0.png -o art/wall_0.png",
         "build map.json --style mine.toml -o a.glb --report mine.toml",
         "build styled.json -o a.glb --report art/floor_0.png",
+        "draw map.json --sheet art -o a.png --report art/wall_0.png",
         "convert keep.map --wall . -o keep.txt",
     ],
 )
@@ -208,12 +209,92 @@ def test_an_input_is_never_overwritten(blender, arguments, capsys):
     assert "would overwrite an input" in capsys.readouterr().err and everything(".") == before
 
 
+def test_an_image_in_a_kits_material_is_an_input(blender, capsys):
+    def skips(arguments):
+        capsys.readouterr()
+        do(f"{arguments} --kit kit.blend --samples 1 --resume")
+        return "1 skipped" in capsys.readouterr().out
+
+    Image.new("RGB", (2, 2), "red").save("top.png")
+    nodes = api.build_kit().material("top").node_tree.nodes
+    nodes["Image Texture"].image = blender.data.images.load(str(Path("top.png").absolute()))
+    artist.save("kit.blend")
+    blender.ops.wm.read_homefile(use_empty=True)
+    for job, color in (("bake -o out", "blue"), ("render sample:tour -o a.png --resolution 32", "green")):
+        assert (skips(job), skips(job)) == (False, True)
+        Image.new("RGB", (2, 2), color).save("top.png")
+        assert not skips(job)
+    with pytest.raises(api.WallSliceError, match="would overwrite an input"):
+        api.render("sample:tour", "top.png", kit="kit.blend", resolution=32, samples=1)
+    api.build("sample:tour", "out/a.blend", kit="kit.blend")
+    assert Path.cwd().name.encode() not in unpacked(Path("out/a.blend").read_bytes())
+
+
+def test_a_saved_map_is_replaced_only_by_its_own_level(blender):
+    write_map(ROOM)
+    level = api.import_map("sample:tour").level
+    for cell in ((0, -1), (1, -1)):
+        api.paint(level, "#", [cell])
+        assert api.save_map(level, "out/a.json").notes == ()
+    other = api.import_map("sample:mine").level
+    for write in (api.save_map, api.build, lambda _, path: api.convert("map.json", path), api.build):
+        before = Path("out/a.json").read_bytes()
+        is_work = b'"moves"' not in before
+        write(other if write is api.save_map else "map.json", "out/a.json")
+        assert not is_work or before in everything().values()
+
+
+@pytest.mark.parametrize(
+    "second",
+    [
+        "export b/map.json --engine unity -o out",
+        "export map.json --engine unreal -o out",
+        "build b/map.json -o out/map.fbx",
+    ],
+)
+def test_another_outputs_file_is_kept_and_named(blender, second, capsys):
+    Path("b").mkdir()
+    write_map(ROOM), write_map(TOUR, "b/map.json")
+    do("export map.json --engine unity -o out")
+    first = Path("out/map.fbx").read_bytes()
+    do(second)
+    assert first in everything("out/.wallslice/kept").values() and "map.fbx" in capsys.readouterr().err
+
+
+def test_a_batch_into_its_own_folder_does_not_read_its_outputs():
+    Path("maps").mkdir()
+    for name in "ab":
+        Path(f"maps/{name}.txt").write_text("#.#")
+    for _ in range(2):
+        do("convert maps -o maps/{name}.json --report maps/report.json")
+    assert sorted(tree("maps")) == ["a.json", "a.txt", "b.json", "b.txt", "report.json"]
+
+
+def test_resume_brings_back_the_users_own_scene(blender):
+    for _ in range(2):
+        do("export sample:tour --engine godot -o out --resume")
+        Path("out/tour_game.tscn").unlink()
+    assert Path("out/tour.tscn").exists()
+
+
+def test_the_export_operator_takes_a_folder_for_a_file(blender):
+    api.import_map("sample:tour")
+    artist.save("project/work.blend")
+    blender.ops.wallslice.export_level(filepath="//")
+    blender.ops.wallslice.export_level(filepath="//art/", engine="fbx")
+    assert sorted(tree(".")) == ["project/art/tour.fbx", "project/tour.glb", "project/work.blend"]
+    with pytest.raises(RuntimeError, match=r"not a name for a \.fbx"):
+        blender.ops.wallslice.export_level(filepath="a.glb", engine="fbx")
+
+
 def test_a_level_is_not_exported_over_its_own_files(blender):
     level = api.import_map(write_map(ROOM)).level
     artist.save("work.blend")
     for name in ("map.json", "work.blend"):
         with pytest.raises(api.WallSliceError, match="would overwrite an input"):
             api.build(level, name)
+    with pytest.raises(api.WallSliceError, match="would overwrite an input"):
+        api.build("sample:tour", "work.blend")
 
 
 def test_the_operators_keep_what_they_replace(blender):
@@ -314,6 +395,7 @@ def test_resume_follows_styles_and_textures_and_a_moved_project(monkeypatch):
         "build a -o x.glb --body-width 1",
         "build a -o x.json --top-color 102030",
         "draw a -o x.png --normals",
+        "draw a -o x.png --name b",
         "draw a -o x.png --sheet s --slice 0",
         "render a -o x.png --layout edge16 --resolution 64",
     ],

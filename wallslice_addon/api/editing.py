@@ -13,6 +13,7 @@ from ..blender.level import Level, set_aside_notes
 from ..blender.scratch import all_or_nothing
 from ..core.errors import WallSliceError
 from ..core.outputs import writing_file
+from ..core.records import Record
 from ..core.requests import Request
 from ..core.settings import names_file
 from ..maps import strokes
@@ -146,6 +147,9 @@ def save_map(level: Level, output: str | Path) -> Result:
     path = path if path.suffix.lower() in (".txt", ".json") else path.with_name(path.name + ".json")
     notes = rebuild(level)
     with writing_file(path) as written:
+        written.origin = "a saved map"
+        if path.resolve() not in map(Path.resolve, sources.files_of(level)):  # then it is another level's
+            written.previous = Record()
         write_map(level.map, path, written)
     sources.follow(level, path, Reading())
     return Result(path, (*notes, *written.notes))

@@ -59,6 +59,7 @@ def convert(map: MapSource, output: str | Path, **options: Any) -> Result:
 
     order = order_for("convert", map, output, options)
     with writing_file(order.output, order.recorded()) as written:
+        written.origin = order.origin()
         found = read(map, order.request)
         write_map(found.map, order.output, written)
     return Result(order.output, (*found.notes, *written.notes))

@@ -59,6 +59,8 @@ def blueprint_notes(blueprint: Blueprint, found: Iterable[str]) -> list[str]:
 @contextmanager
 def opened(source: LevelSource, request: Request, fallback_style: str = "") -> Iterator[Opened]:
     """Whatever is made for the level, or while it is open, is removed afterwards."""
+    if bpy.data.filepath:
+        note_input(Path(bpy.data.filepath))
     notes = _prepare(source, request) if isinstance(source, Level) else []
     with scratch() as work:
         if isinstance(source, Level):
@@ -73,6 +75,8 @@ def opened(source: LevelSource, request: Request, fallback_style: str = "") -> I
                 list(found.notes),
             )
             style = kits[""].name if "kit" in request else main
+        for kit in set(portrait.blueprint.kits.values()):
+            kit.note_images()
         yield Opened(portrait, style, notes + blueprint_notes(portrait.blueprint, portrait.models), work)
 
 
@@ -80,6 +84,6 @@ def _prepare(level: Level, request: Request) -> list[str]:
     if fixed := request.given(*LEVEL_GROUPS):
         raise WallSliceError(f"a level in the scene has its own {fixed[0]}; change it on the level or its kit")
     events.attach()
-    for path in [*sources.files_of(level), *([Path(bpy.data.filepath)] if bpy.data.filepath else [])]:
+    for path in sources.files_of(level):
         note_input(path)
     return bring_up_to_date(level)

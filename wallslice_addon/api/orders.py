@@ -13,7 +13,7 @@ from ..core.settings import names_file
 from ..core.version import VERSION
 from ..engines import ENGINES
 from ..engines.model import MODEL_SUFFIXES, Meshing
-from ..maps.reader import SAMPLE
+from ..maps.reader import SAMPLE, Reading
 from ..sprites.sheet import Baking, Recolor
 from ..styles.style import Profile, Style
 from ..tiling.passages import Body
@@ -53,6 +53,11 @@ class Order(NamedTuple):
         options = self.request.portable(groups_of(self.verb), lambda path: relative(path, self.folder))
         order = {"wallslice": VERSION, "verb": self.verb, "engine": self.engine, "from": named, "options": options}
         return json.loads(json.dumps(order))
+
+    def origin(self) -> str:
+        """Which map it is made from, whatever the options."""
+        recorded = self.recorded()
+        return f"{recorded['from'][0]}, level {self.request.read(Reading).level}" if recorded else "the scene"
 
     def is_current(self) -> bool:
         """Whether its files are there, made from the same inputs and options and unchanged since."""
@@ -94,7 +99,7 @@ def applicable(verb: str, target: str) -> set[str]:
         no_effect = {".blend": set(Meshing.specs()), ".obj": {"lightmap"}}.get(target, set())
         return _LEVEL | (Meshing.specs().keys() - no_effect)
     every = {name for group in groups_of(verb) for name in group.specs()}
-    return every - _EXTRA_LAYERS if verb == "draw" else every
+    return every - {"name"} - (_EXTRA_LAYERS if verb == "draw" else set())
 
 
 def _refuse(given: Sequence[str], allowed: Collection[str], what: str) -> None:

@@ -81,6 +81,7 @@ def export(map: LevelSource, output: str | Path, engine: str, **options: Any) ->
         writing(order.output, f"{name} for {engine}", order.recorded()) as written,
         opened(map, request, style) as level,
     ):
+        written.origin = order.origin()
         portrait = _with_entities(level.portrait, written)
         save = partial(exporters.save_model, portrait)
         bake, picture = partial(sheet_of, level, request), partial(picture_of, level, request)

@@ -91,6 +91,7 @@ def finished(steps: Generator[float, None, Sheet]) -> Sheet:
 def _survey(source: KitSource) -> _Subject:
     with scratch():
         kit = source.kit()
+        kit.note_images()
         survey, is_exact = kit.survey(), kit.has_plain_materials()
         walls = [piece for name in kit.pieces() for piece in survey[name]]
         is_uniform = all(piece.is_generated and piece.materials == walls[0].materials for piece in walls)

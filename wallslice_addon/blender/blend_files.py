@@ -21,6 +21,7 @@ from .stored import is_linked
 
 # The folder that the file says it was saved in. Opening it anywhere else counts as a move, which finds its files.
 _NOWHERE = "/" + "/".join("_" * 24)
+_UNPACKED = "//textures/"
 
 
 def save_blend(scene: Scene, name: str, path: Path, folder: Path, work: Scratch) -> None:
@@ -31,18 +32,25 @@ def save_blend(scene: Scene, name: str, path: Path, folder: Path, work: Scratch)
     with ExitStack() as undo:
         for level in Level.all(scene):
             undo.enter_context(_as_if_elsewhere(level, folder))
-        for block, setting in _named_files():
-            before = getattr(block, setting)
-            undo.callback(setattr, block, setting, before)
-            setattr(block, setting, "//" + relative(bpy.path.abspath(before), folder))
+        for block, setting, portable in list(_named_files(folder)):
+            undo.callback(setattr, block, setting, getattr(block, setting))
+            setattr(block, setting, portable)
         with _as_file_error(path):
             bpy.data.libraries.write(str(path), {scene}, path_remap="NONE", compress=True)
     whole_files.check_blend(path)
 
 
-def _named_files() -> list[tuple[Any, str]]:
-    images = [each for each in bpy.data.images if each.filepath_raw and not (each.packed_file or each.library)]
-    return [(each, "filepath_raw") for each in images] + [(each, "filepath") for each in bpy.data.libraries]
+def _named_files(folder: Path) -> Iterator[tuple[Any, str, str]]:
+    """Each setting that holds a path, and what a file in `folder` should have there."""
+    for library in bpy.data.libraries:
+        yield library, "filepath", "//" + relative(bpy.path.abspath(library.filepath), folder)
+    for image in (each for each in bpy.data.images if each.filepath_raw and not each.library):
+        if not image.packed_file:
+            yield image, "filepath_raw", "//" + relative(bpy.path.abspath(image.filepath_raw), folder)
+        elif not image.filepath_raw.startswith(_UNPACKED):  # it remembers where it came from
+            yield image, "filepath_raw", _UNPACKED + bpy.path.basename(image.filepath_raw)
+        for packed in (each for each in image.packed_files if not each.filepath.startswith(_UNPACKED)):
+            yield packed, "filepath", _UNPACKED + bpy.path.basename(packed.filepath)
 
 
 @contextmanager

@@ -9,12 +9,12 @@ import bpy
 from bpy.types import ID, Image, Material, NodeTree, ShaderNodeGroup, ShaderNodeTexImage
 
 from ..core import png
-from ..core.files import file_name, note_input
+from ..core.files import file_name
 from . import fingerprints, images
 from .access import custom
 from .colors import rec709_color, to_rec709
 from .export_names import Names
-from .materials import has_normal_map, nodes_of, set_value, value_of
+from .materials import has_normal_map, nodes_of, note_images, set_value, value_of
 from .shown import Portrait
 
 
@@ -40,15 +40,6 @@ class TextureFiles(NamedTuple):
 def drop_our_properties(copy: ID) -> None:
     for name in [name for name in custom(copy).keys() if name.startswith(fingerprints.OUR_PROPERTIES)]:  # noqa: SIM118
         del custom(copy)[name]
-
-
-def note_images(tree: NodeTree | None) -> None:
-    """Records the files that a material shows, so that no output replaces them."""
-    for node in tree.nodes if tree else ():
-        if isinstance(node, ShaderNodeGroup):
-            note_images(node.node_tree)
-        elif isinstance(node, ShaderNodeTexImage) and node.image and node.image.filepath and not node.image.packed_file:
-            note_input(Path(bpy.path.abspath(node.image.filepath, library=node.image.library)))
 
 
 class Materials:

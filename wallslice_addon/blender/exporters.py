@@ -16,9 +16,9 @@ from ..core.files import file_name
 from ..engines import fbx, whole_files
 from ..engines.model import Node
 from . import compat
-from .export_materials import Materials, TextureFiles, note_images
+from .export_materials import Materials, TextureFiles
 from .export_scene import ExportScene
-from .materials import is_procedural
+from .materials import is_procedural, note_images
 from .scratch import inside, scratch
 from .shown import Portrait
 

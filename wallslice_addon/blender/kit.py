@@ -137,6 +137,10 @@ class Kit:
         shown = (material for each in self._members() for material in meshes.shown_materials(each))
         return {each for each in (*map(self.material, material_specs(self.style)), *shown) if each}
 
+    def note_images(self) -> None:
+        for material in self.materials():
+            materials.note_images(material.node_tree)
+
     def objects(self) -> dict[str, list[Object]]:
         """The variants of each slot. A mesh with no label of ours counts if its name says which wall it is."""
         found: dict[str, list[Object]] = {name: [] for name in slots_of(self.style.tapered)}

@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Any, cast
 
 import bpy
-from bpy.types import Image, Material, Node, NodeSocket, ShaderNodeTexImage
+from bpy.types import Image, Material, Node, NodeSocket, NodeTree, ShaderNodeGroup, ShaderNodeTexImage
 
 from ..core import png
 from ..core.color import rgb
+from ..core.files import note_input
 from ..styles.materials import MaterialSpec, Texture
 from ..styles.patterns import texture
 from . import compat, images
@@ -57,6 +58,15 @@ def base_image(material: Material | None) -> Image | None:
 
 def image_nodes(material: Material) -> list[ShaderNodeTexImage]:
     return [node for node in nodes_of(material) if isinstance(node, ShaderNodeTexImage) and node.image]
+
+
+def note_images(tree: NodeTree | None) -> None:
+    """Records the files that a material shows, so that no output replaces them."""
+    for node in tree.nodes if tree else ():
+        if isinstance(node, ShaderNodeGroup):
+            note_images(node.node_tree)
+        elif isinstance(node, ShaderNodeTexImage) and node.image and node.image.filepath and not node.image.packed_file:
+            note_input(Path(bpy.path.abspath(node.image.filepath, library=node.image.library)))
 
 
 def is_procedural(material: Material) -> bool:

@@ -21,6 +21,8 @@ from . import compat, studio
 from .access import CHANNELS
 from .bake import OWN_SAMPLES
 from .level import Level
+from .materials import note_images
+from .meshes import shown_materials
 from .own_kits import rise_of
 from .ownership import Census, rendered_with, world_matrix, world_scale
 from .scratch import Scratch, new_object
@@ -87,6 +89,8 @@ def _show(portrait: Portrait, scene: Scene) -> None:
         return
     stand_in = new_object("Level", None, scene.collection)
     stand_in.instance_type, stand_in.instance_collection = "COLLECTION", _gathered(portrait.level)
+    for material in {each for shown in stand_in.instance_collection.objects for each in shown_materials(shown) if each}:
+        note_images(material.node_tree)
     stand_in.matrix_basis = _scale_of(portrait.level) @ world_matrix(portrait.level.root).inverted_safe()
 
 

@@ -3,6 +3,7 @@
 import glob
 import json
 import os
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -12,17 +13,15 @@ from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
 from .. import api
-from ..api.options import kit_file
 from ..api.orders import Order, order_for
 from ..core.errors import UsageError, WallSliceError
-from ..core.files import recording_inputs
-from ..core.outputs import refuse_input
+from ..core.records import read_record, record_path
 from ..maps.reader import SAMPLE, SUFFIXES, Reading, read_map
-from ..styles.style import Style, load_style
 from .arguments import ALL_LEVELS, Command
 
 NAME = "{name}"
 REPLY = "\x1ewallslice "  # opens a worker's answer, among whatever Blender prints as it starts
+_REPORT = re.compile(rb'\{\s*("format": \d+,\s*)?"jobs"')
 
 
 class Job(NamedTuple):
@@ -55,8 +54,12 @@ def list_jobs(command: Command) -> tuple[list[Job], bool]:
     else:
         sources = list(dict.fromkeys(source for given in flags.maps for source in _maps_in(given)))
         named = [job for name, source in zip(_names(sources), sources) for job in _levels(name, source, options)]
+        if verb in ("build", "export") and options.get("level") == ALL_LEVELS:
+            named = [(name, source, own | {"name": name}) for name, source, own in named]
     if len(named) > 1 and NAME not in flags.output:
-        raise UsageError(f'{len(named)} maps would share one output; put {NAME} in it, as in "out/{NAME}.png"')
+        raise UsageError(
+            f'{len(named)} maps would share one output; put {NAME} in it, as in "out/{NAME}{Path(flags.output).suffix}"'
+        )
     jobs = [Job(verb, source, flags.output.replace(NAME, name), own) for name, source, own in named]
     jobs[0].order()  # an option that does not apply is refused once, and not by each job
     _refuse_clashes(jobs, flags.report)
@@ -74,28 +77,24 @@ def _refuse_clashes(jobs: list[Job], report: str | None) -> None:
             raise WallSliceError(f"{output}: the output would overwrite an input; write elsewhere")
         if counts[identity(output)] > 1:
             raise WallSliceError(f"{output}: two outputs would have this name; rename one of them")
-    # The report is written first, so what the jobs will read must be known before they do.
-    for job in jobs if report and os.path.isfile(report) else ():  # noqa: PTH113
-        refuse_input(Path(str(report)), _inputs_of(job))
+    # The report is written before the jobs have read anything, so any other file there could be an input.
+    if report and os.path.isfile(report) and Path(report).stat().st_size and not _is_report(Path(report)):  # noqa: PTH113
+        raise WallSliceError(
+            f"{report}: is not a report, so one would overwrite an input or other work; write elsewhere"
+        )
 
 
-def _inputs_of(job: Job) -> set[Path]:
-    """All that can be known without Blender."""
-    styles = job.options.get("style", [])
-    with recording_inputs() as inputs, suppress(WallSliceError):
-        for name in ("sheet", "kit", *(name for name, spec in Style.specs().items() if spec.subtype == "path")):
-            if given := job.options.get(name):
-                inputs |= {kit_file(given)[0], Path(given, "sheet.json")}
-        tile_map = read_map(job.source, Reading.pick(job.options)).map if job.source and job.verb != "expand" else None
-        names = [
-            *([styles] if isinstance(styles, str) else styles),
-            *([tile_map.style, *tile_map.styles] if tile_map else []),
-        ]
-        for style in map(load_style, names):
-            inputs |= {
-                Path(value) for name, value in vars(style).items() if Style.specs()[name].subtype == "path" and value
-            }
-    return inputs
+def _is_report(path: Path) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        return bool(_REPORT.match(file.read(64)))
+    return False
+
+
+def _is_made_from(path: Path, beside: set[str]) -> bool:
+    """Whether an earlier batch wrote it from the maps beside it."""
+    order = read_record(record_path(path.parent, path.name)).order
+    sources = order.get("from") if isinstance(order, dict) else None
+    return isinstance(sources, list) and any(str(source) in beside for source in sources)
 
 
 def _maps_in(given: str) -> list[str]:
@@ -103,9 +102,9 @@ def _maps_in(given: str) -> list[str]:
         # The shells of Windows leave patterns to the program.
         return [given] if os.path.lexists(given) else sorted(glob.glob(given)) or [given]  # noqa: PTH207
     suffixes = set(SUFFIXES) - {".md"}  # a folder's README is not a map
-    maps = [
-        str(path) for path in sorted(Path(given).iterdir()) if path.suffix.lower() in suffixes and path.name[0] != "."
-    ]
+    files = [path for path in sorted(Path(given).iterdir()) if path.suffix.lower() in suffixes and path.name[0] != "."]
+    names = {path.name for path in files}
+    maps = [str(path) for path in files if not _is_report(path) and not _is_made_from(path, names)]
     if not maps:
         raise WallSliceError(f"{given}: holds no map ({' '.join(sorted(suffixes))})")
     return maps
@@ -130,8 +129,9 @@ def _levels(name: str, source: str, options: dict[str, Any]) -> list[tuple[str, 
     count = 1
     with suppress(WallSliceError):  # the job will report it
         count = read_map(source, Reading.pick(options | {"level": 1})).levels
+    name = options.get("name", name)
     names = [f"{name}_{level:0{len(str(count))}}" for level in range(1, count + 1)] if count > 1 else [name]
-    return [(each, source, options | {"level": level, "name": each}) for level, each in enumerate(names, 1)]
+    return [(each, source, options | {"level": level}) for level, each in enumerate(names, 1)]
 
 
 def do(job: Job, owns_blender: bool) -> tuple[str, ...]:

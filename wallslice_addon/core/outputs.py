@@ -32,6 +32,7 @@ class Output:
     title: str
     stage: Path  # stands for `folder` until the work is done
     previous: Record
+    origin: str = ""  # what it stands for; files that stood for something else are kept
     memory: dict[str, Any] = field(default_factory=dict)
     starters: list[Path] = field(default_factory=list)  # in the stage; written only where there is none yet
     notes: list[str] = field(default_factory=list)  # filled in as the files are moved into place
@@ -139,6 +140,7 @@ class _Delivery:
         self._output, self._inputs, self._work, self._folder = output, inputs, work, output.folder
         self._moves: list[tuple[Path, Path]] = []
         self._kept: list[str] = []
+        self._shared: set[str] = set()  # the folder's other outputs that had one of the replaced files
 
     def deliver(self, order: Any) -> None:
         output = self._output
@@ -152,7 +154,7 @@ class _Delivery:
         for name in new:
             self._refuse(self._folder / name)
         stale = [name for name in output.previous.files if name not in staged and self._is_stale(name)]
-        record = self._write_record(order, files)
+        record = self._write_record(order, files, sorted(starters))
         try:
             for name in stale:
                 self._clear(name)
@@ -178,12 +180,15 @@ class _Delivery:
             path.is_file() and not is_needed and not any(each.exists() and path.samefile(each) for each in self._inputs)
         )
 
-    def _write_record(self, order: Any, files: dict[str, str]) -> Path:
+    def _write_record(self, order: Any, files: dict[str, str], starters: list[str]) -> Path:
         theirs = (
             each for each in self._inputs if not any(map(each.resolve().is_relative_to, map(Path.resolve, _OUR_FILES)))
         )
         inputs = {relative(each, self._folder): file_digest(each) for each in sorted(theirs)}
-        record = Record(self._output.title, order, inputs, dict(sorted(files.items())), self._output.memory)
+        output = self._output
+        record = Record(
+            output.title, order, inputs, dict(sorted(files.items())), output.memory, output.origin, starters
+        )
         write_json(self._work / "record", RECORD_FORMAT.stamped(record._asdict()))
         return self._work / "record"
 
@@ -200,9 +205,8 @@ class _Delivery:
     def _clear(self, name: str) -> None:
         path = Path(os.path.realpath(self._folder / name))
         digest = file_digest(path)
-        if self._output.previous.files.get(name) == digest or any(
-            each.files.get(name) == digest for each in self._output.others
-        ):
+        self._shared |= {each.title for each in self._output.others if each.files.get(name) == digest}
+        if self._output.previous.files.get(name) == digest and self._output.previous.origin == self._output.origin:
             self._move(path, self._work / "old" / name, name)
         else:
             self._move(path, self._kept_folder / name, name)
@@ -246,7 +250,8 @@ class _Delivery:
         if self._kept:
             more = f" and {len(self._kept) - _MAX_NAMED} more" if len(self._kept) > _MAX_NAMED else ""
             names = ", ".join(self._kept[:_MAX_NAMED]) + more
-            self._output.notes.append(f"moved {names} to {self._kept_folder}: not what WallSlice last wrote there")
+            self._output.notes.append(f"moved {names} to {self._kept_folder}: not what this job last wrote there")
+        self._output.notes += [f'this replaces files of "{title}" in the same folder' for title in sorted(self._shared)]
 
 
 def _rename(source: Path, target: Path) -> None:

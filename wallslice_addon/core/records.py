@@ -26,12 +26,16 @@ class Record(NamedTuple):
     inputs: dict[str, str] = {}  # digests by path; empty for a file that was looked for and not found
     files: dict[str, str] = {}
     memory: dict[str, Any] = {}  # names that must be the same next time
+    origin: str = ""
+    starters: list[str] = []  # files that are the user's once they are written
 
     def is_current(self, folder: Path, order: Any) -> bool:
         """Whether making it again would change nothing."""
         is_same = order is not None and self.order == order
-        return is_same and all(
-            file_digest(folder / path) == digest for path, digest in (self.inputs | self.files).items()
+        return (
+            is_same
+            and all(file_digest(folder / path) == digest for path, digest in (self.inputs | self.files).items())
+            and all((folder / name).exists() for name in self.starters)
         )
 
 
@@ -44,11 +48,8 @@ def read_record(path: Path) -> Record:
     with suppress(OSError, ValueError, TypeError, AttributeError, RecursionError, WallSliceError):
         document = RECORD_FORMAT.upgraded(json.loads(path.read_bytes()), path)
         record = Record(**{name: document.get(name) for name in Record._fields})  # type: ignore[arg-type]
-        if (
-            all(map(_is_inside, record.files.keys()))
-            and isinstance(record.inputs, dict)
-            and isinstance(record.memory, dict)
-        ):
+        has_tables = isinstance(record.inputs, dict) and isinstance(record.memory, dict)
+        if has_tables and all(map(_is_inside, [*record.files.keys(), *record.starters])):
             return record
     return Record()
 

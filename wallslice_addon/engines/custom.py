@@ -3,11 +3,13 @@
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ..assembly.assembly import Assembly, Entity
 from ..core.files import write_json
 from ..core.formats import Format
 from ..kits.door import DOOR
-from ..maps.tilemap import Tile
+from ..maps.tilemap import NONE, Tile
 from ..sprites.layout import DIRECTIONS
 from ..styles.style import Profile, style_name
 from ..tiling.passages import Body, legal_moves
@@ -19,6 +21,7 @@ _DIGITS = 6
 
 def write_level(name: str, assembly: Assembly, body: Body, path: Path) -> None:
     plan, tile_map = assembly.plan, assembly.map
+    grounds = np.where(plan.rules.floor, plan.ground, NONE).tolist()
     document = {
         "name": name,
         "width": tile_map.width,
@@ -30,10 +33,10 @@ def write_level(name: str, assembly: Assembly, body: Body, path: Path) -> None:
         "bits": {direction: 1 << bit for bit, direction in enumerate(DIRECTIONS)},
         "legend": [_entry(tile, plan.profiles[tile.style]) for tile in tile_map.tiles],
         "cells": tile_map.cells.tolist(),
-        "floors": tile_map.floors.tolist(),
+        "floors": np.where(plan.rules.floor, tile_map.floors, NONE).tolist(),
         "masks": plan.masks.tolist(),
         "moves": legal_moves(plan, body).tolist(),
-        "walls": [wall | {"ground": ground} for wall, ground in zip(wall_records(plan), plan.ground.tolist())],
+        "walls": [wall | {"ground": ground} for wall, ground in zip(wall_records(plan), grounds)],
         "doors": _placed(assembly, DOOR.name),
         "markers": [_entity(entity, plan.size) for entity in assembly.entities if entity.tile],
         "props": [_entity(entity, plan.size) for entity in assembly.entities if not entity.tile],

@@ -39,6 +39,8 @@ _GRIDS = ("carpetTiles", "areaTiles")  # the other members that have an item for
 
 def write(export: Export, folder: Path) -> None:
     tile_map = export.assembly.plan.map
+    if "sheet" not in export.request and (reason := EDGE16.objection(export.assembly.plan.profiles[""])):
+        raise WallSliceError(f"Pixel Agents chooses walls by their four sides, and {reason}; use another style")
     sheet = with_game_corners(export.bake(BAKING), export.request)
     if sheet.frame != _FRAME or sheet.layout is not EDGE16:
         raise WallSliceError("Pixel Agents reads only edge16 sprites of 16 x 32, from walls at most one tile high")

@@ -26,7 +26,7 @@ def usual_baking(request: Request) -> Baking | None:
 
 def with_game_corners(sheet: Sheet, request: Request) -> Sheet:
     """Square unless a slice is asked for: under a sliced corner the game shows a flat fill, and not the floor."""
-    if "slice" in request or "gap" in request or sheet.layout is not EDGE16:
+    if any(name in request for name in ("slice", "gap", "round")) or sheet.layout is not EDGE16:
         return sheet
     return replace(sheet, sets=tuple(map(_squared, sheet.sets)))
 

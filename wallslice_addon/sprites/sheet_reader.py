@@ -34,7 +34,10 @@ def read_sheet(path: Path, read_image: ImageReader, layout: str = "") -> Sheet:
     index = path if path.suffix.lower() == ".json" else path / INDEX
     note_input(index)
     if index.is_file():
-        return _baked(index, cache(read_image))
+        sheet = _baked(index, cache(read_image))
+        if layout not in ("", sheet.layout.name):
+            raise InputError(index, f"was baked as {sheet.layout.name}, not {layout}")
+        return sheet
     if path.is_dir():
         return _five_files(path, read_image)
     return _bare(path, read_image(path), layout)

@@ -9,7 +9,7 @@ from ..core.errors import InputError, WallSliceError
 from ..core.files import read_toml, toml_pairs, write_text
 from ..core.formats import Format
 from ..core.outputs import writing_file
-from ..core.records import relative
+from ..core.records import Record, relative
 from ..core.settings import Settings, names_file, refuse_unknown, setting
 from .patterns import FLOOR_PATTERNS, WALL_PATTERNS
 
@@ -141,6 +141,7 @@ def save_style(style: Style, path: Path) -> list[str]:
     """Returns notes."""
     values = asdict(style.with_paths(lambda image: relative(image, path.parent)))
     with writing_file(path) as output:
+        output.origin, output.previous = "a saved style", Record()  # the one that is there may be another kit's
         pairs = toml_pairs(STYLE_FORMAT.stamped({name: value for name, value in values.items() if value != ""}))
         write_text(output.file, "\n".join(pairs) + "\n")
     return output.notes

@@ -78,13 +78,21 @@ class ExportLevel(Action):
     def _target(self) -> str:
         return self.engine if self.engine in ENGINES else f".{self.engine}"
 
+    def _path(self, context: Context) -> Path:
+        path = absolute(self.filepath or "//" + self._default_name(context))
+        if self.engine in ENGINES:
+            return path
+        if path.is_dir() or self.filepath.endswith(("/", "\\")):
+            path /= self._default_name(context)
+        if self.properties.is_property_set("engine") and path.suffix.lower()[1:] in set(_FILES) - {self.engine}:
+            raise WallSliceError(f"{path.name} is not a name for a .{self.engine} file")
+        return path if path.suffix else path.with_suffix(f".{self.engine}")
+
     def act(self, context: Context) -> str:
         if not self.filepath and not bpy.data.filepath:
             raise WallSliceError("save the .blend first, or choose where to write")
         level, settings = the_level(context), state.settings_of(context.scene)
-        path = absolute(self.filepath or "//" + self._default_name(context))
-        if self.engine not in ENGINES and not path.suffix:
-            path = path.with_suffix(f".{self.engine}")
+        path = self._path(context)
         # The sidebar holds the settings of every kind of output.
         applies = (
             applicable("export", self.engine) if self.engine in ENGINES else applicable("build", path.suffix.lower())
