@@ -1,5 +1,6 @@
 """The command line: arguments in, one call of the API, text out."""
 
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -18,6 +19,7 @@ def main(argv: Sequence[str] | None = None, *, launcher: Sequence[str] = (), own
     `launcher` is the command that starts this program, for a batch's workers. With `owns_blender`
     the open file is ours to replace.
     """
+    _allow_any_text()
     try:
         command = parse(sys.argv[1:] if argv is None else argv)
     except SystemExit as end:
@@ -37,17 +39,22 @@ def main(argv: Sequence[str] | None = None, *, launcher: Sequence[str] = (), own
     return 1
 
 
+def _allow_any_text() -> None:
+    """A pipe on Windows would get the old code page, which has no blocks to draw walls with."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+
+
 def run(argv: Sequence[str] | None = None, launcher: Sequence[str] = ()) -> NoReturn:
     """`main` as a whole process."""
     argv = sys.argv[1:] if argv is None else argv
-    for stream in (sys.stdout, sys.stderr):
-        # A pipe on Windows would get the old code page, which has no blocks to draw walls with.
-        stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")  # type: ignore[union-attr]
     status = 0
     with suppress(BrokenPipeError):  # as in `wallslice check map.txt | head`
         if list(argv) == [WORKER]:
             from .jobs import serve
 
+            _allow_any_text()
             serve()
         else:
             status = main(argv, launcher=launcher, owns_blender=True)
