@@ -6,6 +6,7 @@ from pathlib import Path
 
 import bpy
 import artist
+import pytest
 from awkward import new_material
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
@@ -237,6 +238,7 @@ class Artist(RuleBasedStateMachine):
             assert len(markers) == level.map.count("marker")
 
 
+@pytest.mark.slow
 def test_any_sequence_of_edits(blender):
     run_state_machine_as_test(
         Artist, settings=settings(phases=[Phase.generate], max_examples=25, stateful_step_count=14)

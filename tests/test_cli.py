@@ -33,6 +33,11 @@ def test_check_shows_the_sliced_map_without_loading_blender():
     assert output.endswith("False\n")
 
 
+def test_a_pipe_gets_utf_8_whatever_the_code_page():
+    done = run(command("check", "sample:tour"), env=environment() | {"PYTHONIOENCODING": "cp1252"})
+    assert "▟██▙" in done.stdout
+
+
 def test_check_json(capsys):
     assert main(["check", str(write_map([".#", "##"])), "--json"]) == 0
     report = json.loads(capsys.readouterr().out)
@@ -107,6 +112,11 @@ def test_an_output_never_overwrites_an_input(arguments, capsys):
     assert "would overwrite an input" in capsys.readouterr().err and tree(".") == before
 
 
+def test_success_prints_one_line_and_nothing_of_blenders():
+    done = run(command("build", "sample:tour", "-o", "a.glb"))
+    assert (done.returncode, done.stdout, done.stderr) == (0, "wrote a.glb\n", "")
+
+
 def test_berlin_goes_to_blend_glb_and_png(shared, blender):
     for verb, name, *more in (("build", "b.blend"), ("build", "b.glb"), ("render", "b.png", "--resolution", 200)):
         done = run(command(verb, shared / "maps/Berlin_1_256.map", "-o", name, *more))
@@ -124,6 +134,7 @@ def test_render_frames_the_whole_level(view):
     assert not (alpha[[0, -1]].any() or alpha[:, [0, -1]].any())
 
 
+@pytest.mark.slow
 def test_the_same_input_gives_the_same_bytes():
     for folder in ("a", "b"):
         run(command("export", "sample:dungeon", "--engine", "godot", "-o", folder))
@@ -144,6 +155,7 @@ def test_a_batch_goes_on_past_a_bad_map_and_resumes(maps):
     assert "1 done, 4 skipped" in run([*batch, "--resume"]).stdout
 
 
+@pytest.mark.slow
 def test_every_level_of_a_collection_and_every_style():
     Path("set.sok").write_text("; 1\n#####\n#@$.#\n#####\n\n; 2\n######\n#@ $.#\n######\n")
     assert run(command("export", "set.sok", "--level", "all", "--engine", "tiled", "-o", "out/{name}")).returncode == 0

@@ -228,6 +228,7 @@ def test_renaming_duplicating_and_deleting_never_raise(blender):
     assert not blender.ops.wallslice.rebuild.poll()
 
 
+@pytest.mark.slow
 def test_a_hundred_rebuilds_and_bakes_leak_no_data(blender):
     level = api.import_map("sample:dungeon").level
     before = census()

@@ -27,6 +27,7 @@ def load(rows, **more):
 
 
 @given(grids("#. ") | grids('#. +@;ab",'), st.sampled_from(["out.txt", "out.json"]), st.sampled_from([[0, 0], [-3, 2]]))
+@pytest.mark.slow
 def test_a_saved_map_reads_back_the_same(rows, name, origin):
     legend_beside(Path(name)).unlink(missing_ok=True)
     tile_map = load(rows, legend=AWKWARD, origin=origin)

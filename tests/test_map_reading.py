@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -282,7 +283,9 @@ def test_bad_input_names_the_file_and_the_cause(content, name, message):
 
 
 def test_missing_file():
-    with pytest.raises(WallSliceError, match=r"nowhere\.txt: cannot be read: No such file"):
+    with pytest.raises(FileNotFoundError) as missing:  # each system has its own words for it
+        Path("nowhere.txt").stat()
+    with pytest.raises(WallSliceError, match=re.escape(f"nowhere.txt: cannot be read: {missing.value.strerror}")):
         api.check("nowhere.txt")
 
 

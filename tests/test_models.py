@@ -129,6 +129,7 @@ RING = ["#" * 256, *["#" + "." * 254 + "#"] * 254, "#" * 256]
     ],
     ids=["pillar", "line", "hall", "ring", "noise", "rock", "large"],
 )
+@pytest.mark.slow
 def test_a_lightmap_fills_a_good_share_whatever_the_map(blender, rows, options):
     api.build(write_map(rows), "level.glb", lightmap=True, **options)
     uvs = lightmap_triangles("level.glb")

@@ -111,6 +111,7 @@ def test_variants_are_mixed_and_exported_alike(blender):
 
 
 @pytest.mark.parametrize("layout", ["edge16", "blob47"])
+@pytest.mark.slow
 def test_an_own_kit_draws_as_it_renders(level, layout):
     api.draw(level, "drawn.png", layout=layout, tile_px=16, samples=256)
     api.render(level, "rendered.png", layout=layout, tile_px=16, samples=256)
@@ -149,7 +150,7 @@ def test_plain_meshes_are_a_kit_by_their_names(blender):
     ("name", "message"), [("missing.blend", "no such file"), ("empty.blend", "has no kit"), ("text.blend", "not a")]
 )
 def test_a_file_without_a_kit_is_refused(blender, name, message):
-    blender.data.libraries.write("empty.blend", {blender.context.scene})
+    blender.data.libraries.write(str(Path("empty.blend").absolute()), {blender.context.scene})
     Path("text.blend").write_text("no")
     with pytest.raises(api.WallSliceError, match=f"{name}: .*{message}"):
         api.build("sample:tour", "out.glb", kit=name)

@@ -1,4 +1,5 @@
 import json
+import os
 from pathlib import Path
 
 import numpy as np
@@ -110,7 +111,10 @@ def test_soft_alpha_blends_as_pillow_does():
     assert np.abs(under.astype(int) - expected).max() <= 1
 
 
-@pytest.mark.parametrize("renderer", ["cycles", "workbench"])
+needs_opengl = pytest.mark.skipif("WALLSLICE_NO_OPENGL" in os.environ, reason="Workbench crashes without OpenGL")
+
+
+@pytest.mark.parametrize("renderer", ["cycles", pytest.param("workbench", marks=needs_opengl)])
 def test_layers_share_one_alpha(blender, renderer):
     api.bake("sheet", layout="blob47", tile_px=16, normals=True, grey=True, overlay="ore", renderer=renderer)
     color, normal, grey, ore = (pixels(f"sheet/wall_0{layer}.png") for layer in ("", "_normal", "_grey", "_ore"))
