@@ -458,7 +458,7 @@ def test_a_blend_finds_its_style_files_beside_it_after_a_move(blender):
         ["check", "x" * 300],
         ["build", "x" * 300, "-o", "a.glb"],
         ["draw", "map.json", "--sheet", "x" * 300, "-o", "a.png"],
-        ["build", "map.json", "--style", "nul.toml", "-o", "a.glb"],
+        ["build", "map.json", "--style", "zero.toml", "-o", "a.glb"],
         ["build", "map.json", "--style", "escape.toml", "-o", "a.glb"],
         ["check", "\x1b[2Jmap.txt"],
         ["draw", "map.json", "--sheet", "sheet", "-o", "a.png"],
@@ -467,7 +467,7 @@ def test_a_blend_finds_its_style_files_beside_it_after_a_move(blender):
 )
 def test_odd_paths_and_files_get_one_plain_message(blender, arguments, capsys):
     write_map(ROOM), api.bake("sheet", tile_px=4)
-    Path("nul.toml").write_text('top_texture = "a\\u0000.png"')
+    Path("zero.toml").write_text('top_texture = "a\\u0000.png"')
     Path("escape.toml").write_text('top_texture = "\\u001b[2J.png"')
     Path("sheet/sheet.json").write_text(Path("sheet/sheet.json").read_text().replace('"mask": 3,', '"mask": 300,'))
     before = everything(".")

@@ -21,6 +21,7 @@ from .stored import is_linked
 
 # The folder that the file says it was saved in. Opening it anywhere else counts as a move, which finds its files.
 _NOWHERE = "/" + "/".join("_" * 24)
+_BLANK = "_" * 1000  # Blender saves a path's whole buffer, with the end of any longer path that was in it
 _UNPACKED = "//textures/"
 
 
@@ -34,6 +35,7 @@ def save_blend(scene: Scene, name: str, path: Path, folder: Path, work: Scratch)
             undo.enter_context(_as_if_elsewhere(level, folder))
         for block, setting, portable in list(_named_files(folder)):
             undo.callback(setattr, block, setting, getattr(block, setting))
+            setattr(block, setting, _BLANK)
             setattr(block, setting, portable)
         with _as_file_error(path):
             bpy.data.libraries.write(str(path), {scene}, path_remap="NONE", compress=True)

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Iterator
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple, Self
 
 import bpy
@@ -110,8 +110,9 @@ def _in_memory(image: Image, name: str) -> Image:
     """glTF names an image after its file, which for a packed one is a name that it once had."""
     if not image.packed_file or image.is_dirty:  # a copy would lack what has been painted on it
         return image
-    if image.filepath_raw.endswith(f"/{name}.png"):
+    # Windows reads "//textures/a.png" as a share with no file name, here as in the exporter, so there it is copied.
+    if Path(image.filepath_raw).name == f"{name}.png":
         return image
     copy = image.copy()
-    copy.filepath_raw = f"//{name}{Path(image.filepath_raw).suffix}"
+    copy.filepath_raw = f"//{name}{PurePosixPath(image.filepath_raw).suffix}"
     return copy
