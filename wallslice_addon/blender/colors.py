@@ -1,5 +1,6 @@
 """Between sRGB bytes and the scene's linear colours, whose primaries depend on the colour management in use."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -10,8 +11,10 @@ from ..core.color import from_linear, to_linear
 
 def to_rec709() -> np.ndarray | None:
     """A matrix for row vectors; none if the scene has sRGB's primaries, as it has by default."""
-    matrix = np.array([Color(row).from_scene_linear_to_rec709_linear() for row in np.eye(3).tolist()])
-    return None if np.allclose(matrix, np.eye(3), atol=2e-3) else matrix
+    red = Color((1, 0, 0)).from_scene_linear_to_rec709_linear()
+    if math.dist(red[:], (1, 0, 0)) < 3e-3:
+        return None
+    return np.array([Color(row).from_scene_linear_to_rec709_linear() for row in np.eye(3).tolist()])
 
 
 def scene_color(channels: np.ndarray) -> tuple[float, ...]:
