@@ -45,7 +45,7 @@ def assert_even_uvs(surface, tolerance=1e-3):
 @given(PROFILES)
 @settings(max_examples=60)
 def test_pieces_are_closed_outward_and_evenly_textured(profile):
-    for _, shape in piece_set(profile.tapered).pieces:
+    for _, shape in piece_set(profile.family).pieces:
         surface = nine_slice.piece(shape, profile)
         mesh = as_trimesh(surface)
         assert mesh.is_watertight and mesh.is_winding_consistent and mesh.volume > 0

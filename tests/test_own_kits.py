@@ -68,10 +68,10 @@ def test_sliced_pieces_follow_the_slice(level):
     assert_walls(scene_triangles(), 0.2)
 
 
-def test_a_block_that_is_not_square_is_refused(blender, block):
-    block.scale.x = 3
+def test_a_flat_mesh_is_refused(blender, block):
+    block.scale.z = 0
     before = census()
-    with pytest.raises(RuntimeError, match="square footprint"):
+    with pytest.raises(RuntimeError, match="needs height"):
         blender.ops.wallslice.slice_mesh()
     assert census() == before
 

@@ -8,6 +8,7 @@ from bpy.types import Collection, Object, Scene
 
 from ..blender import events, own_kits, restyling
 from ..blender.access import current_scene, unit_of
+from ..blender.asset_kits import kit_from_asset
 from ..blender.kit import Kit, choose_kit, chosen_kit
 from ..blender.kit_files import as_kit
 from ..blender.kit_files import load_kit as append_kit
@@ -89,7 +90,7 @@ def use_collection(user: KitUser, collection: Collection) -> KitInUse:
 
 @plain_errors()
 def load_kit(user: KitUser, file: str | Path) -> KitInUse:
-    """From a style file, or from another .blend."""
+    """From a style file, another .blend, or a model file of one wall or block."""
     path = Path(file).resolve()
     with all_or_nothing():
         if path.suffix.lower() != ".toml":
@@ -99,11 +100,12 @@ def load_kit(user: KitUser, file: str | Path) -> KitInUse:
 
 
 def slice_mesh(user: KitUser, block: Object) -> KitInUse:
-    """Makes a kit from one modelled block, which is itself left as it is."""
+    """Makes a kit from one modelled wall or block with its children, which are themselves left as they are."""
     _refuse_part(block)
     user.scene.view_layers[0].update()
     with all_or_nothing():
-        return _use(user, own_kits.slice_block(block, user.kit.style if user.kit else Style()))
+        style = user.kit.style if user.kit else Style()
+        return _use(user, kit_from_asset(block.name, [block, *block.children_recursive], style))
 
 
 def assign_piece(kit: Kit, mesh_object: Object, slot: str, as_variant: bool = False) -> Notes:

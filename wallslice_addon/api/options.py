@@ -32,7 +32,9 @@ class Gap(Settings):
 class Styling(Gap):
     heading = "choosing a style or kit"
     style: str = setting("", f"A built-in style ({', '.join(PRESETS)}) or a style file", subtype="style")
-    kit: str = setting("", "Your own meshes, as FILE.blend or FILE.blend:Collection", subtype="path")
+    kit: str = setting(
+        "", "Your own wall or block (.glb, .gltf, .fbx, .obj), or a kit as FILE.blend[:Collection]", subtype="path"
+    )
 
 
 LEVEL_GROUPS = (Reading, Rules, Styling, Style)

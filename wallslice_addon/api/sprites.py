@@ -120,10 +120,10 @@ def sheet_of(level: Opened, request: Request, usual: Baking | None = None) -> Sh
     blueprint, assembly = level.portrait.blueprint, level.portrait.assembly
     if "sheet" in request:
         return _read(blueprint.map, request)
-    is_tapered = any(blueprint.kits[style].style.tapered for style in blueprint.wall_styles)
-    if blueprint.map.pixel_agents and not is_tapered:
+    has_diagonals = any(blueprint.kits[style].family != "sliced" for style in blueprint.wall_styles)
+    if blueprint.map.pixel_agents and not has_diagonals:
         usual = usual or pixel_agents.usual_baking(request)
-    usual = usual or Baking(layout=(BLOB47 if is_tapered else EDGE16).name)
+    usual = usual or Baking(layout=(BLOB47 if has_diagonals else EDGE16).name)
     if any(tile.look.finish.overlay for tile in blueprint.map.tiles):
         usual = replace(usual, overlay="all")
     if assembly.edited_floor or assembly.floor_materials or assembly.edited:

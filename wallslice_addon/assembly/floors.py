@@ -34,12 +34,13 @@ def floor_areas(plan: Plan, kits: Mapping[str, KitArt]) -> Iterator[Area]:
         return
     yield Area([nine_slice.floor_tile()], *_covered(plan, kits, is_flat=True))
     for (style, walls), corner in product(plan.walls_by_style(), range(4)):
-        bare = walls[plan.ground[walls, corner] != NONE]
+        ground = plan.ground_under_relief if kits[style].family == "panelled" else plan.ground
+        bare = walls[ground[walls, corner] != NONE]
         is_known = kits[style].is_generated(*WALLS.slots(kits[style]))
         for state, which in groups(plan.corners[bare, corner]):
             exact = nine_slice.ground(Corner(state), plan.profiles[style], corner)
             polygons = exact if is_known else nine_slice.ground_quarter(corner)
-            yield Area(polygons, plan.walls[bare[which]], plan.ground[bare[which], corner], corner)
+            yield Area(polygons, plan.walls[bare[which]], ground[bare[which], corner], corner)
 
 
 def _choose(plan: Plan, kits: Mapping[str, KitArt]) -> Choice:

@@ -1,12 +1,24 @@
-"""The rule of walls. The plan has chosen their pieces already."""
+"""The rule of walls. The plan has chosen the plain pieces already."""
+
+from collections.abc import Mapping
 
 from ..kits.art import KitArt
+from ..tiling.plan import Plan
 from ..tiling.shapes import piece_set
 from .rule import Choice, Rule
 
 
 def _slots(kit: KitArt) -> list[str]:
-    return [piece.name for piece in piece_set(kit.profile.tapered).pieces]
+    return [piece.name for piece in piece_set(kit.family).pieces]
 
 
-WALLS = Rule(_slots, lambda plan, kits: Choice(plan.walls, plan.wall_tiles, plan.pieces, plan.turns))
+def _choose(plan: Plan, kits: Mapping[str, KitArt]) -> Choice:
+    pieces, turns = plan.pieces.copy(), plan.turns.copy()
+    if any(kit.family == "panelled" for kit in kits.values()):
+        for style, walls in plan.walls_by_style():
+            table, keys = piece_set(kits[style].family), plan.neighbourhoods[walls]
+            pieces[walls], turns[walls] = table.piece[keys], table.turns[keys]
+    return Choice(plan.walls, plan.wall_tiles, pieces, turns)
+
+
+WALLS = Rule(_slots, _choose)

@@ -89,8 +89,8 @@ def show_placements(blueprint: Blueprint, parts: Parts, finisher: Finisher, pitc
     parts.release(is_unwanted)
     for each in wanted:
         look, slot, _ = each.placements.key
-        profile = blueprint.art[look.style].profile
-        depth = slots_of(profile.tapered)[slot].core * profile.rise
+        art = blueprint.art[look.style]
+        depth = slots_of(art.family)[slot].core * art.profile.rise
         carrier = _carry(blueprint.map, each, parts, depth, pitch)
         _model(each, carrier, parts, finisher, depth)
 

@@ -19,15 +19,16 @@ from ..core.formats import Format
 from ..core.settings import names_file
 from ..kits.slot import Slot
 from ..kits.slots import material_specs, slots_of
-from ..kits.walls import wall_slots
-from ..styles.style import Profile, Style, load_style, style_name
+from ..kits.walls import TOP, wall_slots
+from ..styles.style import Family, Profile, Style, load_style, style_name
 from ..tiling.shapes import Shape, piece_set
 from . import fingerprints, kit_materials, kit_upgrades, materials, meshes
 from .access import Properties, custom, marked, mesh_in, put
 from .carving import carve
 from .kit_materials import MATERIAL
-from .names import KIT, MADE_FOR, PIECE, SLOT, SPARE, WEIGHT
+from .names import KIT, MADE_FOR, PANEL, PIECE, SLOT, SPARE, WEIGHT
 from .ownership import Holding, Holdings, discard, read_holdings, stored_holdings
+from .panels import PanelShaper
 from .scratch import free_name, new_object
 from .stored import blend_folder, is_linked, is_readable, read_document, writable_document
 
@@ -112,12 +113,27 @@ class Kit:
         return _parse_style(self.data["style"])
 
     @property
+    def panel(self) -> Object | None:
+        """The straight wall that its walls are bent from."""
+        members = self.collection.objects if self.data["is_carved"] else ()
+        return next((each for each in members if slot_of(each) == PANEL), None)
+
+    @property
+    def family(self) -> Family:
+        return "panelled" if self.panel else self.style.family
+
+    @property
     def base(self) -> Profile:
         return _parse_style(self.data["base"])
 
     @property
     def source(self) -> str:
         return str(self.data["source"])
+
+    @property
+    def taken_for(self) -> str:
+        """What the artist's mesh was taken for, if the kit was made from one."""
+        return str(self.data.get("taken_for", ""))
 
     @property
     def held(self) -> Holdings:
@@ -143,7 +159,7 @@ class Kit:
 
     def objects(self) -> dict[str, list[Object]]:
         """The variants of each slot. A mesh with no label of ours counts if its name says which wall it is."""
-        found: dict[str, list[Object]] = {name: [] for name in slots_of(self.style.tapered)}
+        found: dict[str, list[Object]] = {name: [] for name in slots_of(self.family)}
         for each in sorted(self.collection.all_objects, key=lambda each: each.name):
             if (name := slot_of(each)) in found:
                 found[name].append(each)
@@ -152,7 +168,7 @@ class Kit:
     def pieces(self) -> dict[str, list[Object]]:
         """The variants of each piece of wall."""
         objects = self.objects()
-        return {slot.name: objects[slot.name] for slot in wall_slots(self.style.tapered)}
+        return {slot.name: objects[slot.name] for slot in wall_slots(self.family)}
 
     def _members(self) -> list[Object]:
         return [each for variants in self.objects().values() for each in variants]
@@ -180,7 +196,7 @@ class Kit:
 
     def waiting(self) -> list[Object]:
         """The artist's meshes that are out of use because the kit is of the other kind now."""
-        slots = (SPARE, *slots_of(self.style.tapered))
+        slots = (SPARE, PANEL, *slots_of(self.family))
         return [each for each in self.collection.objects if custom(each).get(SLOT, SPARE) not in slots]
 
     def set_style(self, style: Style) -> None:
@@ -200,17 +216,24 @@ class Kit:
         """Makes again whatever has been deleted, has changed on disk, or missed a change by being in Edit Mode."""
         if is_linked(self.collection):
             return
-        style, held = self.style, self.held
-        profile = _profile_text(style)
+        style, held, profile = self.style, self.held, self._recipe()
         pieces = [
-            each
-            for key, each in held.items()
-            if key.startswith(PIECE) and slot_of(each.block) in slots_of(style.tapered)
+            each for key, each in held.items() if key.startswith(PIECE) and slot_of(each.block) in slots_of(self.family)
         ]
         is_stale = any(each.details.get("profile") != profile and not each.is_reshaped() for each in pieces)
         is_whole = all(self.objects().values()) and all(MATERIAL + name in held for name in material_specs(style))
         if is_stale or not is_whole or kit_materials.has_new_images(held, style):
             self.set_style(style)
+
+    def _recipe(self) -> str:
+        """What the pieces that follow the settings are made from."""
+        panel, profile = self.panel, _profile_text(self.style)
+        if not panel:
+            return profile
+        shown = [each and each.name_full for each in meshes.shown_materials(panel)]
+        return profile + fingerprints.of_values(
+            fingerprints.of_mesh(mesh_in(panel)), fingerprints.of_shaping(panel), shown
+        )
 
     def has_new_images(self) -> bool:
         return not is_linked(self.collection) and kit_materials.has_new_images(self.held, self.style)
@@ -248,10 +271,13 @@ class Kit:
 
     def reset(self) -> list[str]:
         """Goes back to generated meshes. The artist's stay in the collection as spares, whose names are returned."""
+        held, members = (
+            {each.block: each for each in self.held.values()},
+            [*self._members(), *filter(None, [self.panel])],
+        )
+        own = [each for each in members if each not in held or held[each].is_touched()]
         self.writable()["is_carved"] = False
-        held = {each.block: each for each in self.held.values()}
-        own = [each for each in self._members() if each not in held or held[each].is_touched()]
-        self._retire(self._members())
+        self._retire(members)
         return [each.name for each in own]
 
     def assign(self, source: Object, slot: str, as_variant: bool, unit: float) -> Object:
@@ -305,15 +331,16 @@ class Kit:
         is_shared = (
             len(walls) > 1
             and all(each == walls[0] for each in walls)
-            and len(walls[0]) == len(wall_slots(False)[0].materials)
+            and len(walls[0]) == len(wall_slots("sliced")[0].materials)
         )
         return walls[0] if is_shared else None
 
     def _shape(self, held: Holdings, wall_materials: list[Material | None] | None) -> None:
         style, found = self.style, self.objects()
-        shapes = dict(piece_set(style.tapered).pieces)
+        shapes = dict(piece_set(self.family).pieces)
         block = next(iter(found.get("solid", ())), None) if self.data["is_carved"] else None
-        for position, slot in enumerate(slots_of(style.tapered).values()):
+        recipe, bend, members = self._recipe(), self._bending(held), self._members()
+        for position, slot in enumerate(slots_of(self.family).values()):
             if not found[slot.name]:
                 held[PIECE + slot.name] = self._new_piece(
                     slot, position, held, wall_materials if slot.name in shapes else None
@@ -321,21 +348,37 @@ class Kit:
             holding = held.get(PIECE + slot.name)
             if not holding or holding.is_reshaped():
                 continue
-            if holding.details.get("shows") != _profile_text(style):
+            if holding.details.get("profile") != recipe or block:
                 self._unshare(holding)
-            if block and slot.name in shapes:
-                size, height = self._made_for(block)
+            size, height = self._made_for(block) if block and slot.name in shapes else (style.size, style.height)
+            if bend and slot.name in shapes:
+                if holding.details.get("profile") != recipe:
+                    bend(holding, shapes[slot.name])
+                holding.details = {"profile": recipe}
+            elif block and slot.name in shapes:
                 self._carve(holding, block, shapes[slot.name], replace(style, size=size, height=height))
-                holding.details = {"profile": _profile_text(style)}
-            elif holding.details.get("shows") != _profile_text(style):
-                size, height, surface = style.size, style.height, slot.editable(style).scaled(style.size)
-                meshes.fill(mesh_in(holding.block), surface)
-                holding.mesh = fingerprints.of_surface(surface)
-                holding.details = dict.fromkeys(("profile", "shows"), _profile_text(style))
+                holding.details = {"profile": recipe}
             else:
-                continue
-            for each in (each for each in self._members() if each.data == holding.block.data):
+                self._generate(holding, slot, style)
+                holding.details = {"profile": recipe, "shows": _profile_text(style)}
+            for each in (each for each in [holding.block, *members] if each.data == holding.block.data):
                 custom(each)[MADE_FOR] = made_for(size, height)
+
+    @staticmethod
+    def _generate(holding: Holding, slot: Slot, style: Style) -> None:
+        if holding.details.get("shows") != _profile_text(style):
+            surface = slot.editable(style).scaled(style.size)
+            meshes.fill(mesh_in(holding.block), surface)
+            holding.mesh = fingerprints.of_surface(surface)
+
+    def _bending(self, held: Holdings) -> Callable[[Holding, Shape], None] | None:
+        """What gives a piece its shape, if the kit has a panel."""
+        panel = self.panel
+        if not panel:
+            return None
+        size, height = self._made_for(panel)
+        to_tiles = np.diag([1 / size, 1 / size, self.style.rise / height])
+        return PanelShaper(panel, to_tiles, self.style, held[MATERIAL + TOP].block).shape
 
     def _unshare(self, holding: Holding) -> None:
         """Walls that have become the artist's objects must not change with the kit."""
@@ -415,4 +458,4 @@ def slot_of(candidate: Object) -> str:
     if SLOT in custom(candidate):
         return str(custom(candidate)[SLOT])
     words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", candidate.name).lower())
-    return next((word for word in reversed(words) if word in dict(piece_set(False).pieces)), "")
+    return next((word for word in reversed(words) if word in dict(piece_set("sliced").pieces)), "")

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-import bpy
 import numpy as np
 from bpy.types import Material, Object
 
@@ -29,11 +28,12 @@ def kit_art(kit: Kit, pieces: Mapping[str, Sequence[Piece]], profile: Profile) -
     slots = {
         # Only a linked kit can lack a piece, since any other is repaired.
         name: [_asset(slot, piece, profile) for piece in pieces[name]] or [_stand_in(kit, slot, profile)]
-        for name, slot in slots_of(profile.tapered).items()
+        for name, slot in slots_of(kit.family).items()
     }
     floors = pieces[FLOOR.name]
     is_flat = len(floors) == 1 and floors[0].is_generated and floors[0].materials
-    return KitArt(profile, slots, material_name(floors[0].materials[0] if is_flat else kit.material(FLOOR.name)))
+    ground = floors[0].materials[0] if is_flat else kit.material(FLOOR.name)
+    return KitArt(profile, slots, material_name(ground), kit.family)
 
 
 def _asset(slot: Slot, piece: Piece, profile: Profile) -> Asset:
@@ -56,10 +56,7 @@ def _generated_model(slot: Slot, profile: Profile, shown: Sequence[Material | No
 
 def model_of(mesh_object: Object, to_tiles: np.ndarray) -> Model:
     """As it is seen, modifiers and all. `to_tiles` is a 3 x 3 matrix for row vectors."""
-    mesh = meshes.evaluated_mesh(mesh_object)
-    surface, shown = meshes.triangles_of(mesh), list(mesh.materials) or [None]
-    bpy.data.meshes.remove(mesh)
-    surface = replace(surface, materials=np.minimum(surface.materials, len(shown) - 1))
+    surface, shown = meshes.seen_surface(mesh_object)
     return Model(surface.transformed(to_tiles), tuple(map(material_name, shown)))
 
 

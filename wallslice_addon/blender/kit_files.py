@@ -1,4 +1,4 @@
-"""Kits from other .blend files, and from collections that we did not make."""
+"""Kits from other files, and from collections that we did not make."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -15,17 +15,25 @@ from ..geometry.fit import corner_depths
 from ..styles.style import Profile, Style
 from ..tiling.shapes import piece_set
 from .access import custom, mesh_in, unit_of
+from .asset_kits import kit_from_asset
 from .kit import Kit, made_for, new_collection, slot_of
 from .kit_art import model_of
+from .model_files import IMPORTERS, imported
 from .names import KIT, MADE_FOR
 from .scratch import scratch
 
-_PIECES = [piece.name for piece in piece_set(False).pieces]
+_PIECES = [piece.name for piece in piece_set("sliced").pieces]
 _NEEDED = "meshes with solid, corner, end and pillar in their names"
 
 
 def load_kit(path: Path, style: Style, wanted: str = "") -> Kit:
     """Appends the file's kit, or the collection `wanted`. `style` fills in what it does not say."""
+    if path.suffix.lower() in IMPORTERS:
+        with imported(path) as objects:
+            try:
+                return kit_from_asset(path.stem, objects, style)
+            except WallSliceError as error:
+                raise InputError(path, str(error)) from None
     note_input(path)
     with scratch():
         names = _kit_collections(path)

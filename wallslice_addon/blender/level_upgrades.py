@@ -94,7 +94,7 @@ def _is_plain_copy(mesh: Mesh, kit_meshes: set[Any]) -> bool:
     slot, *_, rise = custom(mesh)[_DERIVED].split()
     with suppress(KeyError, ValueError):
         return fingerprints.of_surface(
-            slots_of(False)[slot].editable(Profile(height=float(rise)))
+            slots_of("sliced")[slot].editable(Profile(height=float(rise)))
         ) == fingerprints.of_mesh(mesh)
     return False
 

@@ -193,6 +193,14 @@ def evaluated_mesh(original: Object) -> Mesh:
     return mesh
 
 
+def seen_surface(mesh_object: Object) -> tuple[Surface, list[Material | None]]:
+    """Its triangles as they are seen, modifiers and all, and the materials that they number."""
+    mesh = evaluated_mesh(mesh_object)
+    surface, shown = triangles_of(mesh), list(mesh.materials) or [None]
+    bpy.data.meshes.remove(mesh)
+    return replace(surface, materials=np.minimum(surface.materials, len(shown) - 1)), shown
+
+
 def has_geometry_nodes(subject: Object) -> bool:
     return any(each.type == "NODES" for each in subject.modifiers)
 

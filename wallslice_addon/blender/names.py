@@ -7,6 +7,7 @@ SPARE_MAPS = "wallslice_maps"  # on a scene
 SLOT = "wallslice_piece"
 WEIGHT = "wallslice_weight"
 MADE_FOR = "wallslice_made_for"
+PANEL = "panel"  # in place of a slot, for the straight wall that a kit's walls are bent from
 SPARE = "spare"  # in place of a slot, for a mesh that is kept but not used
 
 PIECE = "piece "  # how the key starts under which a kit holds a mesh object

@@ -1,27 +1,19 @@
-"""Kits of an artist's own meshes: making, reading and checking them."""
+"""Kits of an artist's own meshes: measuring and checking them."""
 
 from collections import defaultdict
-from dataclasses import replace
 
-import bpy
 import numpy as np
-from bpy.types import Object
-from mathutils import Matrix
 
 from ..assembly.entities import safe_names
 from ..core.color import Image
-from ..core.errors import WallSliceError
 from ..geometry import fit
 from ..geometry.uv_template import uv_template
-from ..styles.style import Profile, Style
 from . import meshes
-from .access import custom, mesh_in
+from .access import mesh_in
 from .images import pixels
-from .kit import Kit, new_collection
+from .kit import Kit
 from .kit_art import model_of
 from .materials import base_image, image_nodes
-from .names import SLOT
-from .scratch import all_or_nothing, free_name, new_object
 
 
 def rise_of(kit: Kit) -> float:
@@ -40,7 +32,7 @@ def check_fit(kit: Kit) -> list[str]:
             title = f"{name} ({piece.object.name})"
             if not np.allclose(np.array(piece.object.matrix_basis.to_3x3()), np.eye(3), atol=1e-4):
                 problems.append(f"{title}: unapplied transform: apply its rotation and scale")
-            elif not kit.style.tapered and not piece.is_generated:
+            elif kit.family == "sliced" and not piece.is_generated:
                 surface = model_of(piece.object, np.diag(piece.stretch)).surface
                 problems += [f"{title}: {fault}" for fault in fit.misfits(surface, name, kit.style)]
     lost = {
@@ -50,28 +42,6 @@ def check_fit(kit: Kit) -> list[str]:
         if node.image and not node.image.packed_file and not node.image.size[0]
     }
     return problems + [f"the image {name} cannot be found" for name in sorted(lost)]
-
-
-@all_or_nothing()
-def slice_block(block: Object, style: Style) -> Kit:
-    """A new kit from one modelled block, scaled to the tile. The block itself is not changed."""
-    mesh = meshes.evaluated_mesh(block)
-    turned = meshes.points_of(mesh) @ np.array(block.matrix_world.to_3x3()).T
-    low, high = (turned.min(0), turned.max(0)) if mesh.polygons else np.zeros((2, 3))
-    width, depth, height = high - low
-    if min(width, depth, height) < 1e-6 or not 0.8 < width / depth < 1.25:
-        raise WallSliceError(
-            f"{block.name} is {width:.3g} x {depth:.3g} x {height:.3g} m; a block needs height and a square footprint"
-        )
-    style = replace(style, height=round(float(height * style.size / width), 5), inset=0.0, taper=0.0)
-    mesh.name = free_name(bpy.data.meshes, f"{block.name} solid")
-    to_origin = Matrix.Translation((*(-(low + high)[:2] / 2), -low[2])) @ block.matrix_world.to_3x3().to_4x4()
-    mesh.transform(Matrix.Diagonal((style.size / width, style.size / depth, style.height / height, 1)) @ to_origin)
-    if block.matrix_world.is_negative:
-        mesh.flip_normals()
-    collection = new_collection(block.name)
-    custom(new_object(mesh.name, mesh, collection))[SLOT] = "solid"
-    return Kit.adopt(collection, style, Profile(), is_carved=True, is_shelved=True)
 
 
 def uv_templates(kit: Kit) -> dict[str, Image]:

@@ -145,7 +145,7 @@ def _as_sprites(portrait: Portrait, rendering: Rendering) -> Image:
     blueprint, tile_map, size = portrait.blueprint, portrait.assembly.map, portrait.assembly.size / portrait.unit
     kits = [blueprint.kits[style] for style in blueprint.wall_styles]
     for kit in kits:
-        refuse_unfit(layout, kit.name, kit.style)
+        refuse_unfit(layout, kit.name, kit.style, kit.family)
     rises = list(map(rise_of, kits))
     frame = layout.frame(view, rendering.tile_px or layout.tile_px, rises)
     width, height = picture_size(frame, tile_map.width, tile_map.height)

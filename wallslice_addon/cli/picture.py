@@ -17,7 +17,9 @@ def describe(report: Report) -> str:
     kinds = ", ".join(f"{count:,} {kind}" for kind in KINDS if kind != "wall" and (count := tile_map.count(kind)))
     tapered = plan.per_wall(lambda profile: profile.tapered)
     counts = np.bincount(plan.pieces[~tapered], minlength=4)
-    pieces = [f"{count:,} {piece.name}" for piece, count in zip(piece_set(False).pieces, counts) if not tapered.all()]
+    pieces = [
+        f"{count:,} {piece.name}" for piece, count in zip(piece_set("sliced").pieces, counts) if not tapered.all()
+    ]
     pieces += [f"{tapered.sum():,} tapered"] if tapered.any() else []
     lines = [
         *_picture(report),

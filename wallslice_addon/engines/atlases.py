@@ -58,7 +58,7 @@ def wall_tiles(picture: Picture, tileset: Tileset) -> Iterator[WallTile]:
     profile = sheet.set_for(tileset.tile.style).profile
     for number, key in enumerate(tileset.keys):
         mask = sheet.layout.from_own_bits(key.mask)
-        outline = np.array(footprint(piece_set(profile.tapered).shape(mask, key.kept), profile))
+        outline = np.array(footprint(piece_set(profile.family).shape(mask, key.kept), profile))
         yield WallTile(number, None if key.kept else mask, outline * (sheet.frame.tile, -sheet.frame.tile) + 0.0)
 
 

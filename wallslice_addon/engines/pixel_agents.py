@@ -39,7 +39,8 @@ _GRIDS = ("carpetTiles", "areaTiles")  # the other members that have an item for
 
 def write(export: Export, folder: Path) -> None:
     tile_map = export.assembly.plan.map
-    if "sheet" not in export.request and (reason := EDGE16.objection(export.assembly.plan.profiles[""])):
+    kit = export.assembly.kits[""]
+    if "sheet" not in export.request and (reason := EDGE16.objection(kit.profile, kit.family)):
         raise WallSliceError(f"Pixel Agents chooses walls by their four sides, and {reason}; use another style")
     sheet = with_game_corners(export.bake(BAKING), export.request)
     if sheet.frame != _FRAME or sheet.layout is not EDGE16:

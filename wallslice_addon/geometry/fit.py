@@ -39,7 +39,7 @@ def corner_depths(surface: Surface) -> np.ndarray:
 
 def _wrong_corners(surface: Surface, piece: str, profile: Profile) -> Iterator[str]:
     half_cut = profile.gap / profile.size / np.sqrt(8)
-    shape = dict(piece_set(False).pieces)[piece]
+    shape = dict(piece_set("sliced").pieces)[piece]
     for name, compass, corner, depth in zip(CORNER_NAMES, _COMPASS, shape, corner_depths(surface)):
         if half_cut > TOLERANCE and (depth > half_cut) != (corner == Corner.CUT):
             yield f"wrong corner: {name} ({compass}) should be {'sliced' if corner == Corner.CUT else 'square'}"

@@ -30,7 +30,7 @@ class Post(NamedTuple):
     head: Point
 
 
-def _chain(corner: Corner, edge: float, loop: float, is_round: bool) -> list[Point2]:
+def chain_of(corner: Corner, edge: float, loop: float, is_round: bool) -> list[Point2]:
     """The outline of the north-east part at one height, anticlockwise from loop to loop."""
     if corner == Corner.CUT:
         steps = ARC_SEGMENTS if is_round else 1
@@ -51,16 +51,24 @@ def _place(x: float, y: float, z: float, turns: int) -> Point:
     return round(x, 6) + 0.0, round(y, 6) + 0.0, z
 
 
+def _thinnest(profile: Profile) -> float:
+    return _THINNEST * (2 * ARC_SEGMENTS if profile.round else 1)  # an arc's first step is a small part of it
+
+
+def loop_of(profile: Profile) -> float:
+    """How far the edge loops are from the middle, on the floor."""
+    foot = 0.5 - profile.inset
+    nearest_end = min((0.0, foot), key=lambda end: abs(end - profile.cut))
+    return foot - (nearest_end if abs(nearest_end - profile.cut) < _thinnest(profile) else profile.cut)
+
+
 @lru_cache(256)
 def _part(corner: Corner, profile: Profile, turns: int) -> tuple[Post, list[Post]]:
     """Where the loops of a corner part cross, and its outline."""
     foot, head = 0.5 - profile.inset, 0.5 - profile.inset - profile.taper
-    thinnest = _THINNEST * (2 * ARC_SEGMENTS if profile.round else 1)  # an arc's first step is a small part of it
-    cut = min((0.0, foot), key=lambda end: abs(end - profile.cut))
-    cut = cut if abs(cut - profile.cut) < thinnest else profile.cut
-    low = foot - cut
-    high = head if head - low < thinnest else low
-    feet, heads = _chain(corner, foot, low, profile.round), _chain(corner, head, high, profile.round)
+    low = loop_of(profile)
+    high = head if head - low < _thinnest(profile) else low
+    feet, heads = chain_of(corner, foot, low, profile.round), chain_of(corner, head, high, profile.round)
     posts = [
         Post(_place(*f, 0.0, turns), _place(*h, profile.rise, turns))
         for f, h in zip([(low, low), *feet], [(high, high), *heads])

@@ -73,16 +73,23 @@ def weld(triangles: Triangles) -> Surface:
     points, steps = loose[source], steps[source]
 
     corners = index.reshape(-1, 3)
-    face = np.flatnonzero((corners != np.roll(corners, 1, 1)).all(1))
+    face = _with_three_points(corners)
     corners = corners[face]
     values = np.concatenate([triangles.uvs, *triangles.attributes.values()], 2, dtype=np.float32)[face]
     for axis in range(3):
         corners, values, parent = _split_along(axis, steps, corners, values)
         face = face[parent]
+    if len(whole := _with_three_points(corners)) < len(face):  # a sliver's own apex can lie on its long edge
+        corners, values, face = corners[whole], values[whole], face[whole]
     ends = np.cumsum([2, *(len(attribute.neutral) for attribute in triangles.attributes)])
     uvs, *others = np.split(values.reshape(-1, values.shape[2]), ends[:-1], axis=1)
     sizes, attributes = np.full(len(face), 3, np.int32), dict(zip(triangles.attributes, others))
     return Surface(points, corners.ravel(), uvs, sizes, triangles.materials[face], triangles.smooth[face], attributes)
+
+
+def _with_three_points(corners: np.ndarray) -> np.ndarray:
+    """Blender crashes on custom normals for a face that has one point twice."""
+    return np.flatnonzero((corners != np.roll(corners, 1, 1)).all(1))
 
 
 def _split_along(

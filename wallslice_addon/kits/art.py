@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 from ..geometry.surface import Surface
-from ..styles.style import Profile
+from ..styles.style import Family, Profile
 from .floor import FLOOR
 from .slot import Collider, Slot
 from .slots import slots_of
@@ -38,6 +38,7 @@ class KitArt:
     profile: Profile
     slots: Mapping[str, Sequence[Asset]]
     ground: str  # the material of flat floor
+    family: Family
 
     def is_generated(self, *slots: str) -> bool:
         return all(asset.is_generated for slot in slots for asset in self.slots[slot])
@@ -56,5 +57,5 @@ def generated_asset(slot: Slot, profile: Profile) -> Asset:
 
 def generated_art(profile: Profile) -> KitArt:
     """For work that needs shapes and no materials."""
-    slots = {name: [generated_asset(slot, profile)] for name, slot in slots_of(profile.tapered).items()}
-    return KitArt(profile, slots, FLOOR.name)
+    slots = {name: [generated_asset(slot, profile)] for name, slot in slots_of(profile.family).items()}
+    return KitArt(profile, slots, FLOOR.name, profile.family)

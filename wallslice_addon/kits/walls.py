@@ -1,4 +1,4 @@
-"""The slots of the walls: one for each piece of a sliced or a tapered kit."""
+"""The slots of the walls: one for each piece of a kit."""
 
 from dataclasses import replace
 from functools import cache, lru_cache, partial
@@ -6,7 +6,7 @@ from functools import cache, lru_cache, partial
 from ..geometry import nine_slice
 from ..geometry.surface import Surface
 from ..styles.materials import MaterialSpec, Texture
-from ..styles.style import Profile, Style
+from ..styles.style import Family, Profile, Style
 from ..tiling.shapes import Shape, piece_set
 from .slot import Collider, Slot
 
@@ -32,9 +32,9 @@ def _collider(shape: Shape, profile: Profile) -> Collider:
 
 
 @cache
-def wall_slots(tapered: bool) -> tuple[Slot, ...]:
+def wall_slots(family: Family) -> tuple[Slot, ...]:
     materials = dict(zip(nine_slice.MATERIALS, (_top, _side, _side)))
     return tuple(
         Slot(name, materials, partial(nine_slice.piece, shape), partial(_shell, shape), 0.5, partial(_collider, shape))
-        for name, shape in piece_set(tapered).pieces
+        for name, shape in piece_set(family).pieces
     )

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..core.color import Image
 from ..core.grids import STEPS
-from ..styles.style import Profile
+from ..styles.style import Family, Profile
 from ..tiling.shapes import neighbourhood, piece_set
 from .atlas import Grid, crop
 from .projection import VIEWS, Frame, Projection
@@ -57,7 +57,7 @@ class Layout:
     def from_own_bits(self, mask: int) -> int:
         return sum(1 << DIRECTIONS.index(name) for name, bit in self.bits.items() if mask & bit)
 
-    def objection(self, profile: Profile) -> str:
+    def objection(self, profile: Profile, family: Family) -> str:
         """Why this layout cannot show a kit; empty if it can."""
         return ""
 
@@ -85,7 +85,7 @@ class Layout:
 
     def can_occur(self, key: Key) -> bool:
         """Whether the rules ever keep these corners of a sliced wall square."""
-        return bool(piece_set(False).piece[neighbourhood(self.from_own_bits(key.mask), key.kept)] >= 0)
+        return bool(piece_set("sliced").piece[neighbourhood(self.from_own_bits(key.mask), key.kept)] >= 0)
 
     def rects(self, frame: Frame) -> list[list[int]]:
         return [[col * frame.tile, row * frame.height, frame.tile, frame.height] for _, col, row in self.positions]

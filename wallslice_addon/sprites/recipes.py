@@ -15,6 +15,7 @@ from ..core.color import Image, paste
 from ..core.grids import around, pack_bits
 from ..kits.floor import FLOOR
 from ..kits.slots import FITTINGS
+from ..styles.style import Family
 from ..tiling.shapes import HALVES, Corner, neighbourhood, piece_set, reduced
 from .layout import Key, Layout
 from .projection import Frame
@@ -62,12 +63,12 @@ class _Quarter(NamedTuple):
         return self.x + HALVES[self.corner][0], self.y + HALVES[self.corner][1]
 
 
-def _quarters(layout: Layout, tapered: bool, key: Key) -> list[_Quarter]:
+def _quarters(layout: Layout, family: Family, key: Key) -> list[_Quarter]:
     """The quarters of a tiny map that has this key in the middle, from north to south."""
     walls, kept = layout.example(key)
     size = len(walls)
     masks = reduced(pack_bits(around(np.pad(walls, 1, "edge"), False)))[1:-1, 1:-1]
-    pieces, keys = piece_set(tapered), neighbourhood(masks, kept)
+    pieces, keys = piece_set(family), neighbourhood(masks, kept)
     quarters = []
     for row, col in np.argwhere(walls).tolist():
         whole = Shot(pieces.pieces[pieces.piece[keys[row, col]]].name, int(pieces.turns[keys[row, col]]))
@@ -80,18 +81,18 @@ def _is_on_tile(quarter: _Quarter, halves: int = 2) -> bool:
     return 0 <= quarter.place[0] < 2 and 0 <= quarter.place[1] < halves
 
 
-def keys_of(layout: Layout, tapered: bool) -> list[Key]:
+def keys_of(layout: Layout, family: Family) -> list[Key]:
     """The sheet's own sprites, and then each way in which the corners of a room can differ from them."""
     keys = list(map(Key, layout.masks))
-    for mask in () if tapered else layout.masks:
-        shown = filter(_is_on_tile, _quarters(layout, tapered, Key(mask)))
+    for mask in () if family == "tapered" else layout.masks:
+        shown = filter(_is_on_tile, _quarters(layout, family, Key(mask)))
         cut = sum(1 << quarter.corner for quarter in shown if quarter.state == Corner.CUT)
         keys += filter(layout.can_occur, (Key(mask, kept) for kept in range(1, 16) if (kept & cut) == kept))
     return keys
 
 
 @cache
-def recipes(layout: Layout, tapered: bool, whole: bool) -> dict[Key, Recipe]:
+def recipes(layout: Layout, family: Family, whole: bool) -> dict[Key, Recipe]:
     """How to make each sprite. `whole` is for art whose quarters cannot stand in for each other."""
     whole = whole and layout.shows_whole_walls
     stand_ins: dict[tuple[int, Corner], Shot] = {}
@@ -105,8 +106,8 @@ def recipes(layout: Layout, tapered: bool, whole: bool) -> dict[Key, Recipe]:
         ]
 
     result = {}
-    for key in keys_of(layout, tapered):
-        quarters = _quarters(layout, tapered, key)
+    for key in keys_of(layout, family):
+        quarters = _quarters(layout, family, key)
         shown = [quarter for quarter in quarters if _is_on_tile(quarter, layout.shown_halves)]
         result[key] = Recipe(placed(shown), placed(quarters))
     return result

@@ -3,7 +3,7 @@
 import math
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from ..core.errors import InputError, WallSliceError
 from ..core.files import read_toml, toml_pairs, write_text
@@ -15,6 +15,7 @@ from .patterns import FLOOR_PATTERNS, WALL_PATTERNS
 
 PRESETS = {path.stem: path for path in sorted((Path(__file__).parent / "presets").glob("*.toml"))}
 STYLE_FORMAT = Format()
+Family = Literal["sliced", "tapered", "panelled"]  # which pieces of wall a kit has
 DEFAULT_STYLE = "blocks"
 MAX_SETBACK = 0.45  # inset plus taper; at 0.5 a wall would have no top
 
@@ -46,6 +47,11 @@ class Profile(Settings):
     def tapered(self) -> bool:
         """Whether this makes a tapered kit (15 shapes) rather than a sliced one (4 pieces)."""
         return self.inset + self.taper > 0
+
+    @property
+    def family(self) -> Family:
+        """Of its plain walls."""
+        return "tapered" if self.tapered else "sliced"
 
     @property
     def rise(self) -> float:

@@ -68,9 +68,9 @@ class Plan:
 
     def _look_up(self, table: Callable[[PieceSet], np.ndarray]) -> np.ndarray:
         """Each wall's row of a table, from the pieces of its own kit."""
-        rows = table(piece_set(False)).take(self.neighbourhoods, axis=0)
+        rows = table(piece_set("sliced")).take(self.neighbourhoods, axis=0)
         if (tapered := self.per_wall(lambda profile: profile.tapered)).any():
-            rows[tapered] = table(piece_set(True))[self.neighbourhoods[tapered]]
+            rows[tapered] = table(piece_set("tapered"))[self.neighbourhoods[tapered]]
         return rows
 
     @cached_property
@@ -93,15 +93,25 @@ class Plan:
         bare = self.corners == Corner.CUT
         if inset.any():
             bare |= inset[:, None] & (self.corners != Corner.FULL)
+        return self._ground_under(bare, self.corners)
+
+    @cached_property
+    def ground_under_relief(self) -> np.ndarray:
+        """The same for panelled walls, whose relief shows the floor along every face."""
+        corners = piece_set("panelled").corners[self.neighbourhoods]
+        return self._ground_under(corners != Corner.FULL, corners)
+
+    def _ground_under(self, bare: np.ndarray, corners: np.ndarray) -> np.ndarray:
         ground = np.full(bare.shape, NONE, np.int16)
         floors, others = around(self.map.floors, NONE), around(self.group, 0)
         for corner in range(4):
             which = np.flatnonzero(bare[:, corner])
-            ground[which, corner] = self._ground_at(corner, which, floors, others)
+            is_inner = corners[which, corner] == Corner.INNER
+            ground[which, corner] = self._ground_at(corner, which, is_inner, floors, others)
         return ground
 
     def _ground_at(
-        self, corner: int, which: np.ndarray, floors: list[np.ndarray], others: list[np.ndarray]
+        self, corner: int, which: np.ndarray, is_inner: np.ndarray, floors: list[np.ndarray], others: list[np.ndarray]
     ) -> np.ndarray:
         """`floors` and `others` hold each cell's neighbouring floors and groups."""
         cells = np.divmod(self.walls[which], self.map.width)
@@ -117,7 +127,6 @@ class Plan:
         foreign_before, foreign_diagonal, foreign_after = (
             (others[direction][cells] > 0) & (others[direction][cells] != own) for direction in directions
         )
-        is_inner = self.corners[which, corner] == Corner.INNER
         is_hemmed = foreign_before | foreign_after | (is_inner & foreign_diagonal)
         any_floor = np.where(diagonal != NONE, diagonal, self.map.first("floor"))
         return np.select([chosen != NONE, is_hemmed, is_inner], [chosen, any_floor, diagonal], NONE)

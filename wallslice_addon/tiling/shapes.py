@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..styles.style import Family
+
 N, NE, E, SE, S, SW, W, NW = (1 << bit for bit in range(8))
 SIDES = N | E | S | W
 CORNER_NAMES = "abcd"
@@ -22,7 +24,7 @@ HALVES = ((1, 0), (0, 0), (0, 1), (1, 1))
 class Corner(IntEnum):
     CUT = 0
     SQUARE = 1
-    # Only tapered walls reach out to their neighbours:
+    # Only tapered and panelled walls reach out to their neighbours:
     BEFORE = 2
     AFTER = 3
     INNER = 4  # to both, but not to the diagonal
@@ -38,7 +40,7 @@ class Piece(NamedTuple):
 
 
 class PieceSet(NamedTuple):
-    """The pieces of a sliced or a tapered kit. Its tables are indexed by `neighbourhood`."""
+    """The pieces of one family of kits. Its tables are indexed by `neighbourhood`."""
 
     pieces: tuple[Piece, ...]
     piece: np.ndarray
@@ -61,16 +63,17 @@ def reduced(mask: np.ndarray) -> np.ndarray:
     return sides | (mask & side_before & side_after)
 
 
-def _corner_table(tapered: bool) -> np.ndarray:
+def _corner_table(family: Family) -> np.ndarray:
     key = np.arange(16 << 8)
     columns = []
     for corner, bits in enumerate(AROUND):
         before, diagonal, after = ((key & bit) > 0 for bit in bits)
-        if tapered:
-            cases = [before & after & diagonal, before & after, before, after]
-            columns.append(np.select(cases, [Corner.FULL, Corner.INNER, Corner.BEFORE, Corner.AFTER]))
+        is_kept = ((key & (1 << (8 + corner))) > 0) & (family != "tapered")
+        if family == "sliced":
+            columns.append(before | after | is_kept)
         else:
-            columns.append(before | after | ((key & (1 << (8 + corner))) > 0))
+            cases = [before & after & diagonal, before & after, before, after, is_kept]
+            columns.append(np.select(cases, [Corner.FULL, Corner.INNER, Corner.BEFORE, Corner.AFTER, Corner.SQUARE]))
     return np.stack(columns, 1).astype(np.uint8)
 
 
@@ -93,12 +96,24 @@ _TAPERED = {
     "spur": S,
     "peak": 0,
 }
+# A panelled wall also keeps the corners of rooms square. The bits of those come above its mask.
+_A, _B, _C, _D = (1 << bit for bit in range(8, 12))
+_PANELLED = {
+    "square shoulder": S | SW | W | _A,
+    "square bend": S | W | _A,
+    "square spur": S | _A | _B,
+    "spur cut east": S | _B,
+    "spur cut west": S | _A,
+    "square peak": _A | _B | _C | _D,
+    "peak cut once": _B | _C | _D,
+    "peak cut twice": _C | _D,
+} | _TAPERED
 
 
 @cache
-def piece_set(tapered: bool) -> PieceSet:
-    corners = _corner_table(tapered)
-    masks = _TAPERED if tapered else _SLICED
+def piece_set(family: Family) -> PieceSet:
+    corners = _corner_table(family)
+    masks = {"sliced": _SLICED, "tapered": _TAPERED, "panelled": _PANELLED}[family]
     pieces = tuple(Piece(name, tuple(map(Corner, corners[mask]))) for name, mask in masks.items())
     # -1 stands for the shapes that the rules never ask for.
     piece, turns = np.full(len(corners), -1, np.int8), np.zeros(len(corners), np.uint8)

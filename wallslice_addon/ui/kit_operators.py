@@ -8,6 +8,8 @@ from bpy.types import Context, Event, Menu
 from .. import api
 from ..api.options import Gap
 from ..blender import workshop
+from ..blender.kit import Kit
+from ..blender.model_files import IMPORTERS
 from ..kits.slots import slots_of
 from ..styles.style import DEFAULT_STYLE, PRESETS, Profile, load_style
 from . import state
@@ -17,6 +19,10 @@ from .workshop import enter_workshop, leave_workshop, show_if_unused
 
 _props: Any = bpy.props
 _STYLES = [(name, name.title(), path.read_text().splitlines()[0].strip("# .")) for name, path in PRESETS.items()]
+
+
+def _made(kit: Kit) -> str:
+    return f"Made {kit.collection.name} from {kit.taken_for}"
 
 
 def _user(context: Context) -> api.KitUser:
@@ -85,17 +91,19 @@ class UseCollection(Action):
 
 
 class LoadKit(Action):
-    """Use a style file, or the kit in another .blend file"""
+    """Use a style file, the kit in another .blend file, or a model file of one wall or block"""
 
     bl_idname = "wallslice.load_kit"
     bl_label = "Load Style or Kit"
-    __annotations__ = FILEPATH | file_filter(".toml", ".blend")
+    __annotations__ = FILEPATH | file_filter(".toml", ".blend", *IMPORTERS)
 
     def invoke(self, context: Context, event: Event) -> Outcome:
         return self.browse(context)
 
-    def act(self, context: Context) -> None:
-        self.warn(api.load_kit(_user(context), absolute(self.filepath)).notes)
+    def act(self, context: Context) -> str:
+        kit, notes = api.load_kit(_user(context), absolute(self.filepath))
+        self.warn(notes)
+        return _made(kit) if kit.taken_for else f"Loaded {kit.collection.name}"
 
 
 class SaveStyle(Action):
@@ -151,7 +159,7 @@ class ResetKit(Action):
 
 
 class SliceMesh(Action):
-    """Make a kit from the selected block: its corners are cut and capped, and its UVs and materials kept"""
+    """Make a kit from the selected wall or block, with its UVs and materials"""
 
     bl_idname = "wallslice.slice_mesh"
     bl_label = "Slice My Mesh"
@@ -162,7 +170,7 @@ class SliceMesh(Action):
         kit, notes = api.slice_mesh(_user(context), block)
         show_if_unused(context, kit)
         self.warn(notes)
-        return f"Made {kit.collection.name}"
+        return _made(kit)
 
 
 class AssignPiece(Action):
@@ -172,7 +180,7 @@ class AssignPiece(Action):
     bl_label = "Use Mesh as Piece"
     needs = ("kit", "mesh", "object mode")
     __annotations__ = {
-        "piece": _props.EnumProperty(name="Piece", items=[(name, name.title(), "") for name in slots_of(False)]),
+        "piece": _props.EnumProperty(name="Piece", items=[(name, name.title(), "") for name in slots_of("sliced")]),
         "as_variant": _props.BoolProperty(
             name="As Variant", description="Keep the present mesh too, and mix the two", options={"SKIP_SAVE"}
         ),

@@ -67,7 +67,7 @@ def _crosses(level: Level, body: Body) -> np.ndarray:
 def _example(level: Level, profiles: dict[str, Profile], style: str, near: Cell) -> tuple[list[float], int] | None:
     """The place and turn of the wall of this style that has the most cuts, among those near a cell."""
     tile_map, kits, reach = level.built_map, {name: generated_art(each) for name, each in profiles.items()}, _NEAR
-    walls = [slot.name for slot in wall_slots(profiles[style].tapered)]  # ever more cuts
+    walls = [slot.name for slot in wall_slots(profiles[style].family)]  # ever more cuts
     while True:
         part = assemble_part(tile_map, kits, level.rules, Region(*near, 1, 1).grown(reach))
         found = [each for each in part.placements if each.key.look.style == style and each.key.slot in walls]

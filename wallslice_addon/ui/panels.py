@@ -253,7 +253,7 @@ class SpritesPanel(_Panel):
         row.operator(bake.BakeSprites.bl_idname, icon="RENDER_STILL")
         bake.draw_result(layout, scale=5)
         if kit:
-            refuse_unfit(LAYOUTS[settings.layout], kit.name, kit.style)
+            refuse_unfit(LAYOUTS[settings.layout], kit.name, kit.style, kit.family)
 
 
 class LayersPanel(_Folded):

@@ -1,0 +1,136 @@
+"""Bends one straight wall round every shape of wall.
+
+A panel is one tile's length of wall face. Its points are (u along the wall from 0 to 1, depth behind its
+frontmost point, z). It is bent and never capped, so its UVs, colours and trims run on round each corner.
+Its relief goes inwards from the plain wall's outline, so the gaps and collision do not depend on it. A plain
+core behind it keeps daylight out. As in `nine_slice`, each corner is written as the north-east one and turned.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from ..styles.style import Profile
+from ..tiling.shapes import Corner, Shape
+from .clipping import clipped
+from .nine_slice import Point2, chain_of, loop_of
+from .surface import NORMALS, TURNS, Polygon, Surface, flat
+from .weld import Triangles, weld
+
+_MAX_SHARE = 0.9  # of a thin wall's half that the relief may take
+_LEAST_DEPTH = 0.004  # of the core, which would otherwise flicker through a flat wall
+_SNAP = 1e-4
+_MITRE = math.tan(math.pi / 8)  # how far a straight cut's ends move along the sides, for each unit of depth
+
+
+class _Stretch(NamedTuple):
+    """A straight part of an outline, the same part of the core's, and the length of panel that it takes."""
+
+    outer: np.ndarray
+    inner: np.ndarray
+    start: float
+    end: float
+
+
+class Bender:
+    """Makes the walls of one panel and one profile."""
+
+    def __init__(self, wall: Surface, profile: Profile, core_material: int) -> None:
+        """`wall` is the front half of a wall that faces south and spans a tile, in tiles."""
+        self._profile, self._core_material = profile, core_material
+        self._edge = 0.5 - profile.inset
+        front = wall.points[:, 1].min()
+        modelled = max(np.ptp(wall.points[:, 1]), _LEAST_DEPTH)
+        self._relief = min(modelled, _MAX_SHARE * (self._edge - profile.taper))
+        self._depth = self._relief + profile.taper
+        lean = np.array([[1, 0, 0], [0, self._relief / modelled, 0], [0, profile.taper / profile.rise, 1]])
+        art = Triangles.of(wall.moved((0.5, -front, 0)).transformed(lean))
+        self._closed = Triangles.joined([art, self._core()])
+        along = self._closed.points[..., 0]
+        self._open = self._closed.take((along.max(1) > _SNAP) & (along.min(1) < 1 - _SNAP))
+        self._quarters = {corner: self._quarter(corner) for corner in Corner}
+
+    def wall(self, shape: Shape) -> Surface:
+        turned = [self._quarters[corner].transformed(TURNS[turns]) for turns, corner in enumerate(shape)]
+        return weld(Triangles.joined(list(map(Triangles.of, turned))))
+
+    def _core(self) -> Triangles:
+        rise = self._profile.rise
+        points = [
+            (0.0, self._relief, 0.0),
+            (1.0, self._relief, 0.0),
+            (1.0, self._depth, rise),
+            (0.0, self._depth, rise),
+        ]
+        return Triangles.of(Surface.of([Polygon(points, [(u, z) for u, _, z in points], self._core_material)]))
+
+    def _quarter(self, corner: Corner) -> Surface:
+        mass = Triangles.of(Surface.of(list(self._mass(corner))))
+        return weld(Triangles.joined([*self._faces(corner), mass]))
+
+    def _faces(self, corner: Corner) -> Iterator[Triangles]:
+        """Where a face meets a neighbour's, it keeps the panel's end, which a doorway shows."""
+        edge, core = self._edge, self._edge - self._depth
+        if corner == Corner.BEFORE:
+            yield self._bent(self._closed, _north(edge, core, until=0))
+        elif corner == Corner.AFTER:
+            yield self._bent(self._closed, _east(edge, core, since=0))
+        elif corner == Corner.INNER:  # both run on to the mitre
+            yield clipped(self._bent(self._closed, _north(edge, core, until=core)), (1, -1, 0), 0)
+            yield clipped(self._bent(self._closed, _east(edge, core, since=core)), (-1, 1, 0), 0)
+        elif corner != Corner.FULL:
+            yield from self._round_the_corner(corner)
+
+    def _round_the_corner(self, corner: Corner) -> Iterator[Triangles]:
+        """From the middle of one panel to the middle of the next, by length."""
+        outer, inner = (np.array(self._outline(corner, depth)) for depth in (0, self._depth))
+        lengths = np.cumsum([0, *np.linalg.norm(np.diff(outer, axis=0), axis=1)])
+        for number, (start, end) in enumerate(pairwise(0.5 + lengths / lengths[-1])):
+            for copy in (0, 1):
+                if min(end, copy + 1) - max(start, copy) > _SNAP:
+                    ends = slice(number, number + 2)
+                    yield self._bent(self._open, _Stretch(outer[ends], inner[ends], start - copy, end - copy))
+
+    def _outline(self, corner: Corner, depth: float) -> list[Point2]:
+        """Of the quarter at this depth, anticlockwise from the east to the north."""
+        edge = self._edge - depth
+        loop = loop_of(self._profile) - (0 if self._profile.round else _MITRE * depth)
+        chain = chain_of(corner, edge, min(max(loop, 0), edge), self._profile.round)
+        chain = chain if corner == Corner.CUT else chain[1:-1]
+        return [(chain[0][0], 0.0), *chain, (0.0, chain[-1][1])]
+
+    def _bent(self, panel: Triangles, stretch: _Stretch) -> Triangles:
+        part = clipped(clipped(panel, (1, 0, 0), stretch.start), (-1, 0, 0), -stretch.end)
+        along = ((part.points[..., 0] - stretch.start) / (stretch.end - stretch.start))[..., None]
+        outer, inner = (ends[0] + along * (ends[1] - ends[0]) for ends in (stretch.outer, stretch.inner))
+        level = outer + (inner - outer) * part.points[..., 1:2] / self._depth
+        attributes = dict(part.attributes)
+        if NORMALS in attributes:
+            x, y = (stretch.outer[1] - stretch.outer[0]) / math.dist(*stretch.outer)
+            attributes[NORMALS] = attributes[NORMALS] @ np.array([[x, y, 0], [-y, x, 0], [0, 0, 1]])
+        return replace(part, points=np.concatenate([level, part.points[..., 2:]], 2), attributes=attributes)
+
+    def _mass(self, corner: Corner) -> Iterator[Polygon]:
+        """The core's cap, and its faces in the tile's sides, which a joined wall hides."""
+        rise, material = self._profile.rise, self._core_material
+        feet = [(x, y, 0.0) for x, y in self._outline(corner, self._relief)]
+        heads = [(x, y, rise) for x, y in self._outline(corner, self._depth)]
+        for (foot, next_foot), (head, next_head) in zip(pairwise(feet), pairwise(heads)):
+            yield flat([(0.0, 0.0, rise), head, next_head], material)
+            if any(head[axis] == next_head[axis] == 0.5 for axis in (0, 1)):
+                points = [foot, next_foot, next_head, head]
+                yield Polygon(points, [(x + y, z) for x, y, z in points], material)
+
+
+def _north(edge: float, core: float, until: float) -> _Stretch:
+    """The north face, from the tile's east side."""
+    return _Stretch(np.array([(0.5, edge), (until, edge)]), np.array([(0.5, core), (until, core)]), 0, 0.5 - until)
+
+
+def _east(edge: float, core: float, since: float) -> _Stretch:
+    """The east face, up to the tile's north side."""
+    return _Stretch(np.array([(edge, since), (edge, 0.5)]), np.array([(core, since), (core, 0.5)]), 0.5 + since, 1)
