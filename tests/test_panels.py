@@ -52,6 +52,7 @@ def save_wall(path="wall.glb"):
     wall = bought_wall()
     wall.location, wall.rotation_euler.z = (700, -300, 50), np.pi / 2
     write = {".glb": bpy.ops.export_scene.gltf, ".fbx": bpy.ops.export_scene.fbx, ".obj": bpy.ops.wm.obj_export}
+    write[".blend"] = bpy.ops.wm.save_as_mainfile
     options = {"export_apply": True} if path.endswith(".glb") else {}
     write[Path(path).suffix](filepath=str(Path(path).absolute()), **options)
     bpy.ops.wm.read_homefile(use_empty=True)
@@ -134,7 +135,7 @@ def test_collision_is_that_of_the_plain_kit():
     assert Path("art/map.tscn").read_text() == Path("plain/map.tscn").read_text()
 
 
-@pytest.mark.parametrize("suffix", ["glb", "fbx", "obj"])
+@pytest.mark.parametrize("suffix", ["glb", "fbx", "obj", "blend"])
 def test_any_format_scale_origin_and_facing(suffix, capsys):
     wall, before = save_wall(f"wall.{suffix}"), census()
     assert main(["build", str(write_map(["#"])), "--kit", wall, "-o", "a.glb"]) == 0
@@ -212,6 +213,23 @@ def test_the_walls_follow_the_panel_and_an_edited_one_stays(level):
     artist.reopen()
     assert "trim panel" in bpy.data.meshes
     assert_shows_the_scene(api.levels()[0])
+
+
+def test_the_pieces_of_a_block_follow_it(level):
+    kit = api.slice_mesh(api.KitUser(bpy.context.scene, level), add_box("crate", (0, 0, 1), (2, 2, 2))).kit
+    for vertex in kit.pieces()["solid"][0].data.vertices:
+        vertex.co.z *= 1.5
+    api.rebuild(level)
+    assert max(vertex.co.z for vertex in kit.pieces()["pillar"][0].data.vertices) == pytest.approx(1.5)
+
+
+def test_hulls_beside_the_pieces_are_not_variants():
+    for name in ("solid", "corner", "end", "pillar", "UCX_solid_00", "pillar-colonly"):
+        add_box(name, (0, 0, 0.5), (1, 1, 1))
+    artist.save("kit.blend")
+    bpy.ops.wm.read_homefile(use_empty=True)
+    kit = api.load_kit(api.KitUser(bpy.context.scene), "kit.blend").kit
+    assert [len(variants) for variants in kit.pieces().values()] == [1] * 4
 
 
 def test_instances_share_the_pieces(level):

@@ -12,7 +12,6 @@ from ..blender.blueprint import Blueprint
 from ..blender.kit import Kit
 from ..blender.kit_files import load_kit
 from ..blender.level import Level
-from ..blender.model_files import IMPORTERS
 from ..blender.own_kits import check_fit
 from ..blender.scratch import Scratch, scratch
 from ..blender.shown import Portrait, bring_up_to_date, portray_level, portray_map
@@ -75,7 +74,7 @@ def opened(source: LevelSource, request: Request, fallback_style: str = "") -> I
                 portray_map(Blueprint(found.name, found.map, kits, request.read(Rules))),
                 list(found.notes),
             )
-            if Path(request.read(Styling).kit).suffix.lower() in IMPORTERS:
+            if kits[""].taken_for:
                 notes.append(f"took {kits[''].name} for {kits[''].taken_for}")
             style = kits[""].name if "kit" in request else main
         for kit in set(portrait.blueprint.kits.values()):

@@ -33,7 +33,7 @@ class Styling(Gap):
     heading = "choosing a style or kit"
     style: str = setting("", f"A built-in style ({', '.join(PRESETS)}) or a style file", subtype="style")
     kit: str = setting(
-        "", "Your own wall or block (.glb, .gltf, .fbx, .obj), or a kit as FILE.blend[:Collection]", subtype="path"
+        "", "One wall or block (.glb, .gltf, .fbx, .obj, .blend), or a kit as FILE.blend[:Collection]", subtype="path"
     )
 
 

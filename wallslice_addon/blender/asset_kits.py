@@ -1,6 +1,5 @@
 """Makes a kit from one wall or one block, as it comes from an asset pack."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -15,19 +14,18 @@ from ..geometry.wall_assets import find_wall, is_wall
 from ..styles.style import Profile, Style
 from . import meshes
 from .access import custom, put
-from .kit import Kit, made_for, new_collection
+from .kit import Kit, is_hull, made_for, new_collection
 from .names import MADE_FOR, PANEL, SLOT
 from .scratch import all_or_nothing, free_name, new_object
 
 _CORE_COLOR = "#34323B"  # the mass behind the coping should be dark and quiet
-_COLLIDER = re.compile(r"^U(CX|BX|SP|CP)_|-(conv)?colonly$")  # as Unreal and Godot name them
 
 
 @all_or_nothing()
 def kit_from_asset(name: str, objects: Sequence[Object], style: Style) -> Kit:
     """It is scaled to the tile. The objects themselves are not changed."""
     parts = [each for each in objects if each.type == "MESH"]
-    asset = _joined([each for each in parts if not (each.hide_render or _COLLIDER.search(each.name))] or parts)
+    asset = _joined([each for each in parts if not (each.hide_render or is_hull(each))] or parts)
     width, depth, height = np.ptp(meshes.points_of(asset), axis=0).tolist() if asset.polygons else (0, 0, 0)
     if min(max(width, depth), height) < 1e-6:
         raise WallSliceError(f"{name} is {width:.3g} x {depth:.3g} x {height:.3g}; a wall or a block needs height")

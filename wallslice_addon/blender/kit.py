@@ -21,15 +21,14 @@ from ..kits.slot import Slot
 from ..kits.slots import material_specs, slots_of
 from ..kits.walls import TOP, wall_slots
 from ..styles.style import Family, Profile, Style, load_style, style_name
-from ..tiling.shapes import Shape, piece_set
+from ..tiling.shapes import piece_set
 from . import fingerprints, kit_materials, kit_upgrades, materials, meshes
 from .access import Properties, custom, marked, mesh_in, put
-from .carving import carve
 from .kit_materials import MATERIAL
 from .names import KIT, MADE_FOR, PANEL, PIECE, SLOT, SPARE, WEIGHT
 from .ownership import Holding, Holdings, discard, read_holdings, stored_holdings
-from .panels import PanelShaper
 from .scratch import free_name, new_object
+from .shapers import Carver, Generator, PanelShaper, Shaper
 from .stored import blend_folder, is_linked, is_readable, read_document, writable_document
 
 KIT_FORMAT = Format((kit_upgrades.kit_from_1,))
@@ -132,7 +131,7 @@ class Kit:
 
     @property
     def taken_for(self) -> str:
-        """What the artist's mesh was taken for, if the kit was made from one."""
+        """What the artist's mesh was taken for, if the kit was made from one in this file."""
         return str(self.data.get("taken_for", ""))
 
     @property
@@ -227,13 +226,12 @@ class Kit:
 
     def _recipe(self) -> str:
         """What the pieces that follow the settings are made from."""
-        panel, profile = self.panel, _profile_text(self.style)
-        if not panel:
+        source, profile = self._source_mesh(), _profile_text(self.style)
+        if not source:
             return profile
-        shown = [each and each.name_full for each in meshes.shown_materials(panel)]
-        return profile + fingerprints.of_values(
-            fingerprints.of_mesh(mesh_in(panel)), fingerprints.of_shaping(panel), shown
-        )
+        shown = [each and each.name_full for each in meshes.shown_materials(source)]
+        mesh, shaping = fingerprints.of_mesh(mesh_in(source)), fingerprints.of_shaping(source)
+        return profile + fingerprints.of_values(mesh, shaping, shown)
 
     def has_new_images(self) -> bool:
         return not is_linked(self.collection) and kit_materials.has_new_images(self.held, self.style)
@@ -336,49 +334,38 @@ class Kit:
         return walls[0] if is_shared else None
 
     def _shape(self, held: Holdings, wall_materials: list[Material | None] | None) -> None:
-        style, found = self.style, self.objects()
-        shapes = dict(piece_set(self.family).pieces)
-        block = next(iter(found.get("solid", ())), None) if self.data["is_carved"] else None
-        recipe, bend, members = self._recipe(), self._bending(held), self._members()
+        found, members, recipe = self.objects(), self._members(), self._recipe()
+        walls = {slot.name for slot in wall_slots(self.family)}
+        generator, wall_shaper = Generator(self.style), self._wall_shaper(held)
         for position, slot in enumerate(slots_of(self.family).values()):
+            is_wall, key = slot.name in walls, PIECE + slot.name
             if not found[slot.name]:
-                held[PIECE + slot.name] = self._new_piece(
-                    slot, position, held, wall_materials if slot.name in shapes else None
-                )
-            holding = held.get(PIECE + slot.name)
-            if not holding or holding.is_reshaped():
+                held[key] = self._new_piece(slot, position, held, wall_materials if is_wall else None)
+            holding, shaper = held.get(key), wall_shaper if is_wall else generator
+            if not holding or holding.details.get("profile") == recipe or holding.is_reshaped():
                 continue
-            if holding.details.get("profile") != recipe or block:
-                self._unshare(holding)
-            size, height = self._made_for(block) if block and slot.name in shapes else (style.size, style.height)
-            if bend and slot.name in shapes:
-                if holding.details.get("profile") != recipe:
-                    bend(holding, shapes[slot.name])
-                holding.details = {"profile": recipe}
-            elif block and slot.name in shapes:
-                self._carve(holding, block, shapes[slot.name], replace(style, size=size, height=height))
-                holding.details = {"profile": recipe}
-            else:
-                self._generate(holding, slot, style)
-                holding.details = {"profile": recipe, "shows": _profile_text(style)}
+            self._unshare(holding)
+            shaper.shape(holding, slot)
+            holding.details = {"profile": recipe} | (
+                {"shows": _profile_text(self.style)} if shaper == generator else {}
+            )
             for each in (each for each in [holding.block, *members] if each.data == holding.block.data):
-                custom(each)[MADE_FOR] = made_for(size, height)
+                custom(each)[MADE_FOR] = made_for(shaper.profile.size, shaper.profile.height)
 
-    @staticmethod
-    def _generate(holding: Holding, slot: Slot, style: Style) -> None:
-        if holding.details.get("shows") != _profile_text(style):
-            surface = slot.editable(style).scaled(style.size)
-            meshes.fill(mesh_in(holding.block), surface)
-            holding.mesh = fingerprints.of_surface(surface)
+    def _wall_shaper(self, held: Holdings) -> Shaper:
+        source, style = self._source_mesh(), self.style
+        if not source:
+            return Generator(style)
+        size, height = self._made_for(source)
+        if source == self.panel:
+            return PanelShaper(style, source, (size, height), held[MATERIAL + TOP].block)
+        return Carver(replace(style, size=size, height=height), source)
 
-    def _bending(self, held: Holdings) -> Callable[[Holding, Shape], None] | None:
-        """What gives a piece its shape, if the kit has a panel."""
-        panel = self.panel
-        if not panel:
+    def _source_mesh(self) -> Object | None:
+        """The artist's panel or block, if the walls are made from one."""
+        if not self.data["is_carved"]:
             return None
-        size, height = self._made_for(panel)
-        to_tiles = np.diag([1 / size, 1 / size, self.style.rise / height])
-        return PanelShaper(panel, to_tiles, self.style, held[MATERIAL + TOP].block).shape
+        return self.panel or next(iter(self.objects().get("solid", ())), None)
 
     def _unshare(self, holding: Holding) -> None:
         """Walls that have become the artist's objects must not change with the kit."""
@@ -390,15 +377,6 @@ class Kit:
             mesh.name, copy.name = free_name(bpy.data.meshes, f"{name[:46]} (in use)"), name
             for each in (each for each in members if each.data == mesh):
                 each.data = copy
-
-    @staticmethod
-    def _carve(holding: Holding, block: Object, shape: Shape, profile: Profile) -> None:
-        target = mesh_in(holding.block)
-        carve(mesh_in(block), target, shape, profile)
-        holding.mesh = fingerprints.of_mesh(target)
-        if list(target.materials) == holding.materials:  # otherwise they are the artist's choice
-            holding.materials = meshes.shown_materials(block)
-            meshes.set_materials(target, holding.materials)
 
     def _new_piece(self, slot: Slot, position: int, held: Holdings, shown: list[Material | None] | None) -> Holding:
         mesh = meshes.new_mesh(f"{self.name} {slot.name}")
@@ -451,11 +429,18 @@ def choose_kit(scene: Scene, kit: Kit) -> None:
     custom(scene)[KIT] = kit.collection
 
 
+def is_hull(mesh_object: Object) -> bool:
+    """Whether its name marks it as collision, for Unreal or Godot."""
+    return bool(re.search(r"^U(CX|BX|SP|CP)_|-(conv)?colonly$", mesh_object.name))
+
+
 def slot_of(candidate: Object) -> str:
     """By our label, or else by the last word of its name that is a piece of wall."""
     if candidate.type != "MESH":
         return ""
     if SLOT in custom(candidate):
         return str(custom(candidate)[SLOT])
+    if is_hull(candidate):
+        return ""
     words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", candidate.name).lower())
     return next((word for word in reversed(words) if word in dict(piece_set("sliced").pieces)), "")

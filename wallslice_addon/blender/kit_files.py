@@ -7,7 +7,7 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Collection, Object
+from bpy.types import Collection, Object, Scene
 
 from ..core.errors import InputError, WallSliceError
 from ..core.files import note_input
@@ -18,7 +18,7 @@ from .access import custom, mesh_in, unit_of
 from .asset_kits import kit_from_asset
 from .kit import Kit, made_for, new_collection, slot_of
 from .kit_art import model_of
-from .model_files import IMPORTERS, imported
+from .model_files import IMPORTERS, import_model, imported
 from .names import KIT, MADE_FOR
 from .scratch import scratch
 
@@ -29,11 +29,7 @@ _NEEDED = "meshes with solid, corner, end and pillar in their names"
 def load_kit(path: Path, style: Style, wanted: str = "") -> Kit:
     """Appends the file's kit, or the collection `wanted`. `style` fills in what it does not say."""
     if path.suffix.lower() in IMPORTERS:
-        with imported(path) as objects:
-            try:
-                return kit_from_asset(path.stem, objects, style)
-            except WallSliceError as error:
-                raise InputError(path, str(error)) from None
+        return _kit_of_asset(path, style)
     note_input(path)
     with scratch():
         names = _kit_collections(path)
@@ -52,9 +48,32 @@ def load_kit(path: Path, style: Style, wanted: str = "") -> Kit:
         collection = new_collection(path.stem)
         for piece in _append(path, "objects", list(loose)).values():
             collection.objects.link(piece)
-    else:
+    elif loose:
         raise InputError(path, f"has no kit: a kit is four {_NEEDED}")
-    return as_kit(collection, style, unit, is_shelved=True)
+    else:
+        return _kit_of_asset(path, style)
+    kit = as_kit(collection, style, unit, is_shelved=True)
+    kit.writable().pop("taken_for", None)  # that was said when it was made
+    return kit
+
+
+def _kit_of_asset(path: Path, style: Style) -> Kit:
+    """The whole file is one wall or block."""
+    with imported(lambda scene: _fill(scene, path)) as objects:
+        if not any(each.type == "MESH" for each in objects):
+            raise InputError(path, f"has no kit: a kit is one wall or block, or four {_NEEDED}")
+        try:
+            return kit_from_asset(path.stem, objects, style)
+        except WallSliceError as error:
+            raise InputError(path, str(error)) from None
+
+
+def _fill(scene: Scene, path: Path) -> None:
+    if path.suffix.lower() in IMPORTERS:
+        import_model(path, scene)
+    else:
+        for each in _append(path, "objects").values():
+            scene.collection.objects.link(each)
 
 
 def as_kit(collection: Collection, style: Style, unit: float, is_shelved: bool = False) -> Kit:
