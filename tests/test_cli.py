@@ -170,7 +170,9 @@ def test_every_level_of_a_collection_and_every_style():
 def start_slow_batch(maps):
     arguments = command("render", maps, "-o", "out/{name}.png", "--resolution", 200, "--samples", 8)
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    batch = subprocess.Popen(arguments, text=True, env=environment(), start_new_session=True, **pipes)
+    # A shell's background job ignores Ctrl-C, and would hand that on.
+    own = {"start_new_session": True, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    batch = subprocess.Popen(arguments, text=True, env=environment(), **own, **pipes)
     assert "wrote out/0.png" in batch.stdout.readline()
     return batch, arguments
 

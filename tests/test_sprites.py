@@ -15,7 +15,13 @@ from wallslice_addon.sprites import atlas
 from wallslice_addon.sprites.layouts import LAYOUTS
 from wallslice_addon.styles.style import PRESETS, load_style
 
-PAIRS = [(layout, style) for layout in LAYOUTS for style in PRESETS if not LAYOUTS[layout].objection(load_style(style))]
+STYLES = {name: load_style(name) for name in PRESETS}
+PAIRS = [
+    (layout, name)
+    for layout in LAYOUTS
+    for name, style in STYLES.items()
+    if not LAYOUTS[layout].objection(style, style.family)
+]
 EVERYTHING = [*all_neighbourhoods(), *ROOMS]
 
 

@@ -73,7 +73,7 @@ class Bender:
         return weld(Triangles.joined([*self._faces(corner), mass]))
 
     def _faces(self, corner: Corner) -> Iterator[Triangles]:
-        """Where a face meets a neighbour's, it keeps the panel's end, which a doorway shows."""
+        """Where a face meets a neighbour's, it keeps the panel's end, which an opening shows."""
         edge, core = self._edge, self._edge - self._depth
         if corner == Corner.BEFORE:
             yield self._bent(self._closed, _north(edge, core, until=0))
