@@ -112,7 +112,9 @@ def assign_piece(kit: Kit, mesh_object: Object, slot: str, as_variant: bool = Fa
     """Uses a mesh in one of the kit's slots. What it replaces stays in the kit as a spare if there is work in it."""
     _refuse_part(mesh_object)
     if slot not in kit.objects():
-        raise WallSliceError(f"{kit.name} has no {slot}: a kit with inset or taper has other pieces of wall")
+        raise WallSliceError(
+            f"{kit.name} has no {slot}: a kit with full detail, inset or taper has other pieces of wall"
+        )
     with busy():
         kit.assign(mesh_object, slot, as_variant, unit_of(current_scene()))
         return (*set_aside_notes(restyling.rebuild_users(kit)), *check_fit(kit))

@@ -1,4 +1,4 @@
-"""The rule of floors. Modelled ones are placed like any piece; flat ones, and the ground beside walls, are areas."""
+"""The rules of floors and of the ground beside walls. Modelled ones are placed like any piece; flat ones are areas."""
 
 from collections.abc import Iterator, Mapping
 from itertools import product
@@ -8,7 +8,7 @@ import numpy as np
 from ..core.grids import groups
 from ..geometry import nine_slice
 from ..kits.art import KitArt
-from ..kits.floor import FLOOR
+from ..kits.floor import FLOOR, GROUND_NAMES
 from ..maps.tilemap import NONE
 from ..tiling.plan import Plan
 from ..tiling.shapes import Corner
@@ -29,18 +29,39 @@ def _covered(plan: Plan, kits: Mapping[str, KitArt], is_flat: bool) -> tuple[np.
     return places, floors[places]
 
 
+def _ground(plan: Plan, kits: Mapping[str, KitArt], is_flat: bool) -> Iterator[tuple[str, int, np.ndarray, np.ndarray]]:
+    """For each style of wall and corner: the walls with flat ground there, or with modelled, and its floor tiles."""
+    is_wanted = [kits[tile.style].has_modelled_ground != is_flat for tile in plan.map.tiles]
+    if not (plan.rules.floor and any(is_wanted)):
+        return
+    for (style, walls), corner in product(plan.walls_by_style(), range(4)):
+        floors = (plan.ground if _has_known_outline(kits[style]) else plan.ground_under_relief)[walls, corner]
+        is_bare = floors != NONE if all(is_wanted) else (floors != NONE) & np.take(is_wanted, floors)
+        yield style, corner, walls[is_bare], floors[is_bare]
+
+
+def _has_known_outline(kit: KitArt) -> bool:
+    return kit.is_generated(*WALLS.slots(kit))
+
+
 def floor_areas(plan: Plan, kits: Mapping[str, KitArt]) -> Iterator[Area]:
     if not plan.rules.floor:
         return
     yield Area([nine_slice.floor_tile()], *_covered(plan, kits, is_flat=True))
-    for (style, walls), corner in product(plan.walls_by_style(), range(4)):
-        ground = plan.ground_under_relief if kits[style].family == "panelled" else plan.ground
-        bare = walls[ground[walls, corner] != NONE]
-        is_known = kits[style].is_generated(*WALLS.slots(kits[style]))
-        for state, which in groups(plan.corners[bare, corner]):
+    for style, corner, walls, floors in _ground(plan, kits, is_flat=True):
+        for state, which in groups(plan.corners[walls, corner]):
             exact = nine_slice.ground(Corner(state), plan.profiles[style], corner)
-            polygons = exact if is_known else nine_slice.ground_quarter(corner)
-            yield Area(polygons, plan.walls[bare[which]], ground[bare[which], corner], corner)
+            polygons = exact if _has_known_outline(kits[style]) else nine_slice.ground_quarter(corner)
+            yield Area(polygons, plan.walls[walls[which]], floors[which], corner)
+
+
+def _choose_ground(plan: Plan, kits: Mapping[str, KitArt]) -> Choice:
+    found = [
+        np.stack([plan.walls[walls], floors, np.full(len(walls), corner)])
+        for _, corner, walls, floors in _ground(plan, kits, is_flat=False)
+    ]
+    places, floors, corners = np.hstack([np.zeros((3, 0), int), *found])
+    return Choice(places, floors, corners, np.zeros(len(places), np.uint8))
 
 
 def _choose(plan: Plan, kits: Mapping[str, KitArt]) -> Choice:
@@ -48,3 +69,4 @@ def _choose(plan: Plan, kits: Mapping[str, KitArt]) -> Choice:
 
 
 FLOORS = Rule(lambda kit: [FLOOR.name], _choose, layer="Floor")
+GROUND = Rule(lambda kit: GROUND_NAMES, _choose_ground, layer="Ground")

@@ -13,6 +13,7 @@ from ..geometry.sides import Patch, hiding_table, patches, side_of
 from ..geometry.stamps import Stamp, stamp
 from ..geometry.surface import TURNS, Polygon, Surface
 from ..geometry.weld import Triangles, weld
+from ..kits.floor import GROUND_NAMES
 from .assembly import Assembly, Placements
 
 MAX_TRIANGLES = 8_000_000
@@ -64,7 +65,7 @@ def _hidden_sides(assembly: Assembly) -> np.ndarray:
     numbers = {Patch(): 0}
     shown = np.zeros((4, *group.shape), np.uint16)
     for key, places, turns, _ in assembly.placements:
-        is_wall = group.ravel()[places] > 0
+        is_wall = (group.ravel()[places] > 0) & (key.slot not in GROUND_NAMES)
         if is_wall.any():
             by_turn = _patches(assembly.asset(key).model.surface)
             table = np.array([[numbers.setdefault(patch, len(numbers)) for patch in four] for four in by_turn])

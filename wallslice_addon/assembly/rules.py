@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from ..core.grids import groups
-from ..kits.art import KitArt, generated_art
-from ..maps.tilemap import Region, Tile, TileMap
+from ..kits.art import Asset, KitArt, generated_art
+from ..maps.tilemap import NONE, Region, Tile, TileMap
 from ..tiling.plan import Plan, Rules, make_plan
 from .assembly import Assembly, AssetKey, Markers, Placements
 from .doors import DOORS
-from .floors import FLOORS, floor_areas
+from .floors import FLOORS, GROUND, floor_areas
 from .rule import Rule
 from .walls import WALLS
 
@@ -23,7 +23,7 @@ _REACH = 2
 def assemble(plan: Plan, kits: Mapping[str, KitArt] | None = None) -> Assembly:
     """Without `kits`, from the shapes that the plan's profiles generate."""
     kits = kits or {style: generated_art(profile) for style, profile in plan.profiles.items()}
-    placements = [each for rule in RULES.values() for each in _placements(rule, plan, kits)]
+    placements = [each for rule in (*RULES.values(), GROUND) for each in _placements(rule, plan, kits)]
     return Assembly(plan, kits, placements, list(floor_areas(plan, kits)), marker_groups(plan.map))
 
 
@@ -60,13 +60,21 @@ def _placements(rule: Rule, plan: Plan, kits: Mapping[str, KitArt]) -> Iterator[
         look = plan.looks[number // most]
         slot = names[look.style][number % most]
         every = Placements(AssetKey(look, slot), choice.places[which], choice.turns[which], choice.tiles[which])
-        shares = np.cumsum([asset.weight for asset in kits[look.style].slots[slot]])
-        if len(shares) == 1:
+        assets = kits[look.style].slots[slot]
+        if len(assets) == 1 or not plan.has_variants:
             yield every
             continue
-        variants = np.searchsorted(shares[:-1], dice(plan, every.places) * shares[-1], "right")
-        for variant, some in groups(variants):
+        for variant, some in groups(_variants(plan, every, assets)):
             yield every.some(some)._replace(key=AssetKey(look, slot, variant))
+
+
+def _variants(plan: Plan, placements: Placements, assets: Sequence[Asset]) -> np.ndarray:
+    """By chance, unless the tile names one."""
+    shares = np.cumsum([asset.weight for asset in assets])
+    by_chance = np.searchsorted(shares[:-1], dice(plan, placements.places) * shares[-1], "right")
+    numbers = {asset.name.casefold(): number for number, asset in reversed(list(enumerate(assets))) if asset.name}
+    pinned = np.take([numbers.get(tile.variant.casefold(), NONE) for tile in plan.map.tiles], placements.tiles)
+    return np.where(pinned == NONE, by_chance, pinned)
 
 
 def dice(plan: Plan, places: np.ndarray) -> np.ndarray:

@@ -14,7 +14,8 @@ from ..geometry.wall_assets import find_wall, is_wall
 from ..styles.style import Profile, Style
 from . import meshes
 from .access import custom, put
-from .kit import Kit, is_hull, made_for, new_collection
+from .kit import Kit, new_collection
+from .kit_labels import is_hull, made_for
 from .names import MADE_FOR, PANEL, SLOT
 from .scratch import all_or_nothing, free_name, new_object
 
@@ -32,17 +33,17 @@ def kit_from_asset(name: str, objects: Sequence[Object], style: Style) -> Kit:
     if is_wall(width, depth):
         slot, length, side = PANEL, max(width, depth), _keep_front(asset, style.size)
         taken_for = f"a wall {length:.3g} long and {height:.3g} high, whose front faces {side}"
-        style = replace(style, pattern="plain", top_color=_CORE_COLOR, top_texture="")
+        style = replace(style, detail="full", pattern="plain", top_color=_CORE_COLOR, top_texture="")
     else:
         slot, length, taken_for = "solid", width, f"a block {width:.3g} wide and {height:.3g} high"
         _fit_block(asset, style.size)
-        style = replace(style, inset=0.0, taper=0.0)
+        style = replace(style, detail="plain", inset=0.0, taper=0.0)
     style = replace(style, height=round(height / length * style.size, 5))
     asset.name, collection = free_name(bpy.data.meshes, f"{name} {slot}"), new_collection(name)
     source = new_object(asset.name, asset, collection)
     put(custom(source), {SLOT: slot, MADE_FOR: made_for(style.size, style.height)})
     source.location.y = 2 * style.size if slot == PANEL else 0  # behind the pieces on the shelf
-    return Kit.adopt(collection, style, Profile(), is_carved=True, is_shelved=True, taken_for=taken_for)
+    return Kit.adopt(collection, style, Profile(), is_carved=slot != PANEL, is_shelved=True, taken_for=taken_for)
 
 
 def _keep_front(wall: Mesh, size: float) -> str:

@@ -16,7 +16,7 @@ from ..sprites.layouts import LAYOUTS, refuse_unfit
 from ..sprites.projection import Frame, Projection
 from ..sprites.recipes import FITTING_RECIPES, FLOOR_RECIPE, Cutout, Shot, recipes
 from ..sprites.sheet import COLOR, NORMAL, Baking, Sheet, WallSet
-from ..styles.style import Family, Style
+from ..styles.style import Style
 from ..tiling.shapes import HALVES
 from . import meshes, studio
 from .kit import Kit, Piece
@@ -38,7 +38,6 @@ class KitSource(NamedTuple):
 class _Subject(NamedTuple):
     source: KitSource
     style: Style
-    family: Family
     is_exact: bool  # in one sample
     has_like_quarters: bool  # any quarter of a wall can stand in for any other of the same form
     rise: float
@@ -51,7 +50,7 @@ def bake_steps(sources: Sequence[KitSource], baking: Baking) -> Generator[float,
     subjects = [_survey(source) for source in sources]
     walled = [subject for subject in subjects if subject.source.has_walls]
     for subject in walled:
-        refuse_unfit(layout, subject.source.name, subject.style, subject.family)
+        refuse_unfit(layout, subject.source.name, subject.style)
     frame = layout.frame(baking.view, tile, [subject.rise for subject in walled])
     png.refuse_huge(len(layout.grid[0]) * tile, len(layout.grid) * frame.height, "use smaller tiles or lower walls")
     sets = []
@@ -64,7 +63,7 @@ def _bake_set(
     subject: _Subject, baking: Baking, frame: Frame, start: float, share: float
 ) -> Generator[float, None, WallSet]:
     layout, layers = LAYOUTS[baking.layout], [COLOR, *([NORMAL] if baking.normals else []), *baking.overlays()]
-    walls = recipes(layout, subject.family, whole=not subject.has_like_quarters)
+    walls = recipes(layout, subject.style, whole=not subject.has_like_quarters)
     every = (*walls.values(), *FITTING_RECIPES.values(), FLOOR_RECIPE)
     shots = list(dict.fromkeys(each.shot for recipe in every for each in recipe.surroundings))
     samples = baking.samples or (1 if subject.is_exact else OWN_SAMPLES)
@@ -96,7 +95,7 @@ def _survey(source: KitSource) -> _Subject:
         survey, is_exact = kit.survey(), kit.has_plain_materials()
         walls = [piece for name in kit.pieces() for piece in survey[name]]
         is_uniform = all(piece.is_generated and piece.materials == walls[0].materials for piece in walls)
-        return _Subject(source, kit.style, kit.family, is_exact, is_uniform and is_exact, rise_of(kit), check_fit(kit))
+        return _Subject(source, kit.style, is_exact, is_uniform and is_exact, rise_of(kit), check_fit(kit))
 
 
 def _meshes(kit: Kit, shots: list[Shot], layer: str, projection: Projection) -> dict[Shot, Mesh]:

@@ -1,7 +1,7 @@
 """A map together with the kits that build it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from bpy.types import Material
@@ -9,7 +9,6 @@ from bpy.types import Material
 from ..assembly.assembly import Assembly
 from ..assembly.rules import assemble
 from ..kits.art import KitArt
-from ..kits.slots import material_specs
 from ..maps.tilemap import TileMap
 from ..styles.style import DEFAULT_STYLE
 from ..tiling.plan import Rules, make_plan
@@ -26,6 +25,8 @@ class Blueprint:
     kits: Mapping[str, Kit]  # by the style that a tile names; "" is the level's own
     rules: Rules
     scale: float = 1.0  # of the level's root
+    has_diagonals: bool = True  # as in a plan
+    has_variants: bool = True
 
     @cached_property
     def pieces(self) -> dict[str, dict[str, list[Piece]]]:
@@ -40,13 +41,13 @@ class Blueprint:
     @cached_property
     def assembly(self) -> Assembly:
         profiles = {style: art.profile for style, art in self.art.items()}
-        return assemble(make_plan(self.map, profiles, self.rules), self.art)
+        plan = make_plan(self.map, profiles, self.rules)
+        return assemble(replace(plan, has_diagonals=self.has_diagonals, has_variants=self.has_variants), self.art)
 
     @cached_property
     def roles(self) -> dict[Material, str]:
-        """The name that its style has for each of the kits' own materials."""
-        named = ((kit.material(name), name) for kit in self.kits.values() for name in material_specs(kit.style))
-        return {material: name for material, name in named if material}
+        """For each of the kits' own materials, the face of an overlay that fits its UVs."""
+        return {material: face for kit in self.kits.values() for material, face in kit.faces().items()}
 
     @property
     def wall_styles(self) -> list[str]:

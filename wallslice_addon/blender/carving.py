@@ -3,6 +3,7 @@
 from itertools import pairwise
 from typing import Any
 
+import bpy
 import bmesh
 import numpy as np
 from bmesh.types import BMEdge, BMesh, BMFace
@@ -10,13 +11,15 @@ from bpy.types import Mesh
 from mathutils import Vector
 
 from ..geometry.nine_slice import corner_foot
+from ..geometry.surface import Surface
 from ..styles.style import Profile
 from ..tiling.shapes import Corner, Shape
-from .meshes import editing
+from .meshes import editing, new_mesh, triangles_of
 
 
-def carve(block: Mesh, target: Mesh, shape: Shape, profile: Profile) -> None:
-    """Makes `target` a copy of `block` with this shape's corners cut and capped."""
+def carved(block: Mesh, shape: Shape, profile: Profile) -> Surface:
+    """With this shape's corners cut and capped."""
+    target = new_mesh("carved")
     with editing(block, target) as work:
         # A cut can be capped only where it is a closed loop.
         bmesh.ops.remove_doubles(work, verts=list(work.verts), dist=1e-5 * profile.size)
@@ -27,6 +30,9 @@ def carve(block: Mesh, target: Mesh, shape: Shape, profile: Profile) -> None:
             for step, (start, end) in enumerate(pairwise(feet)):
                 if (length := (end - start).length) > 1e-6:
                     _cut(work, start, (end - start) / length, (step - (len(feet) - 1) / 2) * length, side)
+    surface = triangles_of(target)
+    bpy.data.meshes.remove(target)
+    return surface
 
 
 class _SideTexture:

@@ -12,7 +12,6 @@ from bpy.types import Material, Node, NodeSocket, ShaderNodeTree
 
 from ..core.color import Image, paint_over, recolor, resized, to_bytes
 from ..core.settings import HSBC_RANGES
-from ..kits.walls import TOP
 from ..maps.tilemap import Finish
 from ..styles.noise import SIZE
 from ..styles.patterns import texture
@@ -50,7 +49,7 @@ class Finisher:
             material, name = base.copy(), f"{base.name[:32]} {_describe(finish)}"
             material.name = free_name(bpy.data.materials, name)
             material.use_fake_user = False
-            image = self._apply(material, name, finish, self._roles.get(base) == TOP)
+            image = self._apply(material, name, finish, self._roles.get(base, "side"))
             self.held[key] = Holding.of(material, image=image, name=name)
         self._wanted |= {key, self.held[key].details["image"]}
         return self.held[key].block
@@ -58,7 +57,7 @@ class Finisher:
     def take_unwanted(self) -> list[Holding]:
         return [self.held.pop(key) for key in self.held.keys() - self._wanted]
 
-    def _apply(self, material: Material, name: str, finish: Finish, is_top: bool) -> str:
+    def _apply(self, material: Material, name: str, finish: Finish, face: str) -> str:
         """Returns the key of the image that it shows, if it needs one."""
         shader, node = shader_of(material), texture_node(material)
         material.diffuse_color = _recolored(material.diffuse_color, finish)
@@ -76,19 +75,19 @@ class Finisher:
             set_value(shader.inputs[0], _recolored(base, finish))
             if not finish.overlay:
                 return ""
-        key = "image " + finish_key(base_print, finish, TOP if is_top else "")
+        key = "image " + finish_key(base_print, finish, face)
         if key not in self.held or self.held[key].is_touched():  # the materials of an atlas share one
-            self.held[key] = Holding.of(images.packed_pixels(name, self._pixels(base, finish, is_top)), name=name)
+            self.held[key] = Holding.of(images.packed_pixels(name, self._pixels(base, finish, face)), name=name)
         show_image(material, self.held[key].block, is_crisp=bool(node and node.interpolation == "Closest"))
         return key
 
-    def _pixels(self, base: Any, finish: Finish, is_top: bool) -> Image:
+    def _pixels(self, base: Any, finish: Finish, face: str) -> Image:
         """`base` is an image, or a plain colour."""
         is_plain = isinstance(base, tuple)
         palette, index = (_bytes(base)[None], np.zeros((SIZE, SIZE), int)) if is_plain else self._palette(base)
         result = recolor(palette, finish.color, finish.tint)[index]
         if finish.overlay:
-            overlay = texture(finish.overlay, "top" if is_top else "side", finish.overlay_color)
+            overlay = texture(finish.overlay, face, finish.overlay_color)
             paint_over(result, resized(overlay, result.shape[1], len(result)))
         return result
 

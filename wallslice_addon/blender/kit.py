@@ -5,11 +5,10 @@ what we generated; any other mesh in it is the artist's, and so is one of ours o
 """
 
 import json
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
-from typing import Any, NamedTuple, Self, cast
+from typing import Any, NamedTuple, Self
 
 import bpy
 import numpy as np
@@ -17,32 +16,29 @@ from bpy.types import Collection, Material, Object, Scene
 
 from ..core.formats import Format
 from ..core.settings import names_file
+from ..geometry.nine_slice import Mapped
+from ..kits.materials import material_specs
 from ..kits.slot import Slot
-from ..kits.slots import material_specs, slots_of
+from ..kits.slots import slots_of
 from ..kits.walls import TOP, wall_slots
+from ..styles.ramps import RAMP
 from ..styles.style import Family, Profile, Style, load_style, style_name
-from ..tiling.shapes import piece_set
 from . import fingerprints, kit_materials, kit_upgrades, materials, meshes
 from .access import Properties, custom, marked, mesh_in, put
+from .kit_labels import made_for, profile_text, slot_of, stretch_of, weight_of
 from .kit_materials import MATERIAL
-from .names import KIT, MADE_FOR, PANEL, PIECE, SLOT, SPARE, WEIGHT
-from .ownership import Holding, Holdings, discard, read_holdings, stored_holdings
-from .scratch import free_name, new_object
-from .shapers import Carver, Generator, PanelShaper, Shaper
+from .kit_pieces import SHELF_SPACING, PieceKeeper
+from .names import KIT, MADE_FOR, PANEL, PIECE, SLOT, SPARE, VARIANT
+from .ownership import Holdings, read_holdings, stored_holdings
+from .scratch import free_name
 from .stored import blend_folder, is_linked, is_readable, read_document, writable_document
 
 KIT_FORMAT = Format((kit_upgrades.kit_from_1,))
-_SHELF_SPACING = 1.6  # tiles
-_SHELF_WIDTH = 4
 
 
 @lru_cache(64)
 def _parse_style(text: str) -> Style:
     return Style(**json.loads(text))
-
-
-def _profile_text(profile: Profile) -> str:
-    return json.dumps(Profile.own(vars(profile)))
 
 
 class Piece(NamedTuple):
@@ -56,6 +52,7 @@ class Piece(NamedTuple):
     weight: float
     is_ours: bool  # so settings still change it
     is_generated: bool  # and it shows exactly the profile
+    mapped: Mapped  # if it is generated
 
 
 @dataclass(frozen=True)
@@ -80,7 +77,7 @@ class Kit:
     def adopt(cls, collection: Collection, style: Style, base: Profile, **facts: Any) -> Self:
         """Makes a kit of a collection, and adds what it lacks. `base` is the profile that nobody has set."""
         usual = {"source": "", "is_carved": False, "is_shelved": False, "held": {}, "home": blend_folder()}
-        custom(collection)[KIT] = KIT_FORMAT.stamped(usual | facts | {"base": _profile_text(base)})
+        custom(collection)[KIT] = KIT_FORMAT.stamped(usual | facts | {"base": profile_text(base)})
         collection.use_fake_user = True  # the work in it must outlast its levels
         kit = cls(collection)
         kit.set_style(style)
@@ -111,15 +108,13 @@ class Kit:
     def style(self) -> Style:
         return _parse_style(self.data["style"])
 
-    @property
-    def panel(self) -> Object | None:
-        """The straight wall that its walls are bent from."""
-        members = self.collection.objects if self.data["is_carved"] else ()
-        return next((each for each in members if slot_of(each) == PANEL), None)
+    def sources(self, role: str) -> list[Object]:
+        """The artist's meshes that its pieces are made from."""
+        return sorted((each for each in self.collection.objects if slot_of(each) == role), key=lambda each: each.name)
 
     @property
     def family(self) -> Family:
-        return "panelled" if self.panel else self.style.family
+        return self.style.kit_family
 
     @property
     def base(self) -> Profile:
@@ -152,6 +147,13 @@ class Kit:
         shown = (material for each in self._members() for material in meshes.shown_materials(each))
         return {each for each in (*map(self.material, material_specs(self.style)), *shown) if each}
 
+    def faces(self) -> dict[Material, str]:
+        """For each of the style's materials, how its UVs lie: on a ramp, a top or a side."""
+        held = self.held
+        named = {held[key].block: key.removeprefix(MATERIAL) for key in held if key.startswith(MATERIAL)}
+        usual = {material: TOP if name == TOP else "side" for material, name in named.items()}
+        return usual | {material: RAMP for material in named if kit_materials.face_shown(material, held) == RAMP}
+
     def note_images(self) -> None:
         for material in self.materials():
             materials.note_images(material.node_tree)
@@ -174,24 +176,18 @@ class Kit:
 
     def survey(self) -> dict[str, list[Piece]]:
         style, held = self.style, {each.block: each for each in self.held.values()}
-        profile = _profile_text(style)
+        profile, slots = profile_text(style), slots_of(self.family)
 
-        def piece(each: Object) -> Piece:
+        def piece(each: Object, slot: Slot) -> Piece:
             holding, mesh, shaping = held.get(each), fingerprints.of_mesh(mesh_in(each)), fingerprints.of_shaping(each)
             is_ours = bool(holding and holding.mesh == mesh and not each.vertex_groups)
-            is_generated = bool(holding and is_ours and holding.details.get("shows") == profile and not each.modifiers)
-            size, height = self._made_for(each)
-            stretch = np.array([1 / size, 1 / size, style.rise / height])
-            return Piece(
-                each, mesh, shaping, meshes.shown_materials(each), stretch, weight_of(each), is_ours, is_generated
-            )
+            details = holding.details if holding else {}
+            is_generated = is_ours and details.get("shows") == profile and not each.modifiers
+            mapped = Mapped(*map(bool, details.get("mapped", ())))
+            stretch, shown = stretch_of(each, style, slot.is_upright), meshes.shown_materials(each)
+            return Piece(each, mesh, shaping, shown, stretch, weight_of(each), is_ours, is_generated, mapped)
 
-        return {slot: list(map(piece, variants)) for slot, variants in self.objects().items()}
-
-    def _made_for(self, piece: Object) -> tuple[float, float]:
-        """The size and height that its mesh fits. An artist's mesh is stretched from those, and never changed."""
-        made = json.loads(custom(piece).get(MADE_FOR) or self.data["style"])
-        return made["size"], made["height"]
+        return {name: [piece(each, slots[name]) for each in variants] for name, variants in self.objects().items()}
 
     def waiting(self) -> list[Object]:
         """The artist's meshes that are out of use because the kit is of the other kind now."""
@@ -207,7 +203,7 @@ class Kit:
                 if MADE_FOR not in custom(each):
                     custom(each)[MADE_FOR] = data["style"]
             data["style"] = json.dumps(asdict(style))
-            self._shape(held, self._clear_out(held))
+            PieceKeeper(self, held).keep_up()
         finally:
             put(data, {"held": stored_holdings(held)})
 
@@ -215,23 +211,11 @@ class Kit:
         """Makes again whatever has been deleted, has changed on disk, or missed a change by being in Edit Mode."""
         if is_linked(self.collection):
             return
-        style, held, profile = self.style, self.held, self._recipe()
-        pieces = [
-            each for key, each in held.items() if key.startswith(PIECE) and slot_of(each.block) in slots_of(self.family)
-        ]
-        is_stale = any(each.details.get("profile") != profile and not each.is_reshaped() for each in pieces)
-        is_whole = all(self.objects().values()) and all(MATERIAL + name in held for name in material_specs(style))
+        style, held = self.style, self.held
+        is_stale = not PieceKeeper(self, held).is_current()
+        is_whole = all(MATERIAL + name in held for name in material_specs(style))
         if is_stale or not is_whole or kit_materials.has_new_images(held, style):
             self.set_style(style)
-
-    def _recipe(self) -> str:
-        """What the pieces that follow the settings are made from."""
-        source, profile = self._source_mesh(), _profile_text(self.style)
-        if not source:
-            return profile
-        shown = [each and each.name_full for each in meshes.shown_materials(source)]
-        mesh, shaping = fingerprints.of_mesh(mesh_in(source)), fingerprints.of_shaping(source)
-        return profile + fingerprints.of_values(mesh, shaping, shown)
 
     def has_new_images(self) -> bool:
         return not is_linked(self.collection) and kit_materials.has_new_images(self.held, self.style)
@@ -271,11 +255,11 @@ class Kit:
         """Goes back to generated meshes. The artist's stay in the collection as spares, whose names are returned."""
         held, members = (
             {each.block: each for each in self.held.values()},
-            [*self._members(), *filter(None, [self.panel])],
+            [*self._members(), *self.sources(PANEL)],
         )
         own = [each for each in members if each not in held or held[each].is_touched()]
         self.writable()["is_carved"] = False
-        self._retire(members)
+        self._retire(members, replace(self.style, detail=self.base.detail) if self.sources(PANEL) else self.style)
         return [each.name for each in own]
 
     def assign(self, source: Object, slot: str, as_variant: bool, unit: float) -> Object:
@@ -283,113 +267,30 @@ class Kit:
         style, present = self.style, self.objects()[slot]
         copy = source.copy()
         copy.name, copy.parent = free_name(bpy.data.objects, f"{self.name} {slot} {source.name}"), None
-        put(custom(copy), {SLOT: slot, MADE_FOR: made_for(style.size / unit, style.height / unit)})
+        put(
+            custom(copy), {SLOT: slot, VARIANT: source.name, MADE_FOR: made_for(style.size / unit, style.height / unit)}
+        )
         copy.location = present[0].location if present else (0, 0, 0)
         self.collection.objects.link(copy)
         if as_variant:
             self._move_back(copy)
+            self.repair()
         else:
-            self._retire(present)
+            self._retire(present, style)
         return copy
 
-    def _retire(self, pieces: list[Object]) -> None:
+    def _retire(self, pieces: list[Object], style: Style) -> None:
         ours = {each.block for each in self.held.values() if isinstance(each.block, Object) and not each.is_touched()}
         for each in pieces:
             custom(each)[SLOT] = SPARE
             if each not in ours and self.data["is_shelved"]:
                 each.name = free_name(bpy.data.objects, f"{each.name[:46]} (spare)")
                 self._move_back(each)
-        self.set_style(self.style)
+        self.set_style(style)
 
     def _move_back(self, piece: Object) -> None:
         """To a free place on the shelf, behind the pieces."""
-        piece.location.y = max(each.location.y for each in self.collection.objects) + _SHELF_SPACING * self.style.size
-
-    def _clear_out(self, held: Holdings) -> list[Material | None] | None:
-        """Lets go of the pieces that are no longer in a slot. Those with work in them stay in the collection.
-
-        Returns the materials that the walls among them shared, for the walls that take their place.
-        """
-        in_use, members = set(self._members()), set(self.collection.all_objects)
-        unused = {key: each for key, each in held.items() if key.startswith(PIECE) and each.block not in in_use}
-        walls = [list(each.block.data.materials) for each in unused.values() if slot_of(each.block) != SPARE]
-        spent = [
-            key
-            for key, each in unused.items()
-            if not each.block.users_collection
-            or (each.block.users_collection == (self.collection,) and not each.is_touched())
-        ]
-        discard([held.pop(key) for key in spent], self.collection)
-        for key in [
-            key
-            for key, each in unused.items()
-            if key in held and (each.block not in members or slot_of(each.block) == SPARE)
-        ]:
-            del held[key]
-        is_shared = (
-            len(walls) > 1
-            and all(each == walls[0] for each in walls)
-            and len(walls[0]) == len(wall_slots("sliced")[0].materials)
-        )
-        return walls[0] if is_shared else None
-
-    def _shape(self, held: Holdings, wall_materials: list[Material | None] | None) -> None:
-        found, members, recipe = self.objects(), self._members(), self._recipe()
-        walls = {slot.name for slot in wall_slots(self.family)}
-        generator, wall_shaper = Generator(self.style), self._wall_shaper(held)
-        for position, slot in enumerate(slots_of(self.family).values()):
-            is_wall, key = slot.name in walls, PIECE + slot.name
-            if not found[slot.name]:
-                held[key] = self._new_piece(slot, position, held, wall_materials if is_wall else None)
-            holding, shaper = held.get(key), wall_shaper if is_wall else generator
-            if not holding or holding.details.get("profile") == recipe or holding.is_reshaped():
-                continue
-            self._unshare(holding)
-            shaper.shape(holding, slot)
-            holding.details = {"profile": recipe} | (
-                {"shows": _profile_text(self.style)} if shaper == generator else {}
-            )
-            for each in (each for each in [holding.block, *members] if each.data == holding.block.data):
-                custom(each)[MADE_FOR] = made_for(shaper.profile.size, shaper.profile.height)
-
-    def _wall_shaper(self, held: Holdings) -> Shaper:
-        source, style = self._source_mesh(), self.style
-        if not source:
-            return Generator(style)
-        size, height = self._made_for(source)
-        if source == self.panel:
-            return PanelShaper(style, source, (size, height), held[MATERIAL + TOP].block)
-        return Carver(replace(style, size=size, height=height), source)
-
-    def _source_mesh(self) -> Object | None:
-        """The artist's panel or block, if the walls are made from one."""
-        if not self.data["is_carved"]:
-            return None
-        return self.panel or next(iter(self.objects().get("solid", ())), None)
-
-    def _unshare(self, holding: Holding) -> None:
-        """Walls that have become the artist's objects must not change with the kit."""
-        mesh, find_users = mesh_in(holding.block), cast(Any, bpy.data.user_map)
-        users = find_users(subset=[mesh], value_types={"OBJECT"})[mesh] if mesh.users > 1 else ()
-        members = set(self.collection.all_objects)
-        if any(each not in members and not (each.parent and each.parent.instance_type == "FACES") for each in users):
-            name, copy = mesh.name, mesh.copy()
-            mesh.name, copy.name = free_name(bpy.data.meshes, f"{name[:46]} (in use)"), name
-            for each in (each for each in members if each.data == mesh):
-                each.data = copy
-
-    def _new_piece(self, slot: Slot, position: int, held: Holdings, shown: list[Material | None] | None) -> Holding:
-        mesh = meshes.new_mesh(f"{self.name} {slot.name}")
-        meshes.set_materials(mesh, shown or [held[MATERIAL + name].block for name in slot.materials])
-        piece = new_object(mesh.name, mesh, self.collection)
-        custom(piece)[SLOT] = slot.name
-        row, col = divmod(position, _SHELF_WIDTH)
-        piece.location = [step * _SHELF_SPACING * self.style.size for step in (col, -row, 0)]
-        # A collection of the artist's may be on display.
-        piece.hide_viewport = piece.hide_render = not self.data["is_shelved"]
-        holding = Holding.of(piece)
-        holding.materials = list(mesh.materials)
-        return holding
+        piece.location.y = max(each.location.y for each in self.collection.objects) + SHELF_SPACING * self.style.size
 
     def is_untouched(self) -> bool:
         """Whether it is just what its style makes."""
@@ -406,14 +307,6 @@ class Kit:
         )
 
 
-def weight_of(piece: Object) -> float:
-    return max(float(custom(piece).get(WEIGHT, 1)), 1e-6)
-
-
-def made_for(size: float, height: float) -> str:
-    return json.dumps({"size": size, "height": height})
-
-
 def new_collection(name: str) -> Collection:
     taken = {each.name.removesuffix(" kit") for each in bpy.data.collections if each.name.endswith(" kit")}
     return bpy.data.collections.new(f"{free_name(taken, name[:40])} kit")
@@ -427,20 +320,3 @@ def chosen_kit(scene: Scene) -> Kit | None:
 
 def choose_kit(scene: Scene, kit: Kit) -> None:
     custom(scene)[KIT] = kit.collection
-
-
-def is_hull(mesh_object: Object) -> bool:
-    """Whether its name marks it as collision, for Unreal or Godot."""
-    return bool(re.search(r"^U(CX|BX|SP|CP)_|-(conv)?colonly$", mesh_object.name))
-
-
-def slot_of(candidate: Object) -> str:
-    """By our label, or else by the last word of its name that is a piece of wall."""
-    if candidate.type != "MESH":
-        return ""
-    if SLOT in custom(candidate):
-        return str(custom(candidate)[SLOT])
-    if is_hull(candidate):
-        return ""
-    words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", candidate.name).lower())
-    return next((word for word in reversed(words) if word in dict(piece_set("sliced").pieces)), "")

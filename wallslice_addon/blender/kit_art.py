@@ -7,14 +7,16 @@ from functools import partial
 import numpy as np
 from bpy.types import Material, Object
 
+from ..geometry.nine_slice import Mapped
 from ..geometry.surface import Surface
 from ..kits.art import Asset, KitArt, Model, generated_asset
-from ..kits.floor import FLOOR
+from ..kits.floor import FLOOR, GROUNDS
 from ..kits.slot import Slot
 from ..kits.slots import slots_of
 from ..styles.style import Profile
 from . import materials, meshes
 from .kit import Kit, Piece
+from .kit_labels import variant_of
 
 NO_MATERIAL = ""
 
@@ -27,7 +29,7 @@ def material_name(material: Material | None) -> str:
 def kit_art(kit: Kit, pieces: Mapping[str, Sequence[Piece]], profile: Profile) -> KitArt:
     slots = {
         # Only a linked kit can lack a piece, since any other is repaired.
-        name: [_asset(slot, piece, profile) for piece in pieces[name]] or [_stand_in(kit, slot, profile)]
+        name: [_asset(slot, piece, profile) for piece in pieces[name]] or _stand_ins(kit, slot, profile)
         for name, slot in slots_of(kit.family).items()
     }
     floors = pieces[FLOOR.name]
@@ -38,20 +40,20 @@ def kit_art(kit: Kit, pieces: Mapping[str, Sequence[Piece]], profile: Profile) -
 
 def _asset(slot: Slot, piece: Piece, profile: Profile) -> Asset:
     if piece.is_generated:
-        read = partial(_generated_model, slot, profile, piece.materials)
+        read = partial(_generated_model, slot, profile, piece.mapped, piece.materials)
     else:
         read = partial(model_of, piece.object, np.diag(piece.stretch))
-    return Asset(read, partial(slot.collider, profile), piece.weight, piece.is_generated)
+    return Asset(read, partial(slot.collider, profile), piece.weight, piece.is_generated, variant_of(piece.object))
 
 
-def _stand_in(kit: Kit, slot: Slot, profile: Profile) -> Asset:
-    read = partial(_generated_model, slot, profile, list(map(kit.material, slot.materials)))
-    return replace(generated_asset(slot, profile), read=read)
+def _stand_ins(kit: Kit, slot: Slot, profile: Profile) -> list[Asset]:
+    read = partial(_generated_model, slot, profile, Mapped(), list(map(kit.material, slot.materials)))
+    return [] if slot in GROUNDS else [replace(generated_asset(slot, profile), read=read)]
 
 
-def _generated_model(slot: Slot, profile: Profile, shown: Sequence[Material | None]) -> Model:
+def _generated_model(slot: Slot, profile: Profile, mapped: Mapped, shown: Sequence[Material | None]) -> Model:
     shown = [*shown, *[None] * (len(slot.materials) - len(shown))]
-    return Model(slot.lean(profile), tuple(map(material_name, shown)), all(map(materials.repeats, shown)))
+    return Model(slot.lean(profile, mapped), tuple(map(material_name, shown)), all(map(materials.repeats, shown)))
 
 
 def model_of(mesh_object: Object, to_tiles: np.ndarray) -> Model:

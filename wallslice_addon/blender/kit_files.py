@@ -16,8 +16,9 @@ from ..styles.style import Profile, Style
 from ..tiling.shapes import piece_set
 from .access import custom, mesh_in, unit_of
 from .asset_kits import kit_from_asset
-from .kit import Kit, made_for, new_collection, slot_of
+from .kit import Kit, new_collection
 from .kit_art import model_of
+from .kit_labels import made_for, slot_of
 from .model_files import IMPORTERS, import_model, imported
 from .names import KIT, MADE_FOR
 from .scratch import scratch

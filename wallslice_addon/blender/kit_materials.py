@@ -7,7 +7,7 @@ from bpy.types import Collection, Image, Material
 
 from ..core.errors import InputError
 from ..core.files import file_digest, note_input
-from ..kits.slots import material_specs
+from ..kits.materials import material_specs
 from ..styles.materials import MaterialSpec, Texture
 from ..styles.style import Style
 from . import fingerprints, materials
@@ -35,6 +35,12 @@ def is_painted_by_hand(material: Material, held: Holdings) -> bool:
     return not shader or (shader.inputs[0].is_linked and not is_ours)
 
 
+def face_shown(material: Material | None, held: Holdings) -> str:
+    """The face of the generated texture that it shows, painted over or not; empty if it shows none."""
+    image = materials.base_image(material)
+    return next((each.details.get("face", "") for each in held.values() if each.block == image), "")
+
+
 def has_new_images(held: Holdings, style: Style) -> bool:
     """Whether an image file has changed since it was read."""
     with_files = {MATERIAL + name: spec for name, spec in material_specs(style).items() if _has_file(spec)}
@@ -57,7 +63,7 @@ def paint(kit: Collection, title: str, held: Holdings, style: Style, before: Sty
             holding.details["spec"] = spec_text(spec)
             continue
         try:
-            wanted[name] = _image(title, held, spec.texture) if spec.texture else None
+            wanted[name] = _image(f"{title} {name}", held, spec.texture) if spec.texture else None
         except InputError:
             if not holding or name not in earlier or _file(earlier[name]) != _file(spec):
                 raise
@@ -82,13 +88,12 @@ def _file(spec: MaterialSpec) -> str:
     return spec.texture.file if spec.texture else ""
 
 
-def _image(title: str, held: Holdings, texture: Texture) -> Image:
+def _image(name: str, held: Holdings, texture: Texture) -> Image:
     key = IMAGE + fingerprints.of_values(
         texture._replace(file=file_digest(Path(texture.file)) if texture.file else ""), bool(texture.file)
     )
     if key not in held or held[key].is_touched():
-        name = f"{title} {texture.face}"
-        held[key] = Holding.of(materials.new_image(name, texture), name=name)
+        held[key] = Holding.of(materials.new_image(name, texture), name=name, face=texture.face)
     return held[key].block
 
 

@@ -4,13 +4,14 @@ Format 1 told what was ours by marks on the data-blocks. Here the marks are read
 """
 
 import json
+from dataclasses import replace
 
 import bpy
 import numpy as np
 from bpy.types import Collection, Image, Material, Mesh
 
 from ..core.formats import Document
-from ..kits.slots import material_specs
+from ..kits.materials import material_specs
 from ..styles.style import PRESETS, Profile, Style, load_style
 from . import fingerprints, materials, meshes
 from .access import custom, mesh_in
@@ -43,7 +44,7 @@ def kit_from_1(old: Document) -> Document:
     for piece in collection.objects:
         key = PIECE + custom(piece).get(SLOT, "")
         if piece.type == "MESH" and SLOT in custom(piece) and key not in held and is_as_made(mesh_in(piece)):
-            made_for = json.dumps(Profile.own(json.loads(custom(piece).get(MADE_FOR, old["style"]))))
+            made_for = json.dumps(vars(Profile.pick(json.loads(custom(piece).get(MADE_FOR, old["style"])))))
             is_carved = old["carved"] and not style.tapered
             ours = list(mesh_in(piece).materials) if is_carved else [old["materials"].get(n) for n in _WALL_MATERIALS]
             details = (
@@ -52,7 +53,7 @@ def kit_from_1(old: Document) -> Document:
                 else {"profile": made_for, "shows": made_for}
             )
             held[key] = Holding(piece, PLAIN_OBJECT, fingerprints.of_mesh(mesh_in(piece)), ours, details)
-    base = load_style(old["source"] if old["source"] in PRESETS else "")
+    base = replace(load_style(old["source"] if old["source"] in PRESETS else ""), detail="plain")
     is_displayed = any(collection in scene.collection.children_recursive for scene in bpy.data.scenes)
     return {
         "source": old["source"],

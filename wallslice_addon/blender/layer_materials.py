@@ -4,7 +4,6 @@ from typing import Any, cast
 
 from bpy.types import Material
 
-from ..kits.walls import TOP
 from ..sprites.sheet import NORMAL
 from ..styles.patterns import texture
 from . import compat, images
@@ -18,7 +17,7 @@ def layer_material(layer: str, original: Material | None, kit: Kit, is_wall: boo
     material = new_material(layer)
     set_value(principled(material).inputs[0], (0, 0, 0, 1))
     if is_wall:
-        face = "top" if original == kit.material(TOP) else "side"
+        face = kit.faces().get(original, "side") if original else "side"
         show_image(material, images.packed_pixels(layer, texture(layer, face, "#FFFFFF")), is_crisp=True)
     return material
 

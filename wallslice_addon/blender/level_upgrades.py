@@ -12,6 +12,7 @@ from bpy.types import Collection, Material, Mesh, Object
 
 from ..assembly.entities import marker_name, new_id
 from ..core.formats import Document
+from ..geometry.nine_slice import Mapped
 from ..kits.slots import FITTINGS, slots_of
 from ..maps.tilemap import Finish, TileMap
 from ..styles.style import Profile
@@ -94,7 +95,7 @@ def _is_plain_copy(mesh: Mesh, kit_meshes: set[Any]) -> bool:
     slot, *_, rise = custom(mesh)[_DERIVED].split()
     with suppress(KeyError, ValueError):
         return fingerprints.of_surface(
-            slots_of("sliced")[slot].editable(Profile(height=float(rise)))
+            slots_of("sliced")[slot].editable(Profile(height=float(rise)), Mapped())
         ) == fingerprints.of_mesh(mesh)
     return False
 

@@ -7,11 +7,11 @@ from typing import Any, cast
 import bpy
 from bpy.types import Image, Material, Node, NodeSocket, NodeTree, ShaderNodeGroup, ShaderNodeTexImage
 
+from ..art import flat
 from ..core import png
 from ..core.color import rgb
 from ..core.files import note_input
 from ..styles.materials import MaterialSpec, Texture
-from ..styles.patterns import texture
 from . import compat, images
 from .colors import scene_color
 from .scratch import free_name
@@ -132,7 +132,7 @@ def show_image(material: Material, image: Image, is_crisp: bool) -> None:
 
 @lru_cache(32)
 def _encoded(spec: Texture) -> bytes:
-    return png.encode(texture(spec.pattern, spec.face, spec.color))
+    return png.encode(flat.pixels(spec))
 
 
 def new_image(name: str, spec: Texture) -> Image:

@@ -6,6 +6,7 @@ SPARE_MAPS = "wallslice_maps"  # on a scene
 # Labels on the meshes of a kit. A duplicate inherits them, and so becomes a variant.
 SLOT = "wallslice_piece"
 WEIGHT = "wallslice_weight"
+VARIANT = "wallslice_variant"
 MADE_FOR = "wallslice_made_for"
 PANEL = "panel"  # in place of a slot, for the straight wall that a kit's walls are bent from
 SPARE = "spare"  # in place of a slot, for a mesh that is kept but not used

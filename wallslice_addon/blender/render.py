@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import product
 
 import bpy
@@ -20,6 +21,7 @@ from ..sprites.sheet import Rendering
 from . import compat, studio
 from .access import CHANNELS
 from .bake import OWN_SAMPLES
+from .blueprint import Blueprint
 from .level import Level
 from .materials import note_images
 from .meshes import shown_materials
@@ -137,6 +139,14 @@ def _frame(scene: Scene, portrait: Portrait, rendering: Rendering) -> None:
     scene.render.resolution_x, scene.render.resolution_y = width, height
 
 
+def _looks_as_baked(portrait: Portrait, as_baked: Blueprint) -> bool:
+    """A sheet has one variant of each piece, and may lack inner corners."""
+    ours, theirs = (
+        [(each.key, each.places.tobytes()) for each in which.assembly.placements] for which in (portrait, as_baked)
+    )
+    return ours == theirs
+
+
 def _as_sprites(portrait: Portrait, rendering: Rendering) -> Image:
     """Through a layout's camera and lights, in the frame that `draw` gives."""
     layout, view = LAYOUTS[rendering.layout], "oblique" if rendering.view == "auto" else rendering.view
@@ -145,13 +155,14 @@ def _as_sprites(portrait: Portrait, rendering: Rendering) -> Image:
     blueprint, tile_map, size = portrait.blueprint, portrait.assembly.map, portrait.assembly.size / portrait.unit
     kits = [blueprint.kits[style] for style in blueprint.wall_styles]
     for kit in kits:
-        refuse_unfit(layout, kit.name, kit.style, kit.family)
+        refuse_unfit(layout, kit.name, kit.style)
     rises = list(map(rise_of, kits))
     frame = layout.frame(view, rendering.tile_px or layout.tile_px, rises)
     width, height = picture_size(frame, tile_map.width, tile_map.height)
     is_exact = all(kit.has_plain_materials() for kit in blueprint.kits.values())
     scene = _new_studio(portrait, rendering.renderer, rendering.samples or (1 if is_exact else OWN_SAMPLES))
-    _show(portrait, scene)
+    as_baked = replace(blueprint, has_diagonals=layout.has_diagonals, has_variants=False)
+    _show(portrait if _looks_as_baked(portrait, as_baked) else replace(portrait, blueprint=as_baked, level=None), scene)
     studio.light_flat(scene)
     corner = tile_map.origin[0] * size, (frame.overhang / frame.tile - tile_map.origin[1]) * size
     projection = layout.projection(view, blueprint.kits[""].style.rise)

@@ -1,69 +1,141 @@
-"""The three ways in which a kit's piece gets its mesh: generated, carved from a block, or bent from a panel."""
+"""What each slot of a kit should hold, given its style and the artist's meshes that it is made from."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache, cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 from bpy.types import Material, Object
 
-from ..geometry.panels import Bender
+from ..art import sketch
+from ..art.tiles import on_ramps
+from ..geometry.nine_slice import SIDE, TOP, Mapped
+from ..geometry.surface import Surface
+from ..kits.floor import FLOOR, GROUNDS, quarter_of
+from ..kits.materials import has_modelled_floor
+from ..kits.modelled import Modeller, Variant, depends_on_slice, renumbered
 from ..kits.slot import Slot
-from ..styles.style import Profile
+from ..kits.walls import wall_slots
+from ..styles.materials import FRONT, OUTLINED
+from ..styles.ramps import RAMP
+from ..styles.style import Style
 from ..tiling.shapes import piece_set
 from . import fingerprints, meshes
 from .access import mesh_in
-from .carving import carve
-from .ownership import Holding
+from .carving import carved
+from .kit_labels import measures_of, profile_text, stretch_of, variant_of, weight_of
+
+Materials = list[Material | None]
+# In the order of a modelled piece's slots, whose first ones are those of the plain piece.
+_ORDERS = {"floor": ("floor", "side", "accent"), "door": ("door", "top", "side", "trim", "accent")}
+_WALL_ORDER = ("top", "side", "trim", "accent", "door")
 
 
-@dataclass(frozen=True)
-class Generator:
-    profile: Profile  # that the pieces are made for
+class Order(NamedTuple):
+    """One variant of a slot."""
 
-    def shape(self, holding: Holding, slot: Slot) -> None:
-        surface = slot.editable(self.profile).scaled(self.profile.size)
-        meshes.fill(mesh_in(holding.block), surface)
-        holding.mesh = fingerprints.of_surface(surface)
-
-
-@dataclass(frozen=True)
-class Carver:
-    profile: Profile
-    block: Object
-
-    def shape(self, holding: Holding, slot: Slot) -> None:
-        target = mesh_in(holding.block)
-        carve(mesh_in(self.block), target, dict(piece_set("sliced").pieces)[slot.name], self.profile)
-        _finish(holding, meshes.shown_materials(self.block))
+    name: str  # empty if the slot has only one
+    weight: float
+    recipe: str  # changes whenever its mesh should
+    materials: Materials
+    make: Callable[[Sequence[str]], Surface]  # in tiles, given the face of the texture that each material shows
+    is_plain: bool = False
 
 
-@dataclass(frozen=True)
-class PanelShaper:
-    profile: Profile
-    panel: Object
-    panel_size: tuple[float, float]  # its length and height
-    core: Material
+def mapped_for(slot: Slot, faces: Sequence[str]) -> Mapped:
+    is_wall = len(faces) >= len(slot.materials) > SIDE
+    return Mapped(all(face == FRONT for face in faces[SIDE:]), faces[TOP] == OUTLINED) if is_wall else Mapped()
+
+
+def _print_of(source: Object) -> object:
+    shown = [each and each.name_full for each in meshes.shown_materials(source)]
+    return fingerprints.of_mesh(mesh_in(source)), fingerprints.of_shaping(source), shown
+
+
+class Shaper:
+    """It holds references to Blender's data, so it lives for one action."""
+
+    def __init__(
+        self, style: Style, ours: Mapping[str, Material], panels: Sequence[Object], block: Object | None
+    ) -> None:
+        self._style, self._ours, self._block = style, ours, block
+        self._panels = panels if style.is_modelled else ()
+        self._walls = {slot.name for slot in wall_slots(style.kit_family)}
+
+    def orders(self, slot: Slot) -> list[Order]:
+        if slot.name in self._walls and self._block and self._style.kit_family == "sliced":
+            return [self._carved(slot, self._block)]
+        if not self._style.is_modelled or (slot == FLOOR and not has_modelled_floor(self._style)):
+            return [self._plain(slot)]
+        if slot == FLOOR:
+            return self._modelled(slot, self._modeller.floors())
+        return self._modelled(
+            slot, self._modeller.walls(slot.name) if slot.name in self._walls else self._modeller.doors()
+        )
+
+    def ground(self, floor: Object) -> dict[Slot, Order]:
+        """The four quarters of a modelled floor."""
+        stretch, shown = stretch_of(floor, self._style, is_upright=False), meshes.shown_materials(floor)
+        whole = cache(lambda: meshes.seen_surface(floor)[0].transformed(np.diag(stretch)))
+        recipe = fingerprints.of_values(_print_of(floor), stretch, self._style.size)
+
+        def quarter(corner: int, faces: Sequence[str]) -> Surface:
+            return quarter_of(whole(), corner)
+
+        return {slot: Order("", 1, recipe, shown, partial(quarter, corner)) for corner, slot in enumerate(GROUNDS)}
+
+    def _plain(self, slot: Slot) -> Order:
+        def make(faces: Sequence[str]) -> Surface:
+            return slot.editable(self._style, mapped_for(slot, faces))
+
+        return Order("", 1, profile_text(self._style), [self._ours[name] for name in slot.materials], make, True)
+
+    def _carved(self, slot: Slot, block: Object) -> Order:
+        def make(faces: Sequence[str]) -> Surface:
+            size, height = measures_of(block, self._style)
+            shape, profile = dict(piece_set("sliced").pieces)[slot.name], replace(self._style, size=size, height=height)
+            return carved(mesh_in(block), shape, profile).transformed(np.diag(stretch_of(block, self._style)))
+
+        recipe = profile_text(self._style) + fingerprints.of_values(_print_of(block))
+        return Order("", 1, recipe, meshes.shown_materials(block), make)
 
     @cached_property
-    def _bender(self) -> tuple[Bender, list[Material | None]]:
-        """Made only if a piece needs it."""
-        (surface, shown), (length, height) = meshes.seen_surface(self.panel), self.panel_size
-        in_tiles = surface.transformed(np.diag([1 / length, 1 / length, self.profile.rise / height]))
-        return Bender(in_tiles, self.profile, len(shown)), [*shown, self.core]
+    def _own_materials(self) -> Materials:
+        return list(dict.fromkeys(each for panel in self._panels for each in meshes.shown_materials(panel) or [None]))
 
-    def shape(self, holding: Holding, slot: Slot) -> None:
-        bender, materials = self._bender
-        wall = bender.wall(dict(piece_set("panelled").pieces)[slot.name])
-        meshes.fill(mesh_in(holding.block), wall.scaled(self.profile.size))
-        _finish(holding, materials)
+    @cached_property
+    def _modeller(self) -> Modeller:
+        return Modeller(
+            self._style,
+            [Variant(variant_of(each), weight_of(each), partial(self._read, each)) for each in self._panels],
+        )
 
+    def _read(self, source: Object) -> Surface:
+        surface, shown = meshes.seen_surface(source)
+        known = self._own_materials
+        numbers = np.array([known.index(material) if material in known else 0 for material in shown])
+        in_tiles = surface.transformed(np.diag(stretch_of(source, self._style)))
+        return renumbered(replace(in_tiles, materials=numbers[surface.materials]), len(sketch.MATERIALS))
 
-Shaper = Generator | Carver | PanelShaper
+    @cached_property
+    def _art(self) -> str:
+        style = self._style
+        sources = [(_print_of(each), variant_of(each)) for each in self._panels]
+        return fingerprints.of_values(style.pattern, style.shaping, style.size, style.inset, style.taper, sources)
 
+    def _modelled(self, slot: Slot, variants: list[Variant]) -> list[Order]:
+        style, names = self._style, _ORDERS.get(slot.name, _WALL_ORDER)
+        own = [] if slot == FLOOR else self._own_materials
+        numbers = np.array([names.index(name) if name in names else 0 for name in sketch.MATERIALS])
+        numbers = np.append(numbers, len(names) + np.arange(len(own)))
 
-def _finish(holding: Holding, materials: list[Material | None]) -> None:
-    mesh = mesh_in(holding.block)
-    holding.mesh = fingerprints.of_mesh(mesh)
-    if list(mesh.materials) == holding.materials:  # otherwise they are the artist's choice
-        holding.materials = materials
-        meshes.set_materials(mesh, materials)
+        def make(variant: Variant, faces: Sequence[str]) -> Surface:
+            surface = variant.make()
+            ramped = [number for number, face in enumerate(faces[: len(names)]) if face == RAMP]
+            return on_ramps(replace(surface, materials=numbers[surface.materials]), ramped)
+
+        cut = (style.cut, style.round) if depends_on_slice(slot.name) else ()
+        recipe = f"{self._art} {style.floor_pattern if slot == FLOOR else cut}"
+        materials = [*(self._ours[name] for name in names), *own]
+        return [Order(each.name, each.weight, recipe, materials, partial(make, each)) for each in variants]

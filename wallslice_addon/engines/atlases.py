@@ -63,4 +63,4 @@ def wall_tiles(picture: Picture, tileset: Tileset) -> Iterator[WallTile]:
 
 
 def uses_diagonals(picture: Picture) -> bool:
-    return "NE" in picture.sheet.layout.bits
+    return picture.sheet.layout.has_diagonals

@@ -23,6 +23,8 @@ from .godot_text import Code, Document, call, transform, y_up
 from .model import Node
 
 ITEMS_PER_TILE = 64
+_SPARE_IDS = 32 * ITEMS_PER_TILE
+_SPREAD = 313  # keeps the further items of different glyphs apart, so that their ids seldom depend on each other
 _ORIENTATIONS = np.array([0, 16, 10, 22])  # Godot's numbers for the quarter turns about +Y
 _FIRST_GROUND = 1  # a floor's items are its first variant, its four quarters, and then its other variants
 # A cell holds one item, so the ground under the cuts has a grid of its own, twice as fine.
@@ -37,12 +39,36 @@ class _Item(NamedTuple):
     collider: Collider | None
 
 
+class _Ids:
+    """Each tile has a block of its own. Items past it go in the blocks of the control codes, which are no glyphs."""
+
+    def __init__(self, assembly: Assembly) -> None:
+        self.firsts = np.array(stable_ids(assembly.map)) * ITEMS_PER_TILE
+        self._further: dict[tuple[int, int], int] = {}
+
+    def of(self, tiles: np.ndarray, number: int) -> np.ndarray:
+        distinct, which = np.unique(self.firsts[tiles], return_inverse=True)
+        return np.array([self._id(first, number) for first in distinct.tolist()])[which]
+
+    def _id(self, first: int, number: int) -> int:
+        if number < ITEMS_PER_TILE:
+            return first + number
+        if (first, number) not in self._further:
+            if len(self._further) == _SPARE_IDS:
+                raise WallSliceError("a MeshLibrary has no room for so many variants; use fewer, or fewer wall types")
+            taken, attempt = set(self._further.values()), first * _SPREAD // ITEMS_PER_TILE + number
+            while attempt % _SPARE_IDS in taken:
+                attempt += 1
+            self._further[first, number] = attempt % _SPARE_IDS
+        return self._further[first, number]
+
+
 def write_gridmap(export: Export, folder: Path) -> None:
     assembly = export.assembly
-    firsts = np.array(stable_ids(assembly.map)) * ITEMS_PER_TILE
-    _library(export, firsts, folder).save(folder / f"{export.name}_library.tres")
+    ids = _Ids(assembly)
+    _library(export, ids, folder).save(folder / f"{export.name}_library.tres")
 
-    scene, layers = Document(), _layers(assembly, firsts)
+    scene, layers = Document(), _layers(assembly, ids)
     library = scene.external("MeshLibrary", f"{export.name}_library.tres")
     scene.node(export.name, "Node3D", parent="", transform=transform(np.diag(assembly.stretch), np.zeros(3)))
     for name, fineness in _CELLS_PER_TILE.items():
@@ -58,22 +84,28 @@ def write_gridmap(export: Export, folder: Path) -> None:
         )
 
 
-def _layers(assembly: Assembly, firsts: np.ndarray) -> dict[str, list[np.ndarray]]:
-    layers = defaultdict(list)
+def _layers(assembly: Assembly, ids: _Ids) -> dict[str, list[np.ndarray]]:
+    layers, firsts = defaultdict(list), ids.firsts
     for key, places, turns, tiles in assembly.placements:
+        if key.slot in floor.GROUND_NAMES:
+            layers[_GROUND].append(_ground(assembly, places, firsts[tiles], floor.GROUND_NAMES.index(key.slot)))
+            continue
         tile = assembly.map.tiles[tiles[0]]
-        items = firsts[tiles] + _item_number(assembly, tile, key)
+        items = ids.of(tiles, _item_number(assembly, tile, key))
         layers[RULES[tile.kind].layer].append(
             _cells(*assembly.map.cells_of(places), items | (_ORIENTATIONS[turns] << 16))
         )
     for _, places, floors, corner in assembly.areas:
-        cols, rows = assembly.map.cells_of(places)
         if corner is None:
-            layers["Floor"].append(_cells(cols, rows, firsts[floors]))
+            layers["Floor"].append(_cells(*assembly.map.cells_of(places), firsts[floors]))
         else:
-            east, south = HALVES[corner]
-            layers[_GROUND].append(_cells(2 * cols + east, 2 * rows + south, firsts[floors] + _FIRST_GROUND + corner))
+            layers[_GROUND].append(_ground(assembly, places, firsts[floors], corner))
     return layers
+
+
+def _ground(assembly: Assembly, places: np.ndarray, firsts: np.ndarray, corner: int) -> np.ndarray:
+    (cols, rows), (east, south) = assembly.map.cells_of(places), HALVES[corner]
+    return _cells(2 * cols + east, 2 * rows + south, firsts + _FIRST_GROUND + corner)
 
 
 def _cells(cols: np.ndarray, rows: np.ndarray, items: np.ndarray) -> np.ndarray:
@@ -85,19 +117,17 @@ def _item_number(assembly: Assembly, tile: Tile, key: AssetKey) -> int:
     number = key.variant * len(slots) + slots.index(key.slot)
     if tile.kind == "floor" and number >= _FIRST_GROUND:
         number += len(CORNER_NAMES)
-    if number >= ITEMS_PER_TILE:
-        raise WallSliceError(f"a MeshLibrary has room for {key.variant} variants of {key.slot}")
     return number
 
 
-def _library(export: Export, firsts: np.ndarray, folder: Path) -> Document:
+def _library(export: Export, ids: _Ids, folder: Path) -> Document:
     library, assembly = Document("MeshLibrary", format=4), export.assembly
     items: dict[int, tuple[Tile, _Item]] = {}
     floor_materials = assembly.floor_numbers()
-    for index in np.argsort(firsts).tolist():
+    for index in np.argsort(ids.firsts).tolist():
         tile = assembly.map.tiles[index]
         found = _floor_items(assembly, tile, floor_materials[index]) if tile.kind == "floor" else _items(assembly, tile)
-        items |= {int(firsts[index]) + item.number: (tile, item) for item in found}
+        items |= {int(ids.of(np.array([index]), item.number)[0]): (tile, item) for item in found}
     pieces = folder / f"{export.name}_pieces"
     pieces.mkdir()
     model = pieces / "pieces.glb"
@@ -134,9 +164,14 @@ def _floor_items(assembly: Assembly, tile: Tile, material: int) -> Iterator[_Ite
     if not assembly.kits[tile.style].has_flat_floor:
         yield from _items(assembly, tile)
         flat = {}
-    for corner, name in enumerate(CORNER_NAMES):
-        flat[_FIRST_GROUND + corner] = f"ground {name}", nine_slice.ground_quarter(corner)[0]
+    for corner, name in enumerate(floor.GROUND_NAMES):
+        flat[_FIRST_GROUND + corner] = name, nine_slice.ground_quarter(corner)[0]
     for number, (name, polygon) in flat.items():
         to_middle = -np.mean(polygon.points, 0)
-        mesh = Surface.of([polygon._replace(material=material)]).moved(to_middle)
-        yield _Item(number, name, mesh, Collider(floor.slab(polygon).surface.moved(to_middle)))
+        is_modelled = assembly.kits[tile.style].has_modelled_ground
+        mesh = (
+            assembly.surface(AssetKey(tile.look, name))
+            if is_modelled
+            else Surface.of([polygon._replace(material=material)])
+        )
+        yield _Item(number, name, mesh.moved(to_middle), Collider(floor.slab(polygon).surface.moved(to_middle)))

@@ -26,7 +26,7 @@ _RIM_SHADE = 0.6
 
 def write(export: Export, folder: Path) -> None:
     kit = export.assembly.kits[""]
-    if not export.request.given(SheetFile) and (reason := QUAD5.objection(kit.profile, kit.family)):
+    if not export.request.given(SheetFile) and (reason := QUAD5.objection(kit.profile)):
         raise WallSliceError(f"Mountaincore's walls are tapered: {reason}; use the rock style")
     sheet = export.bake(Baking(layout=QUAD5.name, grey=True, normals=True, overlay="all"))
     layers = {name: stack[: len(QUAD5.masks)] for name, stack in sheet.sets[0].layers.items()}

@@ -40,7 +40,7 @@ _GRIDS = ("carpetTiles", "areaTiles")  # the other members that have an item for
 def write(export: Export, folder: Path) -> None:
     tile_map = export.assembly.plan.map
     kit = export.assembly.kits[""]
-    if "sheet" not in export.request and (reason := EDGE16.objection(kit.profile, kit.family)):
+    if "sheet" not in export.request and (reason := EDGE16.objection(kit.profile)):
         raise WallSliceError(f"Pixel Agents chooses walls by their four sides, and {reason}; use another style")
     sheet = with_game_corners(export.bake(BAKING), export.request)
     if sheet.frame != _FRAME or sheet.layout is not EDGE16:

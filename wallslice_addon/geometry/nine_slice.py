@@ -25,6 +25,13 @@ _THINNEST = 5e-4
 Point2 = tuple[float, float]
 
 
+class Mapped(NamedTuple):
+    """How UVs differ from the usual, in which one unit is one tile, to suit a generated texture."""
+
+    whole_height: bool = False  # a side's run from 0 at its foot to 1 at its top
+    outlined: bool = False  # a top's border follows the cuts
+
+
 class Post(NamedTuple):
     foot: Point
     head: Point
@@ -89,7 +96,7 @@ def _area(points: Sequence[Point]) -> float:
     return sum(a[0] * b[1] - b[0] * a[1] for a, b in pairwise([*points, *points[:1]])) / 2
 
 
-def _side(start: Post, end: Post, material: int, arc_step: float | None) -> Iterator[Polygon]:
+def _side(start: Post, end: Post, material: int, arc_step: float | None, mapped: Mapped) -> Iterator[Polygon]:
     """The face between two posts. Its UVs are true lengths: along the wall, and down from the top."""
     points = _distinct([start.foot, end.foot, end.head, start.head])
     if len(points) < 3:
@@ -98,47 +105,73 @@ def _side(start: Post, end: Post, material: int, arc_step: float | None) -> Iter
     length = math.dist(a, b)
     tx, ty = (b[0] - a[0]) / length, (b[1] - a[1]) / length
     lean = (start.foot[0] - start.head[0]) * ty - (start.foot[1] - start.head[1]) * tx
-    slant = math.hypot(start.head[2], lean)
+    slant = 1 if mapped.whole_height else math.hypot(start.head[2], lean)
     shift = 0.5 if arc_step is None else 0.5 + arc_step * length - (a[0] * tx + a[1] * ty)
     uvs = [(x * tx + y * ty + shift, 1.0 if z else 1 - slant) for x, y, z in points]
     yield Polygon(points, uvs, material)
 
 
-def _sides(shape: Shape, chains: list[list[Post]]) -> Iterator[Polygon]:
+def _sides(shape: Shape, chains: list[list[Post]], mapped: Mapped) -> Iterator[Polygon]:
     for corner, chain, following in zip(shape, chains, [*chains[1:], chains[0]]):
         is_arc = corner == Corner.CUT and len(chain) > 2
         for step, (start, end) in enumerate(pairwise(chain)):
             material = CUT if corner == Corner.CUT else SIDE
-            yield from _side(start, end, material, step - ARC_SEGMENTS / 2 if is_arc else None)
-        yield from _side(chain[-1], following[0], SIDE, None)
+            yield from _side(start, end, material, step - ARC_SEGMENTS / 2 if is_arc else None, mapped)
+        yield from _side(chain[-1], following[0], SIDE, None, mapped)
+
+
+def _fan(hub: Point, rim: Sequence[Point]) -> Iterator[Polygon]:
+    """Triangles of a top. The edge of the texture lies along the rim in each."""
+    for a, b in pairwise(rim):
+        if abs(_area([hub, a, b])) > 1e-12:
+            length = math.dist(a, b)
+            tx, ty = (b[0] - a[0]) / length, (b[1] - a[1]) / length
+            middle = (a[0] + b[0]) / 2, (a[1] + b[1]) / 2
+            steps = [(x - middle[0], y - middle[1]) for x, y, _ in (hub, a, b)]
+            uvs = [(0.5 + (x * tx + y * ty) / 2, y * tx - x * ty) for x, y in steps]
+            yield Polygon([hub, a, b], uvs, TOP)
 
 
 @lru_cache(64)
-def piece(shape: Shape, profile: Profile) -> Surface:
+def piece(shape: Shape, profile: Profile, mapped: Mapped = Mapped()) -> Surface:
     """A closed wall with its four edge loops."""
     hubs, chains = zip(*(_part(corner, profile, turns) for turns, corner in enumerate(shape)))
-    parts = [list(hubs)]
+    parts, fans = [list(hubs)], {}
     for turns in range(4):
         following = (turns + 1) % 4
+        if mapped.outlined and shape[turns] == Corner.CUT:
+            fans[len(parts)] = list(_fan(hubs[turns].head, [post.head for post in chains[turns]]))
         parts += [
             [hubs[turns], *chains[turns]],
             [hubs[turns], chains[turns][-1], chains[following][0], hubs[following]],
         ]
-    caps = [_distinct([post.head for post in part]) for part in parts]
+    caps = [_distinct([post.head for post in part]) for number, part in enumerate(parts) if number not in fans]
     bottoms = [_distinct([post.foot for post in reversed(part)]) for part in parts]
     level = [flat(points, TOP) for points in caps + bottoms if abs(_area(points)) > 1e-12]
-    return Surface.of([*level, *_sides(shape, list(chains))])
+    return Surface.of([*level, *(each for fan in fans.values() for each in fan), *_sides(shape, list(chains), mapped)])
 
 
-def shell(shape: Shape, profile: Profile) -> list[Polygon]:
+def shell(shape: Shape, profile: Profile, mapped: Mapped = Mapped()) -> list[Polygon]:
     """The same wall in the fewest convex faces: no loops and no bottom."""
     chains = [_without_loops(corner, profile, turns) for turns, corner in enumerate(shape)]
     rim = _distinct([post.head for chain in chains for post in chain])
+    if mapped.outlined and Corner.CUT in shape and profile.cut:
+        return [*_outlined(shape, chains, profile.rise), *_sides(shape, chains, mapped)]
     if Corner.INNER in shape and profile.tapered:
         caps = [[(0.0, 0.0, profile.rise), a, b] for a, b in pairwise([*rim, rim[0]])]
     else:
         caps = [rim]
-    return [*(flat(cap, TOP) for cap in caps), *_sides(shape, chains)]
+    return [*(flat(cap, TOP) for cap in caps), *_sides(shape, chains, mapped)]
+
+
+def _outlined(shape: Shape, chains: list[list[Post]], rise: float) -> Iterator[Polygon]:
+    middle = (0.0, 0.0, rise)
+    for corner, chain, following in zip(shape, chains, [*chains[1:], chains[0]]):
+        rim = [post.head for post in chain]
+        if corner == Corner.CUT:
+            yield from _fan(middle, rim)
+        straight = [*rim[-1 if corner == Corner.CUT else 0 :], following[0].head]
+        yield from (flat([middle, a, b], TOP) for a, b in pairwise(straight) if _area([middle, a, b]) > 1e-12)
 
 
 def corner_foot(corner: Corner, profile: Profile, turns: int) -> list[Point2]:

@@ -7,7 +7,7 @@ core behind it keeps daylight out. As in `nine_slice`, each corner is written as
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -18,7 +18,7 @@ from ..styles.style import Profile
 from ..tiling.shapes import Corner, Shape
 from .clipping import clipped
 from .nine_slice import Point2, chain_of, loop_of
-from .surface import NORMALS, TURNS, Polygon, Surface, flat
+from .surface import NORMALS, TURNS, Attribute, Polygon, Surface, flat
 from .weld import Triangles, weld
 
 _MAX_SHARE = 0.9  # of a thin wall's half that the relief may take
@@ -36,41 +36,85 @@ class _Stretch(NamedTuple):
     end: float
 
 
+class Mass(NamedTuple):
+    """What stands behind the panels of a kit."""
+
+    front: float  # the y of the foremost point of any of them
+    back: float
+    top: int  # materials
+    side: int  # of its faces in the tile's sides
+    sunk: float = 0.0  # below the top of the wall
+    cap: Surface | None = None  # relief on its top, for a whole tile
+    paint: Mapping[Attribute, tuple[float, ...]] = {}  # of the faces that have the top's material
+
+
 class Bender:
     """Makes the walls of one panel and one profile."""
 
-    def __init__(self, wall: Surface, profile: Profile, core_material: int) -> None:
+    def __init__(self, wall: Surface, profile: Profile, mass: Mass) -> None:
         """`wall` is the front half of a wall that faces south and spans a tile, in tiles."""
-        self._profile, self._core_material = profile, core_material
-        self._edge = 0.5 - profile.inset
-        front = wall.points[:, 1].min()
-        modelled = max(np.ptp(wall.points[:, 1]), _LEAST_DEPTH)
+        self._profile, self._mass = profile, mass
+        self._edge, self._top = 0.5 - profile.inset, profile.rise - mass.sunk
+        modelled = max(mass.back - mass.front, _LEAST_DEPTH)
         self._relief = min(modelled, _MAX_SHARE * (self._edge - profile.taper))
         self._depth = self._relief + profile.taper
-        lean = np.array([[1, 0, 0], [0, self._relief / modelled, 0], [0, profile.taper / profile.rise, 1]])
-        art = Triangles.of(wall.moved((0.5, -front, 0)).transformed(lean))
+        lean = np.array([[1, 0, 0], [0, self._relief / modelled, 0], [0, profile.taper / self._top, 1]])
+        art = Triangles.of(wall.moved((0.5, -mass.front, 0)).transformed(lean))
+        art.points[..., 1] = np.minimum(art.points[..., 1], self._depth)  # what rises above the mass leans no further
         self._closed = Triangles.joined([art, self._core()])
         along = self._closed.points[..., 0]
         self._open = self._closed.take((along.max(1) > _SNAP) & (along.min(1) < 1 - _SNAP))
-        self._quarters = {corner: self._quarter(corner) for corner in Corner}
+        self._quarters: dict[Corner, Surface] = {}
 
     def wall(self, shape: Shape) -> Surface:
-        turned = [self._quarters[corner].transformed(TURNS[turns]) for turns, corner in enumerate(shape)]
-        return weld(Triangles.joined(list(map(Triangles.of, turned))))
+        parts = []
+        for turns, corner in enumerate(shape):
+            if corner not in self._quarters:
+                self._quarters[corner] = self._quarter(corner)
+            parts.append(self._quarters[corner].transformed(TURNS[turns]))
+            if self._mass.cap:
+                parts.append(self._cap(self._mass.cap.transformed(TURNS[-turns]), corner).transformed(TURNS[turns]))
+        return weld(Triangles.joined(list(map(Triangles.of, parts))))
 
     def _core(self) -> Triangles:
-        rise = self._profile.rise
         points = [
             (0.0, self._relief, 0.0),
             (1.0, self._relief, 0.0),
-            (1.0, self._depth, rise),
-            (0.0, self._depth, rise),
+            (1.0, self._depth, self._top),
+            (0.0, self._depth, self._top),
         ]
-        return Triangles.of(Surface.of([Polygon(points, [(u, z) for u, _, z in points], self._core_material)]))
+        return self._painted([Polygon(points, [(u, z) for u, _, z in points], self._mass.top)])
+
+    def _painted(self, polygons: list[Polygon]) -> Triangles:
+        triangles = Triangles.of(Surface.of(polygons))
+        is_top = np.repeat(triangles.materials == self._mass.top, 3).reshape(-1, 3, 1)
+        paint = {name: np.where(is_top, value, name.neutral) for name, value in self._mass.paint.items()}
+        return replace(triangles, attributes=paint)
 
     def _quarter(self, corner: Corner) -> Surface:
-        mass = Triangles.of(Surface.of(list(self._mass(corner))))
-        return weld(Triangles.joined([*self._faces(corner), mass]))
+        return Triangles.joined([*self._faces(corner), self._painted(list(self._core_top(corner)))]).loose()
+
+    def _cap(self, whole: Surface, corner: Corner) -> Surface:
+        """Its north-east quarter. Where the mass ends, the relief is drawn down into it."""
+        quarter = clipped(clipped(Triangles.of(whole), (1, 0, 0), 0), (0, 1, 0), 0)
+        edges = [
+            (np.array(start), np.array(end))
+            for start, end in pairwise(self._outline(corner, self._depth))
+            if math.dist(start, end) > _SNAP and not _is_in_side(start, end)
+        ]
+        if corner == Corner.INNER:
+            core = self._edge - self._depth
+            beside = clipped(clipped(quarter, (0, 1, 0), core), (-1, 0, 0), -core)
+            quarter = Triangles.joined([clipped(quarter, (0, -1, 0), -core), beside])
+        for start, end in edges:
+            along = (end - start) / math.dist(start, end)
+            inwards = (-along[1], along[0], 0)
+            if corner != Corner.INNER:
+                quarter = clipped(quarter, inwards, start @ inwards[:2])
+            from_start = quarter.points[..., :2] - start
+            nearest = np.clip(from_start @ along, 0, math.dist(start, end))[..., None] * along
+            quarter.points[np.linalg.norm(from_start - nearest, axis=2) < _SNAP, 2] = -_LEAST_DEPTH
+        return quarter.loose().moved((0, 0, self._top))
 
     def _faces(self, corner: Corner) -> Iterator[Triangles]:
         """Where a face meets a neighbour's, it keeps the panel's end, which an opening shows."""
@@ -114,16 +158,19 @@ class Bender:
             attributes[NORMALS] = attributes[NORMALS] @ np.array([[x, y, 0], [-y, x, 0], [0, 0, 1]])
         return replace(part, points=np.concatenate([level, part.points[..., 2:]], 2), attributes=attributes)
 
-    def _mass(self, corner: Corner) -> Iterator[Polygon]:
-        """The core's cap, and its faces in the tile's sides, which a joined wall hides."""
-        rise, material = self._profile.rise, self._core_material
+    def _core_top(self, corner: Corner) -> Iterator[Polygon]:
+        """With the core's faces in the tile's sides, which a joined wall hides."""
         feet = [(x, y, 0.0) for x, y in self._outline(corner, self._relief)]
-        heads = [(x, y, rise) for x, y in self._outline(corner, self._depth)]
+        heads = [(x, y, self._top) for x, y in self._outline(corner, self._depth)]
         for (foot, next_foot), (head, next_head) in zip(pairwise(feet), pairwise(heads)):
-            yield flat([(0.0, 0.0, rise), head, next_head], material)
-            if any(head[axis] == next_head[axis] == 0.5 for axis in (0, 1)):
+            yield flat([(0.0, 0.0, self._top), head, next_head], self._mass.top)
+            if _is_in_side(head, next_head):
                 points = [foot, next_foot, next_head, head]
-                yield Polygon(points, [(x + y, z) for x, y, z in points], material)
+                yield Polygon(points, [(x + y, z) for x, y, z in points], self._mass.side)
+
+
+def _is_in_side(start: Sequence[float], end: Sequence[float]) -> bool:
+    return any(start[axis] == end[axis] == 0.5 for axis in (0, 1))
 
 
 def _north(edge: float, core: float, until: float) -> _Stretch:

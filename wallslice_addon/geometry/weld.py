@@ -6,7 +6,7 @@ fanned out from the opposite corner. That adds no point and leaves no triangle w
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -48,6 +48,12 @@ class Triangles:
     def take(self, which: np.ndarray) -> Self:
         attributes = {attribute: values[which] for attribute, values in self.attributes.items()}
         return type(self)(self.points[which], self.uvs[which], self.materials[which], self.smooth[which], attributes)
+
+    def loose(self) -> Surface:
+        """With no point shared."""
+        attributes = {attribute: values.reshape(-1, values.shape[2]) for attribute, values in self.attributes.items()}
+        surface = Surface.loose(self.points, self.uvs.reshape(-1, 2), self.materials)
+        return replace(surface, smooth=self.smooth, attributes=attributes)
 
     def crosses(self) -> np.ndarray:
         """Each triangle's normal, twice as long as its area."""

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import NamedTuple
 
+from ..geometry.nine_slice import Mapped
 from ..geometry.surface import Surface
 from ..styles.style import Family, Profile
-from .floor import FLOOR
+from .floor import FLOOR, GROUND_NAMES
 from .slot import Collider, Slot
 from .slots import slots_of
 
@@ -27,6 +28,7 @@ class Asset:
     collider: Callable[[], Collider | None]
     weight: float = 1.0
     is_generated: bool = False  # its outline is exactly the profile's
+    name: str = ""  # by which a tile can ask for it
 
     @cached_property
     def model(self) -> Model:
@@ -47,10 +49,14 @@ class KitArt:
     def has_flat_floor(self) -> bool:
         return len(self.slots[FLOOR.name]) == 1 and self.is_generated(FLOOR.name)
 
+    @property
+    def has_modelled_ground(self) -> bool:
+        return not self.has_flat_floor and all(self.slots[name] for name in GROUND_NAMES)
+
 
 def generated_asset(slot: Slot, profile: Profile) -> Asset:
     def read() -> Model:
-        return Model(slot.lean(profile), tuple(slot.materials), repeats=True)
+        return Model(slot.lean(profile, Mapped()), slot.materials, repeats=True)
 
     return Asset(read, partial(slot.collider, profile), is_generated=True)
 

@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
+from ..geometry.nine_slice import Mapped
 from ..geometry.surface import Point, Polygon, Surface
-from ..styles.materials import MaterialSpec
 from ..styles.style import Profile
 from .slot import Slot
 
@@ -27,7 +27,7 @@ def _box(low: Point, high: Point, hidden: tuple[tuple[int, int], ...]) -> list[P
 
 
 @lru_cache(16)
-def _door(profile: Profile) -> Surface:
+def _door(profile: Profile, mapped: Mapped) -> Surface:
     rise = profile.rise
     under, top = (share * rise for share in _LINTEL)
     faces = _box((-0.5, -_DEPTH - 0.03, under), (0.5, _DEPTH + 0.03, top), ())
@@ -37,4 +37,4 @@ def _door(profile: Profile) -> Surface:
     return Surface.of(faces)
 
 
-DOOR = Slot("door", {"door": lambda style: MaterialSpec(style.door_color)}, _door, _door, core=sum(_LINTEL) / 2)
+DOOR = Slot("door", ("door",), _door, _door, core=sum(_LINTEL) / 2)

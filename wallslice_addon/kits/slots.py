@@ -2,10 +2,9 @@
 
 from functools import cache
 
-from ..styles.materials import MaterialSpec
-from ..styles.style import Family, Style
+from ..styles.style import Family
 from .door import DOOR
-from .floor import FLOOR
+from .floor import FLOOR, GROUNDS
 from .slot import Slot
 from .walls import wall_slots
 
@@ -14,10 +13,4 @@ FITTINGS = (DOOR,)  # what stands in a cell of its own, turned to suit the walls
 
 @cache
 def slots_of(family: Family) -> dict[str, Slot]:
-    return {slot.name: slot for slot in (*wall_slots(family), FLOOR, *FITTINGS)}
-
-
-def material_specs(style: Style) -> dict[str, MaterialSpec]:
-    """All the materials of a generated kit, by name."""
-    makers = {name: make for slot in slots_of(style.family).values() for name, make in slot.materials.items()}
-    return {name: make(style) for name, make in makers.items()}
+    return {slot.name: slot for slot in (*wall_slots(family), FLOOR, *FITTINGS, *GROUNDS)}

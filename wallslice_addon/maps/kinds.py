@@ -15,10 +15,15 @@ class Kind(NamedTuple):
 
 
 KINDS = {
-    "wall": Kind("#%X", "MESH_CUBE", (*_COLOURED, "group", "overlay")),
-    "floor": Kind(".,:", "MESH_GRID", _COLOURED, is_walkable=True),
+    "wall": Kind("#%X", "MESH_CUBE", (*_COLOURED, "variant", "group", "overlay")),
+    "floor": Kind(".,:", "MESH_GRID", (*_COLOURED, "variant"), is_walkable=True),
     "door": Kind(
-        "+D", "MOD_BOOLEAN", (*_COLOURED, "floor"), is_walkable=True, stands_on_floor=True, joins_all_walls=True
+        "+D",
+        "MOD_BOOLEAN",
+        (*_COLOURED, "variant", "floor"),
+        is_walkable=True,
+        stands_on_floor=True,
+        joins_all_walls=True,
     ),
     "marker": Kind("@$!", "EMPTY_SINGLE_ARROW", ("floor", "object", "sprite"), is_walkable=True, stands_on_floor=True),
     "void": Kind(" ~", "X"),

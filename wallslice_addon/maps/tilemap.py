@@ -66,6 +66,7 @@ class Tile(Settings):
     color: tuple[float, ...] = setting((), "Colourise with hue, saturation, brightness, contrast", subtype="hsbc")
     tint: str = setting("", "Colour to multiply by", subtype="rgb")
     group: str = setting("", "Walls join within their group; without one, with all of the same cross-section")
+    variant: str = setting("", "Name of the one variant to show; empty to mix them all")
     overlay: str = setting("none", "What is embedded in the wall", choices=("none", *OVERLAYS))
     overlay_color: str = setting("#FFC83D", "Colour of the overlay", subtype="rgb")
     floor: str = setting("", "Glyph of the floor under it; empty for the floor beside it")
@@ -76,7 +77,7 @@ class Tile(Settings):
         super().__post_init__()
         if len(self.glyph) != 1 or not is_glyph(self.glyph):
             raise WallSliceError(f"a glyph is one printable character, not {self.glyph!r:.40}")
-        if _UNWRITABLE.search(self.name + self.style + self.group + self.object + self.sprite):
+        if _UNWRITABLE.search(self.name + self.style + self.group + self.variant + self.object + self.sprite):
             raise WallSliceError("names must be printable text on one line")
 
     @property

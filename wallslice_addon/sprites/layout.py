@@ -9,7 +9,7 @@ import numpy as np
 
 from ..core.color import Image
 from ..core.grids import STEPS
-from ..styles.style import Family, Profile
+from ..styles.style import Profile
 from ..tiling.shapes import neighbourhood, piece_set
 from .atlas import Grid, crop
 from .projection import VIEWS, Frame, Projection
@@ -48,6 +48,10 @@ class Layout:
     def masks(self) -> list[int]:
         return [mask for mask, _, _ in self.positions]
 
+    @property
+    def has_diagonals(self) -> bool:
+        return "NE" in self.bits
+
     def to_own_bits(self, masks: np.ndarray) -> np.ndarray:
         table = [
             sum(bit for name, bit in self.bits.items() if mask & (1 << DIRECTIONS.index(name))) for mask in range(256)
@@ -57,7 +61,7 @@ class Layout:
     def from_own_bits(self, mask: int) -> int:
         return sum(1 << DIRECTIONS.index(name) for name, bit in self.bits.items() if mask & bit)
 
-    def objection(self, profile: Profile, family: Family) -> str:
+    def objection(self, profile: Profile) -> str:
         """Why this layout cannot show a kit; empty if it can."""
         return ""
 

@@ -6,7 +6,7 @@ Twenty small renders therefore make every sprite of every layout.
 """
 
 from collections.abc import Mapping
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -15,8 +15,8 @@ from ..core.color import Image, paste
 from ..core.grids import around, pack_bits
 from ..kits.floor import FLOOR
 from ..kits.slots import FITTINGS
-from ..styles.style import Family
-from ..tiling.shapes import HALVES, Corner, neighbourhood, piece_set, reduced
+from ..styles.style import Profile
+from ..tiling.shapes import HALVES, Corner, by_sides_alone, neighbourhood, piece_set, reduced
 from .layout import Key, Layout
 from .projection import Frame
 from .sheet import Fitting
@@ -63,12 +63,14 @@ class _Quarter(NamedTuple):
         return self.x + HALVES[self.corner][0], self.y + HALVES[self.corner][1]
 
 
-def _quarters(layout: Layout, family: Family, key: Key) -> list[_Quarter]:
+def _quarters(layout: Layout, profile: Profile, key: Key) -> list[_Quarter]:
     """The quarters of a tiny map that has this key in the middle, from north to south."""
     walls, kept = layout.example(key)
     size = len(walls)
     masks = reduced(pack_bits(around(np.pad(walls, 1, "edge"), False)))[1:-1, 1:-1]
-    pieces, keys = piece_set(family), neighbourhood(masks, kept)
+    pieces, keys = piece_set(profile.kit_family), neighbourhood(masks, kept)
+    if not layout.has_diagonals:
+        keys = by_sides_alone(keys, profile.inset > 0)
     quarters = []
     for row, col in np.argwhere(walls).tolist():
         whole = Shot(pieces.pieces[pieces.piece[keys[row, col]]].name, int(pieces.turns[keys[row, col]]))
@@ -81,18 +83,18 @@ def _is_on_tile(quarter: _Quarter, halves: int = 2) -> bool:
     return 0 <= quarter.place[0] < 2 and 0 <= quarter.place[1] < halves
 
 
-def keys_of(layout: Layout, family: Family) -> list[Key]:
+def keys_of(layout: Layout, profile: Profile) -> list[Key]:
     """The sheet's own sprites, and then each way in which the corners of a room can differ from them."""
     keys = list(map(Key, layout.masks))
-    for mask in () if family == "tapered" else layout.masks:
-        shown = filter(_is_on_tile, _quarters(layout, family, Key(mask)))
+    for mask in () if profile.tapered else layout.masks:
+        shown = filter(_is_on_tile, _quarters(layout, profile, Key(mask)))
         cut = sum(1 << quarter.corner for quarter in shown if quarter.state == Corner.CUT)
         keys += filter(layout.can_occur, (Key(mask, kept) for kept in range(1, 16) if (kept & cut) == kept))
     return keys
 
 
-@cache
-def recipes(layout: Layout, family: Family, whole: bool) -> dict[Key, Recipe]:
+@lru_cache(32)
+def recipes(layout: Layout, profile: Profile, whole: bool) -> dict[Key, Recipe]:
     """How to make each sprite. `whole` is for art whose quarters cannot stand in for each other."""
     whole = whole and layout.shows_whole_walls
     stand_ins: dict[tuple[int, Corner], Shot] = {}
@@ -106,8 +108,8 @@ def recipes(layout: Layout, family: Family, whole: bool) -> dict[Key, Recipe]:
         ]
 
     result = {}
-    for key in keys_of(layout, family):
-        quarters = _quarters(layout, family, key)
+    for key in keys_of(layout, profile):
+        quarters = _quarters(layout, profile, key)
         shown = [quarter for quarter in quarters if _is_on_tile(quarter, layout.shown_halves)]
         result[key] = Recipe(placed(shown), placed(quarters))
     return result

@@ -182,7 +182,7 @@ def _dual_layers(plan: Plan, square: np.ndarray, tilesets: dict[int, Tileset]) -
 
 def _floor_layers(plan: Plan) -> list[Layer]:
     """One layer, and more only where a single wall stands on several floors."""
-    ground = plan.ground.copy()
+    ground = plan.ground_seen.copy()
     layers = [Layer("Floor", plan.map.floors.copy(), np.full(plan.map.floors.shape, WHOLE_FLOOR, np.uint8))]
     while len(bare := np.flatnonzero((ground != NONE).any(1))):
         if layers[-1].tileset.ravel()[plan.walls[bare[0]]] != NONE:

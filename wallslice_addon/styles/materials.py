@@ -2,18 +2,31 @@
 
 from typing import NamedTuple
 
-from .patterns import PIXEL_ART
+# Faces of a texture, beside "top", "side" and "floor", which repeat every tile, and the ramp:
+FRONT = "front"  # a wall's whole height, so that its trims stay at the foot and the top
+OUTLINED = "outlined"  # a top whose border follows the cuts
+
+
+class Shaping(NamedTuple):
+    """All that modelled art depends on. The cuts are not among it, since the art is bent round them afterwards."""
+
+    rise: float
+    relief: float
+    stone_size: float
+    wear: float
 
 
 class Texture(NamedTuple):
     pattern: str
-    face: str  # which of the pattern's faces: "top", "side" or "floor"
+    face: str
     color: str
     file: str = ""  # an image to use instead
+    shaping: Shaping | None = None  # if it is a picture of modelled art
+    colors: tuple[str, ...] = ()  # of that art's materials
 
     @property
     def is_crisp(self) -> bool:
-        return self.pattern in PIXEL_ART
+        return self.pattern in ("blocks", "tiles") and self.face != "ramp"
 
 
 class MaterialSpec(NamedTuple):

@@ -11,6 +11,7 @@ from ..core.formats import Format
 from ..core.outputs import writing_file
 from ..core.records import Record, relative
 from ..core.settings import Settings, names_file, refuse_unknown, setting
+from .materials import Shaping
 from .patterns import FLOOR_PATTERNS, WALL_PATTERNS
 
 PRESETS = {path.stem: path for path in sorted((Path(__file__).parent / "presets").glob("*.toml"))}
@@ -38,6 +39,10 @@ class Profile(Settings):
         0.0, "How much further its top stands back, as a share of the tile", (0, MAX_SETBACK), subtype="factor"
     )
 
+    detail: str = setting(
+        "plain", "Full is modelled; plain is the same style flat, for huge maps", choices=("plain", "full")
+    )
+
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.inset + self.taper > MAX_SETBACK + 1e-6:
@@ -52,6 +57,14 @@ class Profile(Settings):
     def family(self) -> Family:
         """Of its plain walls."""
         return "tapered" if self.tapered else "sliced"
+
+    @property
+    def is_modelled(self) -> bool:
+        return self.detail == "full"
+
+    @property
+    def kit_family(self) -> Family:
+        return "panelled" if self.is_modelled else self.family
 
     @property
     def rise(self) -> float:
@@ -97,15 +110,24 @@ class Style(Profile):
     """A profile and its surface. The defaults are the `blocks` style."""
 
     heading = "colours and textures"
-    pattern: str = setting("blocks", "Generated texture of the walls", choices=WALL_PATTERNS)
-    top_color: str = setting("#8D8FC2", "Colour of the tops of walls", subtype="rgb", label="Top")
-    side_color: str = setting("#3A3A5C", "Colour of the sides of walls", subtype="rgb", label="Side")
-    floor_pattern: str = setting("tiles", "Generated texture of the floor", choices=FLOOR_PATTERNS)
-    floor_color: str = setting("#D9CDB4", "Colour of the floor", subtype="rgb", label="Floor")
-    door_color: str = setting("#B9793F", "Colour of doors", subtype="rgb", label="Door")
+    pattern: str = setting("blocks", "What the walls are built of", choices=WALL_PATTERNS)
+    relief: float = setting(1.0, "How far stones and trims stand out, as a multiple of the usual", (0.25, 2))
+    stone_size: float = setting(1.0, "Size of stones, planks and leaves, as a multiple of the usual", (0.5, 2))
+    wear: float = setting(0.5, "How chipped, crooked and littered it is", (0, 1), subtype="factor")
+    top_color: str = setting("#DADCE4", "Colour of the tops of walls", subtype="rgb", label="Top")
+    side_color: str = setting("#A6AABA", "Colour of the sides of walls", subtype="rgb", label="Side")
+    trim_color: str = setting("#C2B59C", "Colour of plinths, copings and frames", subtype="rgb", label="Trim")
+    accent_color: str = setting("#6F9C9E", "Colour of bars, dados, flowers and lights", subtype="rgb", label="Accent")
+    floor_pattern: str = setting("tiles", "What the floor is laid with", choices=FLOOR_PATTERNS)
+    floor_color: str = setting("#858B99", "Colour of the floor", subtype="rgb", label="Floor")
+    door_color: str = setting("#E8A04A", "Colour of doors", subtype="rgb", label="Door")
     top_texture: str = setting("", "Image to use on tops instead of the pattern", subtype="path")
     side_texture: str = setting("", "Image to use on sides instead of the pattern", subtype="path")
     floor_texture: str = setting("", "Image to use on the floor instead of the pattern", subtype="path")
+
+    @property
+    def shaping(self) -> Shaping:
+        return Shaping(round(self.rise, 6), self.relief, self.stone_size, self.wear)
 
 
 _TEXTURES = [name for name, spec in Style.specs().items() if spec.subtype == "path"]

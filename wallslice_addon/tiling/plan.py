@@ -38,6 +38,9 @@ class Plan:
     masks: np.ndarray  # grid; the neighbours that each wall or opening joins
     walls: np.ndarray  # flat places in the grid
     neighbourhoods: np.ndarray  # for each wall
+    # For pictures that must match a sheet:
+    has_diagonals: bool = True
+    has_variants: bool = True
 
     @property
     def size(self) -> float:
@@ -97,9 +100,17 @@ class Plan:
 
     @cached_property
     def ground_under_relief(self) -> np.ndarray:
-        """The same for panelled walls, whose relief shows the floor along every face."""
+        """The same for modelled walls, whose relief may show the floor along every face."""
         corners = piece_set("panelled").corners[self.neighbourhoods]
         return self._ground_under(corners != Corner.FULL, corners)
+
+    @cached_property
+    def ground_seen(self) -> np.ndarray:
+        """Whichever of the two each wall's profile asks for."""
+        is_modelled = self.per_wall(lambda profile: profile.is_modelled)
+        return (
+            np.where(is_modelled[:, None], self.ground_under_relief, self.ground) if is_modelled.any() else self.ground
+        )
 
     def _ground_under(self, bare: np.ndarray, corners: np.ndarray) -> np.ndarray:
         ground = np.full(bare.shape, NONE, np.int16)

@@ -63,6 +63,12 @@ def reduced(mask: np.ndarray) -> np.ndarray:
     return sides | (mask & side_before & side_after)
 
 
+def by_sides_alone(keys: np.ndarray, is_thin: bool) -> np.ndarray:
+    """Neighbourhoods for sprites that know no diagonals. Thick walls have no inner corner, and thin ones have all."""
+    masks = keys & SIDES if is_thin else reduced((keys | NE | SE | SW | NW).astype(np.uint8))
+    return (keys >> 8 << 8) | masks
+
+
 def _corner_table(family: Family) -> np.ndarray:
     key = np.arange(16 << 8)
     columns = []

@@ -10,6 +10,7 @@ from ..api.options import Gap
 from ..blender import workshop
 from ..blender.kit import Kit
 from ..blender.model_files import IMPORTERS
+from ..kits.floor import GROUND_NAMES
 from ..kits.slots import slots_of
 from ..styles.style import DEFAULT_STYLE, PRESETS, Profile, load_style
 from . import state
@@ -19,6 +20,7 @@ from .workshop import enter_workshop, leave_workshop, show_if_unused
 
 _props: Any = bpy.props
 _STYLES = [(name, name.title(), path.read_text().splitlines()[0].strip("# .")) for name, path in PRESETS.items()]
+_PIECES = [name for name in slots_of("sliced") if name not in GROUND_NAMES]
 
 
 def _made(kit: Kit) -> str:
@@ -180,7 +182,7 @@ class AssignPiece(Action):
     bl_label = "Use Mesh as Piece"
     needs = ("kit", "mesh", "object mode")
     __annotations__ = {
-        "piece": _props.EnumProperty(name="Piece", items=[(name, name.title(), "") for name in slots_of("sliced")]),
+        "piece": _props.EnumProperty(name="Piece", items=[(name, name.title(), "") for name in _PIECES]),
         "as_variant": _props.BoolProperty(
             name="As Variant", description="Keep the present mesh too, and mix the two", options={"SKIP_SAVE"}
         ),

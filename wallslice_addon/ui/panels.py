@@ -194,6 +194,7 @@ class WallsPanel(_Panel):
         draw_fields(layout.column(align=True), settings, "size", "height")
         draw_fields(layout.column(align=True), settings, "slice", "gap")
         layout.prop(settings, "round")
+        layout.row().prop(settings, "detail", expand=True)
         stock = kit.data.get("stock", {})
         if own := stock.get("own_meshes"):
             text = f"Your own meshes ({own}) are stretched to the size and height, and never changed."
@@ -253,7 +254,7 @@ class SpritesPanel(_Panel):
         row.operator(bake.BakeSprites.bl_idname, icon="RENDER_STILL")
         bake.draw_result(layout, scale=5)
         if kit:
-            refuse_unfit(LAYOUTS[settings.layout], kit.name, kit.style, kit.family)
+            refuse_unfit(LAYOUTS[settings.layout], kit.name, kit.style)
 
 
 class LayersPanel(_Folded):

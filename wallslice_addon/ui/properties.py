@@ -10,7 +10,8 @@ from bpy.types import PropertyGroup
 from .. import api
 from ..api.options import Gap
 from ..blender.access import custom
-from ..blender.kit import Kit, weight_of
+from ..blender.kit import Kit
+from ..blender.kit_labels import weight_of
 from ..blender.level import Level
 from ..blender.names import WEIGHT
 from ..core.errors import WallSliceError

@@ -1,6 +1,6 @@
 """Sixteen sprites by the four sides, in the order that Pixel Agents reads."""
 
-from ...styles.style import Family, Profile
+from ...styles.style import Profile
 from ..layout import Layout
 
 
@@ -13,8 +13,8 @@ class Edge16(Layout):
     tile_px = 16
     settings = ("cap_rows",)
 
-    def objection(self, profile: Profile, family: Family) -> str:
-        return "" if family == "sliced" else f"a {family} wall also depends on its diagonals"
+    def objection(self, profile: Profile) -> str:
+        return "a tapered wall also depends on its diagonals" if profile.taper else ""
 
 
 EDGE16 = Edge16()

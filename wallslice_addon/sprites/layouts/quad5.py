@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...styles.style import Family, Profile
+from ...styles.style import Profile
 from ...tiling.shapes import CORNER_NAMES, HALVES, Corner, piece_set
 from ..layout import Layout
 from ..projection import VIEWS, Frame, Projection
@@ -26,7 +26,7 @@ class Quad5(Layout):
     shown_halves = 3  # the southern neighbour rises into the tile
     heights = (1,)
 
-    def objection(self, profile: Profile, family: Family) -> str:
+    def objection(self, profile: Profile) -> str:
         if profile.inset + profile.taper < RISE - 1e-6:
             return f"to stay inside its tile a wall needs inset and taper of {RISE:.3f} or more together"
         if profile.inset + profile.slice > SPLIT + 1e-6:

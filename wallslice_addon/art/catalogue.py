@@ -1,0 +1,51 @@
+"""The art of each pattern, as one tile."""
+
+from functools import lru_cache
+
+from ..geometry.surface import Surface
+from ..styles.materials import Shaping
+from ..styles.ramps import VEINS
+from .design import FIRST, WallDesign
+from .floors import FLOORS
+from .hedge import HEDGE
+from .masonry import BRICK
+from .office import OFFICE
+from .rock import ROCK
+from .ship import SHIP
+from .sketch import SIDE, TOP, Paint, Sketch
+from .tiles import as_floor, as_panel
+
+_CHAMFER = 0.03
+
+
+def _chamfered(shaping: Shaping, variant: str) -> Sketch:
+    sketch, chamfer = Sketch(), min(_CHAMFER * shaping.relief, shaping.rise / 4)
+    head, rise = shaping.rise - chamfer, shaping.rise
+    sketch.moulding([(0, 2 * chamfer), (head, 2 * chamfer)], Paint(SIDE))
+    sketch.moulding([(head, 2 * chamfer), (rise, chamfer)], Paint(TOP, 1.1, VEINS["ore"]))
+    sketch.moulding([(rise, chamfer), (rise, 0)], Paint(TOP, 0.8, VEINS["gems"]))
+    return sketch
+
+
+CHAMFERED = WallDesign(_chamfered, {FIRST: 1}, is_rustic=False)  # for the patterns that have no art of their own
+WALLS = {"brick": BRICK, "rock": ROCK, "office": OFFICE, "hedge": HEDGE, "ship": SHIP}
+
+
+def wall_design(pattern: str) -> WallDesign:
+    return WALLS.get(pattern, CHAMFERED)
+
+
+@lru_cache(64)
+def panel(pattern: str, shaping: Shaping, variant: str) -> Surface:
+    return as_panel(wall_design(pattern).panel(shaping, variant), shaping.rise)
+
+
+@lru_cache(64)
+def cap(pattern: str, shaping: Shaping, variant: str) -> Surface | None:
+    make = wall_design(pattern).cap
+    return as_floor(make(shaping, variant)) if make else None
+
+
+@lru_cache(64)
+def floor(pattern: str, shaping: Shaping, variant: str) -> Surface:
+    return as_floor(FLOORS[pattern].tile(shaping, variant).triangles())

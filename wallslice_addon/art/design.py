@@ -1,0 +1,27 @@
+"""What each style's module supplies."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from ..geometry.weld import Triangles
+from ..styles.materials import Shaping
+from .sketch import Sketch
+
+FIRST = "plain"  # the variant that corners and sprites show. The others share its borders
+FLOOR_RELIEF = 0.008  # floors stand on the level's ground, so nothing can show under a wall
+
+
+class WallDesign(NamedTuple):
+    panel: Callable[[Shaping, str], Sketch]
+    variants: Mapping[str, float]  # their weights
+    sunk: float = 0.0  # how far the mass lies below the top of the wall
+    cap: Callable[[Shaping, str], Triangles] | None = None  # stands on the mass. The first is the same when turned
+    mass_shade: float = 1.0
+    glow: float = 0.0  # of the accent colour
+    is_rustic: bool = True  # its doors are of planks
+    has_stone_doorway: bool = False
+
+
+class FloorDesign(NamedTuple):
+    tile: Callable[[Shaping, str], Sketch]
+    variants: Mapping[str, float]

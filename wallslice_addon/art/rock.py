@@ -1,0 +1,167 @@
+"""`rock`: a mass of boulders, ragged along its top, with rubble at its foot."""
+
+import math
+from functools import partial
+from itertools import pairwise
+from random import Random
+
+from ..geometry.nine_slice import Point2
+from ..geometry.surface import Point
+from ..geometry.weld import Triangles
+from ..styles.materials import Shaping
+from ..styles.ramps import VEINS
+from .caps import images_of, pinwheel
+from .cells import cell_of
+from .courses import MAX_ROWS, divided
+from .design import FIRST, WallDesign
+from .sketch import SIDE, TOP, Paint, Rect, Sketch, inset, middle_of, raised
+
+_BOULDER = 0.34  # its usual width
+_DEPTH = 0.165
+_SUNK = 0.07
+_BURIED = -0.002
+_VEIN_WIDTH = 0.105
+# Boulders of the cap's first quarter. The first two lie over its border, so they are alike in every variant.
+_CAP_SITES = ((0.15, 0.04), (0.53, 0.11), (0.33, 0.36))
+_SHARED_CAP_SITES = 2
+
+
+def _boulder(
+    sketch: Sketch, outline: list[Point2], out: float, paint: Paint, chance: Random, veins: list[float]
+) -> None:
+    """`veins` has the warmth of the crack along each edge."""
+    size = min(max(column) - min(column) for column in zip(*outline))
+    lean = min(0.28 * out / size, 0.3)
+    tilt = (chance.uniform(-lean, lean), chance.uniform(-lean, 0.6 * lean))
+
+    def ring(margin: float, share: float, roughness: float) -> list[Point]:
+        points = raised(inset(outline, margin * size), share * out, tilt)
+        return [
+            (a, b, min(max(height - chance.uniform(0, roughness * out), 0.1 * out), out)) for a, b, height in points
+        ]
+
+    foot, shoulder, face = raised(inset(outline, -0.008), _BURIED), ring(0.05, 0.62, 0.2), ring(0.2, 0.88, 0.03)
+    for (this, after), vein in zip(pairwise([*range(len(outline)), 0]), veins):
+        crack = paint._replace(warmth=vein) if vein else paint
+        sketch.face([foot[this], foot[after], shoulder[after], shoulder[this]], crack, (0.5, 0.5, 0.92, 0.92))
+        facet = paint.times(chance.uniform(0.95, 1.06))
+        sketch.face([shoulder[this], shoulder[after], face[after], face[this]], facet, (0.95, 0.95, 1.06, 1.06))
+    sketch.face(face, paint.times(1.05))
+
+
+def _edge_middles(outline: list[Point2]) -> list[Point2]:
+    return [middle_of(edge) for edge in pairwise([*outline, outline[0]])]
+
+
+def _crystals(sketch: Sketch, place: Point2, out: float, material: int, chance: Random) -> None:
+    """Splinters in a crack, which a tile's gems colour."""
+    for _ in range(2):
+        a, b = (each + chance.uniform(-0.03, 0.03) for each in place)
+        radius, start = chance.uniform(0.032, 0.05), chance.uniform(0, math.tau)
+        angles = [start + math.tau * side / 4 for side in range(4)]
+        base = [(a + radius * math.cos(angle), b + radius * math.sin(angle), _BURIED) for angle in angles]
+        waist = [(x, y, 0.6 * out) for x, y, _ in base]
+        sketch.band(base, waist, Paint(material, 0.85, VEINS["gems"]), (0.6, 1))
+        for side, (left, right) in enumerate(pairwise([*waist, waist[0]])):
+            sketch.face([left, right, (a, b, out)], Paint(material, 0.85 + 0.15 * (side % 2), VEINS["gems"]))
+
+
+def _face_sites(shaping: Shaping, top: float) -> list[Point2]:
+    """Staggered rows. The first of each row lies on the side of the tile, or near it."""
+    size, chance = _BOULDER * shaping.stone_size, Random("sites")
+    across, rows = max(round(1 / size), 2), min(max(round(top / (0.85 * size)), 1), MAX_ROWS)
+    return [
+        (
+            (col + 0.45 * (row % 2) + chance.uniform(-0.28, 0.28)) / across,
+            (row + 0.5 + chance.uniform(-0.36, 0.36)) / rows * top,
+        )
+        for row in range(rows)
+        for col in range(across)
+    ]
+
+
+def _panel(shaping: Shaping, variant: str) -> Sketch:
+    sketch, depth = Sketch(), _DEPTH * min(shaping.relief, 1.5)
+    top = shaping.rise - min(_SUNK, 0.1 * shaping.rise)
+    sites, own = _face_sites(shaping, top), Random(variant)
+    bounds = Rect(-1, -0.06, 2, top).outline()
+
+    def cells(sites: list[Point2]) -> list[list[Point2]]:
+        around = [(a + step, b) for a, b in sites for step in (-1, 0, 1)]
+        return [cell_of(site, around, bounds) for site in sites]
+
+    usual = cells(sites)
+    is_shared = [not all(0 < a < 1 for a, _ in outline) for outline in usual]
+    reach = 0.25 * _BOULDER * shaping.stone_size
+    moved = [
+        site if shared else (site[0] + own.uniform(-reach, reach) / 2, min(site[1] + own.uniform(-reach, reach), top))
+        for site, shared in zip(sites, is_shared)
+    ]
+    for number, inner in enumerate(cells(moved)):
+        chance = Random(f"boulder {number}") if is_shared[number] else own
+        outline = usual[number] if is_shared[number] else [(min(max(a, 0.01), 0.99), b) for a, b in inner]
+        out = depth * chance.uniform(0.5, 0.72 if is_shared[number] else 0.98)
+        veins = [VEINS["ore"] * (_from_vein(point, top) < _VEIN_WIDTH) for point in _edge_middles(outline)]
+        _boulder(sketch, outline, out, Paint(SIDE).varied(chance, 0.04 if is_shared[number] else 0.1), chance, veins)
+        if not is_shared[number] and number % 2 == 0:
+            spot = min(outline, key=lambda point: abs(point[0] - 0.5) + abs(point[1] - top / 2))
+            _crystals(sketch, (min(max(spot[0], 0.1), 0.9), min(spot[1], top - 0.09)), 0.6 * depth, SIDE, own)
+    _crest(sketch, shaping, depth, top, own)
+    _rubble(sketch, shaping, depth, own)
+    return sketch
+
+
+def _from_vein(point: Point2, top: float) -> float:
+    return abs(point[1] - top * (0.5 + 0.16 * math.sin(math.tau * point[0])))
+
+
+def _crest(sketch: Sketch, shaping: Shaping, depth: float, top: float, own: Random) -> None:
+    """Boulders that lie on the edge of the mass."""
+    shared = Random("crest")
+    spans = [(-0.16, 0.16, shared), *((*span, own) for span in pairwise(divided(0.13, 0.87, 0.29, own, 0.4)))]
+    for left, right, chance in spans:
+        height = min(chance.uniform(0.085, 0.125), 0.2 * shaping.rise)
+        peak = shaping.rise - (shaping.rise - top) * chance.uniform(0, 0.55)
+        reach = depth * chance.uniform(0.42, 0.5)
+        radii = (0.62 * (right - left), height, reach)
+        sketch.lump(((left + right) / 2, peak - height, reach), radii, Paint(TOP, 0.95).varied(chance, 0.06), chance, 6)
+
+
+def _rubble(sketch: Sketch, shaping: Shaping, depth: float, own: Random) -> None:
+    for _ in range(round(2 + 7 * shaping.wear)):
+        radius = min(depth, shaping.rise) * (0.12 + 0.3 * own.random() ** 2)
+        height = radius * own.uniform(0.7, 1)
+        middle = (own.uniform(0.1, 0.9), height - 1e-6, depth * own.uniform(0.92, 1) - radius)
+        sketch.lump(middle, (1.3 * radius, height, radius), Paint(SIDE, 1.12).varied(own, 0.1), own)
+
+
+def _cap_quarter(shaping: Shaping, seed: str) -> Sketch:
+    sketch, own = Sketch(), Random(seed)
+    around = [image for site in _CAP_SITES for image in images_of(site)]
+    for number, site in enumerate(_CAP_SITES):
+        is_shared = number < _SHARED_CAP_SITES
+        chance, outline = (
+            Random(f"cap {number}") if is_shared else own,
+            cell_of(site, around, Rect(-1, -1, 2, 2).outline()),
+        )
+        parts = [outline]
+        if not is_shared and seed != FIRST and own.random() < 0.6:  # it has split
+            angle, (a, b) = own.uniform(0, math.tau), middle_of(outline)
+            halves = [(a + step * math.cos(angle), b + step * math.sin(angle)) for step in (-0.05, 0.07)]
+            parts = [cell_of(half, halves, outline) for half in halves]
+        for part in parts:
+            veins = [VEINS["ore"] * (number == 1 and edge % 3 != 0) for edge in range(len(part))]
+            out = min(_SUNK, 0.1 * shaping.rise) * chance.uniform(0.7, 0.85 if is_shared else 1)
+            _boulder(sketch, part, out, Paint(TOP).varied(chance, 0.01 if is_shared else 0.08), chance, veins)
+        if not is_shared and (seed == FIRST or own.random() < 0.5):
+            _crystals(sketch, max(outline, key=sum), min(_SUNK, 0.1 * shaping.rise), TOP, own)
+    return sketch
+
+
+def _cap(shaping: Shaping, variant: str) -> Triangles:
+    return pinwheel(partial(_cap_quarter, shaping), variant)
+
+
+ROCK = WallDesign(
+    _panel, {FIRST: 1, "second": 2, "third": 2, "fourth": 2, "fifth": 2}, _SUNK, _cap, 0.36, has_stone_doorway=True
+)
