@@ -20,7 +20,7 @@ PAIRS = [
     (layout, name)
     for layout in LAYOUTS
     for name, style in STYLES.items()
-    if not LAYOUTS[layout].objection(style, style.family)
+    if not LAYOUTS[layout].objection(style)
 ]
 EVERYTHING = [*all_neighbourhoods(), *ROOMS]
 

@@ -18,10 +18,12 @@ from .sketch import ACCENT, SIDE, TOP, Paint, Sketch
 
 _DEPTH = 0.2
 _SUNK = 0.055
-_COLUMNS = 6
-_LEAF = 0.075  # its length
-_LEAF_LIFT = 0.028
-_LEAVES = 120  # on each square tile
+_COLUMNS = 4
+_LEAF = 0.125  # its length
+_LEAF_LIFT = 0.022
+# Along, aside and lifted, anticlockwise from the stalk.
+_LEAF_OUTLINE = ((-0.55, 0, -1.2), (-0.2, -0.32, -0.4), (0.2, -0.28, 0.5), (0.5, 0, 1.15), (0.2, 0.28, 0.5), (-0.2, 0.32, -0.4))
+_LEAVES = 62  # on each square tile
 _MAX_LEAVES = 400
 
 
@@ -47,23 +49,24 @@ class _Body:
 
 
 def _leaf(sketch: Sketch, spot: list[np.ndarray], length: float, paint: Paint, chance: Random) -> None:
-    """A low pyramid whose tip is lifted, with its base sunk in the body."""
+    """Its stalk is sunk in the body and its tip is lifted. It has an underside, so no back face shows."""
     point, normal, shade = spot
     across = np.array([1, 0, 0]) - normal[0] * normal
     up, angle = np.cross(normal, across), chance.uniform(0, math.tau)
     along, aside = math.cos(angle) * across + math.sin(angle) * up, math.cos(angle) * up - math.sin(angle) * across
-    steps = ((0.5, 0), (0.05, 0.36), (-0.6, 0), (0.05, -0.36))
-    base = [(point + length * (a * along + b * aside - 0.2 * normal)).tolist() for a, b in steps]
-    tip = (point + 0.25 * length * along + _LEAF_LIFT / _LEAF * length * normal).tolist()
-    facing = normal + 0.3 * along
-    normals = [(facing / np.linalg.norm(facing)).tolist()] * 3
-    for left, right in pairwise([*base, base[0]]):
-        sketch.face([left, right, tip], paint.times(float(shade)), (0.92, 0.92, 1.2), normals)
+    lift = _LEAF_LIFT / _LEAF * chance.uniform(0.7, 1.3)
+    rim = [(point + length * (a * along + b * aside + lift * c * normal)).tolist() for a, b, c in _LEAF_OUTLINE]
+    facing = normal + 0.35 * along
+    normals, paint = [(facing / np.linalg.norm(facing)).tolist()] * len(rim), paint.times(float(shade))
+    sketch.face(rim, paint, (0.9, 1.03, 1.13, 1.16, 1.13, 1.03), normals)
+    root = (point - length * (0.1 * along + 0.3 * normal)).tolist()
+    for left, right in pairwise(rim[1:]):
+        sketch.face([right, left, root], paint.times(0.85), normals=normals)
 
 
 def _foliage(sketch: Sketch, spots: list[list[np.ndarray]], shaping: Shaping, material: int, chance: Random) -> None:
     for spot in spots:
-        paint = Paint(material, 1.04).varied(chance, 0.13)
+        paint = Paint(material, 1.04).varied(chance, 0.11)
         berry = chance.random()
         if berry < 0.2:
             paint = paint._replace(warmth=VEINS["ore" if berry < 0.13 else "gems"])
@@ -73,7 +76,7 @@ def _foliage(sketch: Sketch, spots: list[list[np.ndarray]], shaping: Shaping, ma
 def _blossom(sketch: Sketch, spot: list[np.ndarray], chance: Random) -> None:
     point, normal, _ = spot
     across = np.array([1, 0, 0]) - normal[0] * normal
-    up, radius = np.cross(normal, across), chance.uniform(0.018, 0.028)
+    up, radius = np.cross(normal, across), chance.uniform(0.022, 0.034)
     petals = [radius * (math.cos(turn) * across + math.sin(turn) * up) for turn in np.arange(5) * math.tau / 5]
     rim = [(point + petal + 1.15 * _LEAF_LIFT * normal).tolist() for petal in petals]
     paint, stalk = Paint(ACCENT).varied(chance, 0.1), (point - 0.01 * normal).tolist()
@@ -92,19 +95,19 @@ def _swell(shape: tuple[int, int], variant: str, is_shared: Callable[[int, int],
 def _side(shaping: Shaping, variant: str, top: float) -> _Body:
     depth = _DEPTH * min(shaping.relief, 1.5)
     radius, foot = min(depth, 0.45 * top), min(0.16, 0.2 * top)
-    rows = min(max(round((top - radius - foot) / 0.19), 1), MAX_ROWS)
+    rows = min(max(round((top - radius - foot) / 0.24), 1), MAX_ROWS)
     upright = [(height, depth, 0.0) for height in np.linspace(foot, top - radius, rows + 1)]
     turns = np.radians([30, 60, 90])
     shoulder = [(top - radius + radius * math.sin(turn), depth * math.cos(turn), turn) for turn in turns]
     ups, outs, leans = np.array([(0, 0.68 * depth, -0.5), *upright, *shoulder]).T[..., None]
     swell = _swell((len(ups), _COLUMNS + 1), variant, lambda row, col: col % _COLUMNS == 0 or row == len(ups) - 1)
-    outs = outs * (1 + 0.085 * (0.5 + shaping.wear) * swell)
+    outs = outs * (1 + 0.15 * (0.5 + shaping.wear) * swell)
     points = np.dstack(np.broadcast_arrays(np.linspace(0, 1, _COLUMNS + 1), ups, outs))
     slope = np.gradient(swell, axis=1) * (np.arange(_COLUMNS + 1) % _COLUMNS > 0)
     normals = np.dstack(
         np.broadcast_arrays(-0.3 * slope, np.sin(leans) - 0.2 * np.gradient(swell, axis=0), np.cos(leans))
     )
-    return _Body(points, normals, np.interp(ups / top, (0, 0.2, 1), (0.55, 0.85, 1.14)) * (1 + 0.07 * swell))
+    return _Body(points, normals, np.interp(ups / top, (0, 0.2, 1), (0.7, 0.9, 1.1)) * (1 + 0.09 * swell))
 
 
 def _panel(shaping: Shaping, variant: str) -> Sketch:
@@ -114,11 +117,11 @@ def _panel(shaping: Shaping, variant: str) -> Sketch:
     count = min(round(_LEAVES * (shaping.rise + _DEPTH) / shaping.stone_size**2), _MAX_LEAVES)
     usual = _side(shaping, FIRST, shaping.rise - min(_SUNK, 0.1 * shaping.rise))
     shared = Random("leaves")
-    on_border = [usual.at(shared.uniform(-0.08, 0.08) % 1, shared.uniform(0.05, 0.96)) for _ in range(count // 6)]
+    on_border = [usual.at(shared.uniform(-0.08, 0.08) % 1, shared.uniform(0.05, 0.94)) for _ in range(count // 5)]
     _foliage(sketch, on_border, shaping, SIDE, shared)
-    _foliage(sketch, [body.at(*place) for place in _scattered(count - count // 6, own)], shaping, SIDE, own)
+    _foliage(sketch, [body.at(*place) for place in _scattered(count - count // 5, own)], shaping, SIDE, own)
     if variant == "flowering":
-        for place in _scattered(count // 9, own):
+        for place in _scattered(count // 7, own):
             _blossom(sketch, body.at(*place), own)
     return sketch
 
@@ -127,7 +130,7 @@ def _scattered(count: int, chance: Random) -> list[tuple[float, float]]:
     """Evenly, by steps of the golden ratio, and clear of the sides."""
     start = chance.random()
     return [
-        (0.085 + 0.83 * ((start + 0.618 * number + chance.uniform(0, 0.08)) % 1), 0.05 + 0.91 * number / count)
+        (0.11 + 0.78 * ((start + 0.618 * number + chance.uniform(0, 0.08)) % 1), 0.05 + 0.91 * number / count)
         for number in range(count)
     ]
 
@@ -140,9 +143,9 @@ def _cap_quarter(shaping: Shaping, seed: str) -> Sketch:
     body = _Body(np.dstack([across, up, sunk * (0.18 + 0.12 * swell)]), normals, 1 + 0.05 * swell)
     body.draw(sketch, TOP)
     shared, count = Random("cap"), round(_LEAVES / 4 / shaping.stone_size**2)
-    on_border = [body.at((number + shared.random()) / 4, 0) for number in range(4)]
+    on_border = [body.at((number + shared.random()) / 3, 0) for number in range(3)]
     _foliage(sketch, on_border, shaping, TOP, shared)
-    inner = [body.at(0.16 + 0.84 * a, 0.16 + 0.84 * b) for a, b in _scattered(min(count, _MAX_LEAVES // 4) - 4, own)]
+    inner = [body.at(0.1 + 0.9 * a, 0.14 + 0.86 * b) for a, b in _scattered(min(count, _MAX_LEAVES // 4) - 3, own)]
     _foliage(sketch, inner, shaping, TOP, own)
     return sketch
 

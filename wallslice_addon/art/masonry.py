@@ -12,11 +12,11 @@ from .courses import Laid, courses, divided
 from .design import FIRST, WallDesign
 from .sketch import ACCENT, SIDE, TOP, TRIM, Paint, Rect, Sketch, inset, raised
 
-_STONE = (0.33, 0.17)  # length and height
+_STONE = (0.38, 0.195)  # length and height
 _PLINTH, _COPING = 0.17, 0.16  # their heights, on a wall that is high enough
 _MORTAR = 0.1  # from the mass; the coping is this much wider than it juts
 _STONE_OUT, _TRIM_OUT = 0.026, 0.07  # from the mortar
-_JOINT = 0.003
+_JOINT = 0.002
 _BEVEL = 0.013
 _SUNK = 0.025
 _PILASTER = (0.36, 0.64)
@@ -50,9 +50,9 @@ class _Wall:
         body, opening = Rect(0, 0, 1, self._coping), None
         if self._variant == "barred" and len(self._levels) > 3:
             opening = self._niche()
-            self.sketch.around(body, opening, _MORTAR, Paint(SIDE, 0.5))
+            self.sketch.around(body, opening, _MORTAR, Paint(SIDE, 0.6))
         else:
-            self.sketch.plate(body, _MORTAR, Paint(SIDE, 0.5))
+            self.sketch.plate(body, _MORTAR, Paint(SIDE, 0.6))
         if self._variant == "pilaster":
             self._pilaster()
         for stone in courses(self._levels, _STONE[0] * self._shaping.stone_size, self._variant):
@@ -71,7 +71,7 @@ class _Wall:
         out = self._face + relief * wear * chance.uniform(-0.008, 0.01)
         fate = 1 if stone.is_shared else chance.random()
         if is_worn and fate < 0.2 * wear:  # its face has flaked off
-            paint, out = paint.times(0.76), _MORTAR + 0.008 * relief
+            paint, out = paint.times(0.86), _MORTAR + 0.011 * relief
         elif fate < 0.34 * wear:
             paint, out = paint.times(1.09), out + 0.017 * relief
         tilt = (relief * wear * chance.uniform(-0.035, 0.035), relief * wear * chance.uniform(-0.06, 0.06))

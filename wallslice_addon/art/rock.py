@@ -16,36 +16,45 @@ from .courses import MAX_ROWS, divided
 from .design import FIRST, WallDesign
 from .sketch import SIDE, TOP, Paint, Rect, Sketch, inset, middle_of, raised
 
-_BOULDER = 0.34  # its usual width
-_DEPTH = 0.165
+_BOULDER = 0.5  # its usual width
+_FLATNESS = 0.62  # boulders lie in beds, which also suits the corners, where they are squeezed
+_DEPTH = 0.15
 _SUNK = 0.07
 _BURIED = -0.002
-_VEIN_WIDTH = 0.105
+_VEIN_WIDTH = 0.17
 # Boulders of the cap's first quarter. The first two lie over its border, so they are alike in every variant.
 _CAP_SITES = ((0.15, 0.04), (0.53, 0.11), (0.33, 0.36))
 _SHARED_CAP_SITES = 2
 
 
-def _boulder(
-    sketch: Sketch, outline: list[Point2], out: float, paint: Paint, chance: Random, veins: list[float]
-) -> None:
+def _rounded(outline: list[Point2], chance: Random) -> list[Point2]:
+    """With each corner worn off. Its even edges are what is left of the outline's own."""
+    points = []
+    for (a, b), (x, y) in pairwise([*outline, outline[0]]):
+        shares = (chance.uniform(0.1, 0.28), chance.uniform(0.72, 0.9))
+        points += [(a + (x - a) * share, b + (y - b) * share) for share in shares]
+    return points
+
+
+def _boulder(sketch: Sketch, outline: list[Point2], out: float, paint: Paint, chance: Random, veins: list[float]) -> None:
     """`veins` has the warmth of the crack along each edge."""
     size = min(max(column) - min(column) for column in zip(*outline))
-    lean = min(0.28 * out / size, 0.3)
-    tilt = (chance.uniform(-lean, lean), chance.uniform(-lean, 0.6 * lean))
+    lean = min(0.3 * out / size, 0.25)
+    tilt = (chance.uniform(-lean, lean) / 2, chance.uniform(-lean, 0.4 * lean))
 
-    def ring(margin: float, share: float, roughness: float) -> list[Point]:
-        points = raised(inset(outline, margin * size), share * out, tilt)
-        return [
-            (a, b, min(max(height - chance.uniform(0, roughness * out), 0.1 * out), out)) for a, b, height in points
-        ]
+    def ring(shape: list[Point2], margin: float, share: float, roughness: float) -> list[Point]:
+        points = raised(inset(shape, margin * size), share * out, tilt)
+        return [(a, b, min(max(level - chance.uniform(0, roughness * out), 0.1 * out), out)) for a, b, level in points]
 
-    foot, shoulder, face = raised(inset(outline, -0.008), _BURIED), ring(0.05, 0.62, 0.2), ring(0.2, 0.88, 0.03)
+    foot = raised(inset(outline, -0.02), _BURIED)
+    shoulder, face = ring(_rounded(outline, chance), 0.02, 0.62, 0.14), ring(outline, 0.22, 0.94, 0.05)
     for (this, after), vein in zip(pairwise([*range(len(outline)), 0]), veins):
-        crack = paint._replace(warmth=vein) if vein else paint
-        sketch.face([foot[this], foot[after], shoulder[after], shoulder[this]], crack, (0.5, 0.5, 0.92, 0.92))
-        facet = paint.times(chance.uniform(0.95, 1.06))
-        sketch.face([shoulder[this], shoulder[after], face[after], face[this]], facet, (0.95, 0.95, 1.06, 1.06))
+        crack, facet = paint._replace(warmth=vein) if vein else paint, paint.times(chance.uniform(0.97, 1.05))
+        before, start, end = shoulder[2 * this - 1], shoulder[2 * this], shoulder[2 * this + 1]
+        sketch.face([foot[this], foot[after], end, start], crack, (0.58, 0.58, 0.92, 0.92))
+        sketch.face([foot[this], start, before], crack, (0.58, 0.92, 0.92))
+        sketch.face([start, end, face[after], face[this]], facet, (0.94, 0.94, 1.05, 1.05))
+        sketch.face([before, start, face[this]], facet, (0.94, 0.94, 1.05))
     sketch.face(face, paint.times(1.05))
 
 
@@ -67,12 +76,12 @@ def _crystals(sketch: Sketch, place: Point2, out: float, material: int, chance: 
 
 
 def _face_sites(shaping: Shaping, top: float) -> list[Point2]:
-    """Staggered rows. The first of each row lies on the side of the tile, or near it."""
+    """Staggered rows. The first of each lies over the side of the tile."""
     size, chance = _BOULDER * shaping.stone_size, Random("sites")
-    across, rows = max(round(1 / size), 2), min(max(round(top / (0.85 * size)), 1), MAX_ROWS)
+    across, rows = max(round(1 / size), 2), min(max(round(top / (_FLATNESS * size)), 1), MAX_ROWS)
     return [
         (
-            (col + 0.45 * (row % 2) + chance.uniform(-0.28, 0.28)) / across,
+            (col + 0.2 * (-1) ** row + chance.uniform(-0.14, 0.14)) / across,
             (row + 0.5 + chance.uniform(-0.36, 0.36)) / rows * top,
         )
         for row in range(rows)
@@ -84,31 +93,42 @@ def _panel(shaping: Shaping, variant: str) -> Sketch:
     sketch, depth = Sketch(), _DEPTH * min(shaping.relief, 1.5)
     top = shaping.rise - min(_SUNK, 0.1 * shaping.rise)
     sites, own = _face_sites(shaping, top), Random(variant)
-    bounds = Rect(-1, -0.06, 2, top).outline()
+    bounds = Rect(-1, -0.15, 2, top / _FLATNESS).outline()
 
     def cells(sites: list[Point2]) -> list[list[Point2]]:
-        around = [(a + step, b) for a, b in sites for step in (-1, 0, 1)]
-        return [cell_of(site, around, bounds) for site in sites]
+        around = [(a + step, b / _FLATNESS) for a, b in sites for step in (-1, 0, 1)]
+        return [[(x, y * _FLATNESS) for x, y in cell_of((a, b / _FLATNESS), around, bounds)] for a, b in sites]
 
     usual = cells(sites)
     is_shared = [not all(0 < a < 1 for a, _ in outline) for outline in usual]
-    reach = 0.25 * _BOULDER * shaping.stone_size
+    reach = 0.16 * _BOULDER * shaping.stone_size
     moved = [
-        site if shared else (site[0] + own.uniform(-reach, reach) / 2, min(site[1] + own.uniform(-reach, reach), top))
+        site if shared else (site[0] + own.uniform(-reach, reach), min(site[1] + own.uniform(-reach, reach) / 2, top))
         for site, shared in zip(sites, is_shared)
     ]
     for number, inner in enumerate(cells(moved)):
         chance = Random(f"boulder {number}") if is_shared[number] else own
         outline = usual[number] if is_shared[number] else [(min(max(a, 0.01), 0.99), b) for a, b in inner]
-        out = depth * chance.uniform(0.5, 0.72 if is_shared[number] else 0.98)
+        out = depth * chance.uniform(0.55, 0.78 if is_shared[number] else 1)
         veins = [VEINS["ore"] * (_from_vein(point, top) < _VEIN_WIDTH) for point in _edge_middles(outline)]
-        _boulder(sketch, outline, out, Paint(SIDE).varied(chance, 0.04 if is_shared[number] else 0.1), chance, veins)
-        if not is_shared[number] and number % 2 == 0:
+        if not is_shared[number] and variant != FIRST and own.random() < 0.4:
+            for part in _split(outline, own):
+                cracks = [VEINS["ore"] * (_from_vein(point, top) < _VEIN_WIDTH) for point in _edge_middles(part)]
+                _boulder(sketch, part, out * own.uniform(0.7, 1), Paint(SIDE).varied(own, 0.1), own, cracks)
+        else:
+            _boulder(sketch, outline, out, Paint(SIDE).varied(chance, 0.03 if is_shared[number] else 0.1), chance, veins)
+        if not is_shared[number]:
             spot = min(outline, key=lambda point: abs(point[0] - 0.5) + abs(point[1] - top / 2))
             _crystals(sketch, (min(max(spot[0], 0.1), 0.9), min(spot[1], top - 0.09)), 0.6 * depth, SIDE, own)
     _crest(sketch, shaping, depth, top, own)
     _rubble(sketch, shaping, depth, own)
     return sketch
+
+
+def _split(outline: list[Point2], chance: Random) -> list[list[Point2]]:
+    angle, (a, b) = chance.uniform(-0.7, 0.7), middle_of(outline)
+    halves = [(a + step * math.cos(angle), b + step * math.sin(angle)) for step in (-0.04, chance.uniform(0.01, 0.1))]
+    return [cell_of(half, halves, outline) for half in halves]
 
 
 def _from_vein(point: Point2, top: float) -> float:
@@ -118,9 +138,9 @@ def _from_vein(point: Point2, top: float) -> float:
 def _crest(sketch: Sketch, shaping: Shaping, depth: float, top: float, own: Random) -> None:
     """Boulders that lie on the edge of the mass."""
     shared = Random("crest")
-    spans = [(-0.16, 0.16, shared), *((*span, own) for span in pairwise(divided(0.13, 0.87, 0.29, own, 0.4)))]
+    spans = [(-0.2, 0.2, shared), *((*span, own) for span in pairwise(divided(0.16, 0.84, own.uniform(0.3, 0.6), own, 0.5)))]
     for left, right, chance in spans:
-        height = min(chance.uniform(0.085, 0.125), 0.2 * shaping.rise)
+        height = min(chance.uniform(0.06, 0.09), 0.2 * shaping.rise)
         peak = shaping.rise - (shaping.rise - top) * chance.uniform(0, 0.55)
         reach = depth * chance.uniform(0.42, 0.5)
         radii = (0.62 * (right - left), height, reach)
@@ -129,10 +149,10 @@ def _crest(sketch: Sketch, shaping: Shaping, depth: float, top: float, own: Rand
 
 def _rubble(sketch: Sketch, shaping: Shaping, depth: float, own: Random) -> None:
     for _ in range(round(2 + 7 * shaping.wear)):
-        radius = min(depth, shaping.rise) * (0.12 + 0.3 * own.random() ** 2)
+        radius = min(depth, shaping.rise) * (0.16 + 0.32 * own.random() ** 2)
         height = radius * own.uniform(0.7, 1)
         middle = (own.uniform(0.1, 0.9), height - 1e-6, depth * own.uniform(0.92, 1) - radius)
-        sketch.lump(middle, (1.3 * radius, height, radius), Paint(SIDE, 1.12).varied(own, 0.1), own)
+        sketch.lump(middle, (1.3 * radius, height, radius), Paint(SIDE, 1.25).varied(own, 0.1), own)
 
 
 def _cap_quarter(shaping: Shaping, seed: str) -> Sketch:
@@ -144,11 +164,7 @@ def _cap_quarter(shaping: Shaping, seed: str) -> Sketch:
             Random(f"cap {number}") if is_shared else own,
             cell_of(site, around, Rect(-1, -1, 2, 2).outline()),
         )
-        parts = [outline]
-        if not is_shared and seed != FIRST and own.random() < 0.6:  # it has split
-            angle, (a, b) = own.uniform(0, math.tau), middle_of(outline)
-            halves = [(a + step * math.cos(angle), b + step * math.sin(angle)) for step in (-0.05, 0.07)]
-            parts = [cell_of(half, halves, outline) for half in halves]
+        parts = _split(outline, own) if not is_shared and seed != FIRST and own.random() < 0.6 else [outline]
         for part in parts:
             veins = [VEINS["ore"] * (number == 1 and edge % 3 != 0) for edge in range(len(part))]
             out = min(_SUNK, 0.1 * shaping.rise) * chance.uniform(0.7, 0.85 if is_shared else 1)

@@ -9,6 +9,7 @@ core behind it keeps daylight out. As in `nine_slice`, each corner is written as
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ from .weld import Triangles, weld
 _MAX_SHARE = 0.9  # of a thin wall's half that the relief may take
 _LEAST_DEPTH = 0.004  # of the core, which would otherwise flicker through a flat wall
 _SNAP = 1e-4
+_STRAIGHT = (Corner.BEFORE, Corner.AFTER)  # two corners that have a straight face between them
 _MITRE = math.tan(math.pi / 8)  # how far a straight cut's ends move along the sides, for each unit of depth
 
 
@@ -64,16 +66,19 @@ class Bender:
         self._closed = Triangles.joined([art, self._core()])
         along = self._closed.points[..., 0]
         self._open = self._closed.take((along.max(1) > _SNAP) & (along.min(1) < 1 - _SNAP))
-        self._quarters: dict[Corner, Surface] = {}
+        self._face, self._top_of = cache(self._new_face), cache(self._new_top)
 
     def wall(self, shape: Shape) -> Surface:
         parts = []
         for turns, corner in enumerate(shape):
-            if corner not in self._quarters:
-                self._quarters[corner] = self._quarter(corner)
-            parts.append(self._quarters[corner].transformed(TURNS[turns]))
+            if (corner, shape[(turns + 1) % 4]) == _STRAIGHT:  # in one piece, which spares a cut through each stone
+                quarter = [self._straight()]
+            else:
+                quarter = [] if (shape[turns - 1], corner) == _STRAIGHT else [self._face(corner)]
+            quarter.append(self._top_of(corner))
             if self._mass.cap:
-                parts.append(self._cap(self._mass.cap.transformed(TURNS[-turns]), corner).transformed(TURNS[turns]))
+                quarter.append(self._cap(self._mass.cap.transformed(TURNS[-turns]), corner))
+            parts += [each.transformed(TURNS[turns]) for each in quarter]
         return weld(Triangles.joined(list(map(Triangles.of, parts))))
 
     def _core(self) -> Triangles:
@@ -91,8 +96,14 @@ class Bender:
         paint = {name: np.where(is_top, value, name.neutral) for name, value in self._mass.paint.items()}
         return replace(triangles, attributes=paint)
 
-    def _quarter(self, corner: Corner) -> Surface:
-        return Triangles.joined([*self._faces(corner), self._painted(list(self._core_top(corner)))]).loose()
+    def _straight(self) -> Surface:
+        return self._bent(self._closed, _north(self._edge, self._edge - self._depth, until=-0.5)).loose()
+
+    def _new_face(self, corner: Corner) -> Surface:
+        return Triangles.joined([*self._faces(corner), Triangles.of(Surface.of([]))]).loose()
+
+    def _new_top(self, corner: Corner) -> Surface:
+        return self._painted(list(self._core_top(corner))).loose()
 
     def _cap(self, whole: Surface, corner: Corner) -> Surface:
         """Its north-east quarter. Where the mass ends, the relief is drawn down into it."""
