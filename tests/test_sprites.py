@@ -16,12 +16,7 @@ from wallslice_addon.sprites.layouts import LAYOUTS
 from wallslice_addon.styles.style import PRESETS, load_style
 
 STYLES = {name: load_style(name) for name in PRESETS}
-PAIRS = [
-    (layout, name)
-    for layout in LAYOUTS
-    for name, style in STYLES.items()
-    if not LAYOUTS[layout].objection(style)
-]
+PAIRS = [(layout, name) for layout in LAYOUTS for name, style in STYLES.items() if not LAYOUTS[layout].objection(style)]
 EVERYTHING = [*all_neighbourhoods(), *ROOMS]
 
 

@@ -13,7 +13,7 @@ _MIDDLE = (0.5, 0.5, 0)
 
 
 def pinwheel(quarter: Callable[[str], Sketch], variant: str) -> Triangles:
-    """Four quarters turned about the middle. Each is asked for by a seed for its inner part."""
+    """Four quarters turned about the middle. Each is made from a seed, which in the first variant is the same."""
     parts = []
     for turns, turn in enumerate(TURNS):
         part = quarter(variant if variant == FIRST else f"{variant} {turns}").triangles()

@@ -1,7 +1,7 @@
 """What each style's module supplies."""
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ..geometry.weld import Triangles
 from ..styles.materials import Shaping
@@ -9,6 +9,11 @@ from .sketch import Sketch
 
 FIRST = "plain"  # the variant that corners and sprites show. The others share its borders
 FLOOR_RELIEF = 0.008  # floors stand on the level's ground, so nothing can show under a wall
+
+
+def sunk_by(depth: float, rise: float) -> float:
+    """How far a mass lies below the top of its wall, which may be very low."""
+    return min(depth, 0.1 * rise)
 
 
 class WallDesign(NamedTuple):
@@ -19,7 +24,7 @@ class WallDesign(NamedTuple):
     mass_shade: float = 1.0
     glow: float = 0.0  # of the accent colour
     is_rustic: bool = True  # its doors are of planks
-    has_stone_doorway: bool = False
+    jambs: Literal["stones", "palings", "plain"] = "plain"
 
 
 class FloorDesign(NamedTuple):

@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from ..geometry.surface import TURNS, Surface
+from ..geometry.surface import Surface
 from ..geometry.weld import Triangles
 from ..styles.style import Profile
 from .courses import divided
@@ -15,15 +15,22 @@ from .sketch import ACCENT, DOOR, TOP, TRIM, Paint, Rect, Sketch
 from .tiles import STANDING, as_surface
 
 POST = 0.1  # its width
-_HEADROOM = 2.2  # metres
+_HEADROOM, _LOWEST_ROOFED = 2.2, 2.4  # metres
 _LINTEL = 0.12
+_JAMB_STONE, _PALING = 0.27, 0.115
 _BEVEL = 0.012
 _LEAF = 0.028  # its thickness
+_AJAR = np.radians(72)
 _PROUD = 0.012  # of a thin wall's frame
 
 
+def is_gateway(profile: Profile) -> bool:
+    """A wall too low to walk under is left open to the sky, so the way through also shows from above."""
+    return profile.height < _LOWEST_ROOFED
+
+
 def opening_height(profile: Profile) -> float:
-    return min(_HEADROOM / profile.size, 0.72 * profile.rise)
+    return profile.rise if is_gateway(profile) else min(_HEADROOM / profile.size, 0.78 * profile.rise)
 
 
 def lintel_top(profile: Profile) -> float:
@@ -32,38 +39,74 @@ def lintel_top(profile: Profile) -> float:
 
 def frame(profile: Profile, design: WallDesign) -> Surface:
     """It lines the whole thickness of the wall, and leans with it."""
-    sketch, chance, height = Sketch(), Random("frame"), opening_height(profile)
-    reach, bevel = min(0.5 - profile.inset + _PROUD, 0.5), min(_BEVEL, 0.02 * profile.rise)
-    levels = divided(0, height, 0.27 if design.has_stone_doorway else height, chance, 0.2)
-
-    def add(rect: Rect, corners: tuple[float, ...] | float, recess: float = 0) -> None:
-        paint = Paint(TRIM).varied(chance, 0.06 if design.has_stone_doorway else 0)
-        sketch.box(rect.outline(corners), recess - reach, reach - recess, bevel, paint)
-
-    for number, (bottom, top) in enumerate(pairwise(levels)):
-        width = POST * (0.8 if number % 2 else 1)
-        for left, right in ((0, width), (1 - width, 1)):
-            add(Rect(left, bottom, right, top), bevel if design.has_stone_doorway else 0)
-    add(Rect(0, height, 1, lintel_top(profile)), 0)
-    if design.has_stone_doorway:  # corbels make an arch of it
-        for side in (-1, 1):
-            steps = [(0.5 - 0.7 * POST, height - 0.2 * height), (0.5 - 0.7 * POST, height), (0.5 - 2.6 * POST, height)]
-            corbel = [(0.5 + side * across, up) for across, up in steps][::side]
-            sketch.box(corbel, 2 * bevel - reach, reach - 2 * bevel, bevel / 2, Paint(TRIM, 0.92))
-    if design.glow:
-        lamp = Rect(0.3, height + 0.03 * height, 0.7, height + 0.06 * height)
-        sketch.box(lamp.outline(), -reach - 1e-3, reach + 1e-3, 0, Paint(ACCENT))
+    sketch, reach = Sketch(), min(0.5 - profile.inset + _PROUD, 0.5)
+    for side in (-1, 1):
+        if design.jambs == "palings":
+            _palings(sketch, profile, side, reach)
+        else:
+            _jamb(sketch, profile, side, reach, is_stone=design.jambs == "stones")
+    if not is_gateway(profile):
+        _lintel(sketch, profile, design, reach)
     upright = sketch.triangles()
     points = upright.points.copy()
-    points[..., 2] *= (1 - profile.taper * points[..., 1] / profile.rise / reach) * min(1, 0.4995 / reach)
-    return _standing(replace(upright, points=points)).moved((-0.5, 0, 0))
+    points[..., 2] *= 1 - profile.taper * points[..., 1] / profile.rise / reach
+    return _standing(replace(upright, points=points))
+
+
+def _at_side(side: int, width: float, bottom: float, top: float) -> Rect:
+    left, right = sorted((side * 0.5, side * (0.5 - width)))
+    return Rect(left, bottom, right, top)
+
+
+def _bevel(profile: Profile) -> float:
+    return min(_BEVEL, 0.02 * profile.rise)
+
+
+def _jamb(sketch: Sketch, profile: Profile, side: int, reach: float, is_stone: bool) -> None:
+    chance, height, bevel = Random(side), opening_height(profile), _bevel(profile)
+    levels = divided(0, height, _JAMB_STONE if is_stone else height, chance, 0.2)
+    for number, (bottom, top) in enumerate(reversed(list(pairwise(levels)))):
+        outline = _at_side(side, POST * (0.8 if number % 2 else 1), bottom, top).outline(bevel if is_stone else 0)
+        joints = divided(-reach, reach, 2 * _JAMB_STONE if is_stone else 1, chance, 0.5)
+        for back, front in pairwise(joints):
+            sketch.box(outline, back, front, bevel, Paint(TRIM).varied(chance, 0.06 * is_stone))
+
+
+def _palings(sketch: Sketch, profile: Profile, side: int, reach: float) -> None:
+    """In a gateway they fall away to each side, as the hedge does."""
+    chance, height = Random(side), opening_height(profile)
+    for back, front in pairwise(divided(-0.92 * reach, 0.92 * reach, _PALING, chance, 0)):
+        drop = 0.35 * min(height, 1) * ((back + front) / 2 / reach) ** 4 if is_gateway(profile) else 0
+        outline = _at_side(side, 0.55 * POST, 0, height - drop).outline()
+        sketch.box(outline, back, front, _bevel(profile), Paint(TRIM).varied(chance, 0.08))
+    post = _at_side(side, POST, 0, height).outline((0, 0, _bevel(profile), _bevel(profile)))
+    sketch.box(post, -min(0.05, reach), min(0.05, reach), _bevel(profile), Paint(TRIM, 0.85))
+
+
+def _lintel(sketch: Sketch, profile: Profile, design: WallDesign, reach: float) -> None:
+    height, top, bevel = opening_height(profile), lintel_top(profile), _bevel(profile)
+    face = reach - 0.002  # so that a lamp on it stays inside the tile
+    sketch.box(Rect(-0.5, height, 0.5, top).outline(), -face, face, bevel, Paint(TRIM))
+    if design.glow:
+        lamp = Rect(-0.2, (2 * height + top) / 3, 0.2, (height + 2 * top) / 3)
+        sketch.box(lamp.outline(), -reach, reach, 0, Paint(ACCENT))
+    if design.jambs == "stones":  # corbels and a keystone make an arch of it
+        steps = [(0.5 - 0.7 * POST, 0.8 * height), (0.5 - 0.7 * POST, height), (0.5 - 2.6 * POST, height)]
+        for side in (-1, 1):
+            corbel = [(side * across, up) for across, up in steps][::side]
+            sketch.box(corbel, 2 * bevel - reach, reach - 2 * bevel, bevel / 2, Paint(TRIM, 0.92))
+        rim = 0.2 * (top - height)
+        keystone = [(-0.05, height - rim), (0.05, height - rim), (0.075, top + rim), (-0.075, top + rim)]
+        sketch.box(keystone, -reach, reach, 0, Paint(TRIM, 1.12))
 
 
 def leaves(profile: Profile, design: WallDesign) -> list[Surface]:
     """Both stand open, towards the south."""
-    height = opening_height(profile) * (0.79 if design.has_stone_doorway else 0.99)
-    leaf = _standing(_leaf(Rect(0, 0.02 * height, 0.5 - POST, height), design).triangles()).transformed(TURNS[3])
-    return [leaf.moved((side * (0.5 - POST - _LEAF), 0, 0)) for side in (-1, 1)]
+    height = opening_height(profile) * (0.79 if design.jambs == "stones" or is_gateway(profile) else 0.99)
+    leaf = _standing(_leaf(Rect(0, 0.02 * height, 0.5 - POST - _LEAF, height), design).triangles())
+    cos, sin = np.cos(_AJAR), np.sin(_AJAR)
+    west = leaf.transformed(np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])).moved((POST + _LEAF / 2 - 0.5, 0, 0))
+    return [west, west.transformed(np.diag([-1.0, 1, 1]))]
 
 
 def _leaf(rect: Rect, design: WallDesign) -> Sketch:

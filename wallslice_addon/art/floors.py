@@ -51,7 +51,7 @@ def _planks(shaping: Shaping, variant: str) -> Sketch:
     return sketch
 
 
-def _ground(variant: str, mottle: float, height: float) -> Sketch:
+def _ground(variant: str, mottle: float, facets: float, height: float) -> Sketch:
     """Uneven inside the tile, and level along its sides."""
     sketch, chance, steps = Sketch(), Random(f"ground {variant}"), 4
     points, shades = {}, {}
@@ -63,7 +63,9 @@ def _ground(variant: str, mottle: float, height: float) -> Sketch:
     for col, row in product(range(steps), repeat=2):
         corners = [(col, row), (col + 1, row), (col + 1, row + 1), (col, row + 1)]
         corners = corners[1:] + corners[:1] if (col + row) % 2 else corners
-        sketch.face([points[each] for each in corners], Paint(FLOOR), [shades[each] for each in corners])
+        for half in (corners[:3], [corners[0], *corners[2:]]):
+            paint = Paint(FLOOR, 1 + chance.uniform(-facets, facets))
+            sketch.face([points[each] for each in half], paint, [shades[each] for each in half])
     return sketch
 
 
@@ -78,22 +80,22 @@ def _spot(chance: Random, margin: float = 0.08) -> tuple[float, float]:
 
 
 def _dirt(shaping: Shaping, variant: str) -> Sketch:
-    sketch, chance = _ground(variant, 0.05, 1.4 * FLOOR_RELIEF), Random(variant)
+    sketch, chance = _ground(variant, 0.02, 0.02, 2 * FLOOR_RELIEF), Random(variant)
     if variant == "slabs":
         a, b = _spot(chance, 0.35)
         for (east, north), radius in (((0, 0), 0.15), ((0.19, 0.11), 0.085), ((-0.06, 0.2), 0.06)):
             paint = Paint(FLOOR, 1.16).varied(chance, 0.04)._replace(warmth=-1)
-            sketch.slab(_ring(chance, (a + east, b + north), radius, 6), 0, 2.2 * FLOOR_RELIEF, 0.02, paint)
-    for _ in range(round(shaping.wear * {FIRST: 2, "stony": 14}.get(variant, 5))):
-        radius = 0.014 + 0.03 * chance.random() ** 2
+            sketch.slab(_ring(chance, (a + east, b + north), radius, 6), 0, 2.8 * FLOOR_RELIEF, 0.02, paint)
+    for _ in range(round(shaping.wear * {FIRST: 3, "stony": 16}.get(variant, 6))):
+        radius = 0.02 + 0.035 * chance.random() ** 2
         paint = Paint(SIDE, 0.95) if chance.random() < 0.5 else Paint(FLOOR, 1.2)
         outline = _ring(chance, _spot(chance), radius, 5)
-        sketch.slab(outline, 0, FLOOR_RELIEF + 0.5 * radius, 0.4 * radius, paint.varied(chance, 0.08))
+        sketch.slab(outline, 0, 2 * FLOOR_RELIEF + 0.3 * radius, 0.4 * radius, paint.varied(chance, 0.08))
     return sketch
 
 
 def _grass(shaping: Shaping, variant: str) -> Sketch:
-    sketch, chance = _ground(variant, 0.04, 0), Random(variant)
+    sketch, chance = _ground(variant, 0.04, 0, 0), Random(variant)
     for _ in range(3 if variant == FIRST else 6):
         a, b = _spot(chance)
         for tip in _ring(chance, (a, b), 0.035, 3):

@@ -9,7 +9,7 @@ from ..geometry.nine_slice import Point2
 from ..styles.materials import Shaping
 from ..styles.ramps import VEINS
 from .courses import Laid, courses, divided
-from .design import FIRST, WallDesign
+from .design import FIRST, WallDesign, sunk_by
 from .sketch import ACCENT, SIDE, TOP, TRIM, Paint, Rect, Sketch, inset, raised
 
 _STONE = (0.38, 0.195)  # length and height
@@ -99,7 +99,7 @@ class _Wall:
             self.sketch.face(raised(face, self._front), paint)
 
     def _lay_coping(self) -> None:
-        bed = self._rise - min(_SUNK, 0.1 * self._rise)
+        bed = self._rise - sunk_by(_SUNK, self._rise)
         self.sketch.moulding([(self._coping, _MORTAR), (bed, _MORTAR), (bed, 0)], Paint(TRIM, 0.45))
         for left, right in pairwise((0, 0.5, 1)):
             outline = Rect(left + _JOINT, self._coping, right - _JOINT, self._rise).outline((0, 0, _BEVEL, _BEVEL))
@@ -156,5 +156,5 @@ BRICK = WallDesign(
     lambda shaping, variant: _Wall(shaping, variant).build(),
     {FIRST: 3, "second": 3, "third": 3, "worn": 2.5, "pilaster": 1.6, "barred": 0.7},
     _SUNK,
-    has_stone_doorway=True,
+    jambs="stones",
 )

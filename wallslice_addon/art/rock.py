@@ -13,18 +13,18 @@ from ..styles.ramps import VEINS
 from .caps import images_of, pinwheel
 from .cells import cell_of
 from .courses import MAX_ROWS, divided
-from .design import FIRST, WallDesign
+from .design import FIRST, WallDesign, sunk_by
 from .sketch import SIDE, TOP, Paint, Rect, Sketch, inset, middle_of, raised
 
 _BOULDER = 0.5  # its usual width
 _FLATNESS = 0.62  # boulders lie in beds, which also suits the corners, where they are squeezed
-_DEPTH = 0.15
-_SUNK = 0.07
+_DEPTH = 0.125
+_SUNK = 0.085
 _BURIED = -0.002
 _VEIN_WIDTH = 0.17
 # Boulders of the cap's first quarter. The first two lie over its border, so they are alike in every variant.
 _CAP_SITES = ((0.15, 0.04), (0.53, 0.11), (0.33, 0.36))
-_SHARED_CAP_SITES = 2
+_AROUND = Rect(-1, -1, 2, 2).outline()
 
 
 def _rounded(outline: list[Point2], chance: Random) -> list[Point2]:
@@ -36,7 +36,15 @@ def _rounded(outline: list[Point2], chance: Random) -> list[Point2]:
     return points
 
 
-def _boulder(sketch: Sketch, outline: list[Point2], out: float, paint: Paint, chance: Random, veins: list[float]) -> None:
+def _boulder(
+    sketch: Sketch,
+    outline: list[Point2],
+    out: float,
+    paint: Paint,
+    chance: Random,
+    veins: list[float],
+    is_worn: bool = True,
+) -> None:
     """`veins` has the warmth of the crack along each edge."""
     size = min(max(column) - min(column) for column in zip(*outline))
     lean = min(0.3 * out / size, 0.25)
@@ -47,14 +55,16 @@ def _boulder(sketch: Sketch, outline: list[Point2], out: float, paint: Paint, ch
         return [(a, b, min(max(level - chance.uniform(0, roughness * out), 0.1 * out), out)) for a, b, level in points]
 
     foot = raised(inset(outline, -0.02), _BURIED)
-    shoulder, face = ring(_rounded(outline, chance), 0.02, 0.62, 0.14), ring(outline, 0.22, 0.94, 0.05)
+    face = ring(outline, 0.22, 0.94, 0.05)
+    shoulder = ring(_rounded(outline, chance) if is_worn else outline, 0.03, 0.62, 0.14)
     for (this, after), vein in zip(pairwise([*range(len(outline)), 0]), veins):
         crack, facet = paint._replace(warmth=vein) if vein else paint, paint.times(chance.uniform(0.97, 1.05))
-        before, start, end = shoulder[2 * this - 1], shoulder[2 * this], shoulder[2 * this + 1]
+        start, end = shoulder[2 * this : 2 * this + 2] if is_worn else (shoulder[this], shoulder[after])
         sketch.face([foot[this], foot[after], end, start], crack, (0.58, 0.58, 0.92, 0.92))
-        sketch.face([foot[this], start, before], crack, (0.58, 0.92, 0.92))
         sketch.face([start, end, face[after], face[this]], facet, (0.94, 0.94, 1.05, 1.05))
-        sketch.face([before, start, face[this]], facet, (0.94, 0.94, 1.05))
+        if is_worn:
+            sketch.face([foot[this], start, shoulder[2 * this - 1]], crack, (0.58, 0.92, 0.92))
+            sketch.face([shoulder[2 * this - 1], start, face[this]], facet, (0.94, 0.94, 1.05))
     sketch.face(face, paint.times(1.05))
 
 
@@ -91,7 +101,7 @@ def _face_sites(shaping: Shaping, top: float) -> list[Point2]:
 
 def _panel(shaping: Shaping, variant: str) -> Sketch:
     sketch, depth = Sketch(), _DEPTH * min(shaping.relief, 1.5)
-    top = shaping.rise - min(_SUNK, 0.1 * shaping.rise)
+    top = shaping.rise - sunk_by(_SUNK, shaping.rise)
     sites, own = _face_sites(shaping, top), Random(variant)
     bounds = Rect(-1, -0.15, 2, top / _FLATNESS).outline()
 
@@ -116,8 +126,10 @@ def _panel(shaping: Shaping, variant: str) -> Sketch:
                 cracks = [VEINS["ore"] * (_from_vein(point, top) < _VEIN_WIDTH) for point in _edge_middles(part)]
                 _boulder(sketch, part, out * own.uniform(0.7, 1), Paint(SIDE).varied(own, 0.1), own, cracks)
         else:
-            _boulder(sketch, outline, out, Paint(SIDE).varied(chance, 0.03 if is_shared[number] else 0.1), chance, veins)
-        if not is_shared[number]:
+            _boulder(
+                sketch, outline, out, Paint(SIDE).varied(chance, 0.03 if is_shared[number] else 0.1), chance, veins
+            )
+        if not is_shared[number] and abs(middle_of(outline)[1] / top - 0.5) < 0.25:
             spot = min(outline, key=lambda point: abs(point[0] - 0.5) + abs(point[1] - top / 2))
             _crystals(sketch, (min(max(spot[0], 0.1), 0.9), min(spot[1], top - 0.09)), 0.6 * depth, SIDE, own)
     _crest(sketch, shaping, depth, top, own)
@@ -138,13 +150,18 @@ def _from_vein(point: Point2, top: float) -> float:
 def _crest(sketch: Sketch, shaping: Shaping, depth: float, top: float, own: Random) -> None:
     """Boulders that lie on the edge of the mass."""
     shared = Random("crest")
-    spans = [(-0.2, 0.2, shared), *((*span, own) for span in pairwise(divided(0.16, 0.84, own.uniform(0.3, 0.6), own, 0.5)))]
+    spans = [
+        (-0.2, 0.2, shared),
+        *((*span, own) for span in pairwise(divided(0.16, 0.84, own.uniform(0.3, 0.6), own, 0.5))),
+    ]
     for left, right, chance in spans:
-        height = min(chance.uniform(0.06, 0.09), 0.2 * shaping.rise)
+        height = min(chance.uniform(0.075, 0.11), 0.2 * shaping.rise)
         peak = shaping.rise - (shaping.rise - top) * chance.uniform(0, 0.55)
-        reach = depth * chance.uniform(0.42, 0.5)
+        reach = depth * chance.uniform(0.62, 0.72)
         radii = (0.62 * (right - left), height, reach)
-        sketch.lump(((left + right) / 2, peak - height, reach), radii, Paint(TOP, 0.95).varied(chance, 0.06), chance, 6)
+        sketch.lump(
+            ((left + right) / 2, peak - height, 0.27 * depth), radii, Paint(TOP, 0.95).varied(chance, 0.06), chance, 6
+        )
 
 
 def _rubble(sketch: Sketch, shaping: Shaping, depth: float, own: Random) -> None:
@@ -156,28 +173,38 @@ def _rubble(sketch: Sketch, shaping: Shaping, depth: float, own: Random) -> None
 
 
 def _cap_quarter(shaping: Shaping, seed: str) -> Sketch:
-    sketch, own = Sketch(), Random(seed)
+    """The low boulders along the tile's border, and in the first variant those of its middle too."""
+    sketch, sunk = Sketch(), sunk_by(_SUNK, shaping.rise)
     around = [image for site in _CAP_SITES for image in images_of(site)]
-    for number, site in enumerate(_CAP_SITES):
-        is_shared = number < _SHARED_CAP_SITES
-        chance, outline = (
-            Random(f"cap {number}") if is_shared else own,
-            cell_of(site, around, Rect(-1, -1, 2, 2).outline()),
+    for number, site in enumerate(_CAP_SITES if seed == FIRST else _CAP_SITES[:-1]):
+        chance, outline = Random(f"cap {number}"), cell_of(site, around, _AROUND)
+        veins = [VEINS["ore"] * (number == 1)] * len(outline)
+        _boulder(
+            sketch, outline, sunk * (0.55 + 0.15 * number), Paint(TOP, 0.95 + 0.025 * number), chance, veins, False
         )
-        parts = _split(outline, own) if not is_shared and seed != FIRST and own.random() < 0.6 else [outline]
-        for part in parts:
-            veins = [VEINS["ore"] * (number == 1 and edge % 3 != 0) for edge in range(len(part))]
-            out = min(_SUNK, 0.1 * shaping.rise) * chance.uniform(0.7, 0.85 if is_shared else 1)
-            _boulder(sketch, part, out, Paint(TOP).varied(chance, 0.01 if is_shared else 0.08), chance, veins)
-        if not is_shared and (seed == FIRST or own.random() < 0.5):
-            _crystals(sketch, max(outline, key=sum), min(_SUNK, 0.1 * shaping.rise), TOP, own)
+    if seed == FIRST:
+        _crystals(sketch, (0.22, 0.25), sunk, TOP, Random(seed))
     return sketch
 
 
 def _cap(shaping: Shaping, variant: str) -> Triangles:
-    return pinwheel(partial(_cap_quarter, shaping), variant)
+    border = pinwheel(partial(_cap_quarter, shaping), variant)
+    if variant == FIRST:
+        return border
+    sketch, own, sunk = Sketch(), Random(variant), sunk_by(_SUNK, shaping.rise)
+    start, count = own.uniform(0, math.tau), own.choice((2, 2, 3))
+    turns = [(start + math.tau * number / count, own.uniform(0.08, 0.2)) for number in range(count)]
+    sites = [(0.5 + reach * math.cos(angle), 0.5 + reach * math.sin(angle)) for angle, reach in turns]
+    room = Rect(*(own.uniform(0.04, 0.16) for _ in range(2)), *(own.uniform(0.84, 0.96) for _ in range(2)))
+    bounds = room.outline([own.uniform(0.1, 0.28) for _ in range(4)])
+    for site in sites:
+        outline = cell_of(site, sites, bounds)
+        veins = [VEINS["ore"] * (math.dist(point, (0.5, 0.5)) < 0.28) for point in _edge_middles(outline)]
+        _boulder(sketch, outline, sunk * own.uniform(0.85, 1), Paint(TOP, 1.02).varied(own, 0.07), own, veins)
+    _crystals(sketch, middle_of(sites), sunk, TOP, own)
+    return Triangles.joined([border, sketch.triangles()])
 
 
 ROCK = WallDesign(
-    _panel, {FIRST: 1, "second": 2, "third": 2, "fourth": 2, "fifth": 2}, _SUNK, _cap, 0.36, has_stone_doorway=True
+    _panel, {FIRST: 1, "second": 2, "third": 2, "fourth": 2, "fifth": 2, "sixth": 2}, _SUNK, _cap, 0.36, jambs="stones"
 )

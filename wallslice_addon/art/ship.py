@@ -6,7 +6,7 @@ from random import Random
 from ..styles.materials import Shaping
 from ..styles.ramps import VEINS
 from .courses import divided
-from .design import FIRST, WallDesign
+from .design import FIRST, WallDesign, sunk_by
 from .sketch import ACCENT, DOOR, SIDE, TOP, TRIM, Paint, Rect, Sketch
 
 _HULL = 0.07  # from the mass
@@ -20,7 +20,7 @@ _BEVEL = 0.012
 def _panel(shaping: Shaping, variant: str) -> Sketch:
     sketch, rise = Sketch(), shaping.rise
     jut, kerb, cornice = _JUT * shaping.relief, min(_KERB, 0.17 * rise), min(_CORNICE, 0.19 * rise)
-    front, head, sunk = _HULL + jut, rise - cornice, min(_SUNK, 0.1 * rise)
+    front, head, sunk = _HULL + jut, rise - cornice, sunk_by(_SUNK, rise)
 
     slope = [(0, front), (0.4 * kerb, front), (0.8 * kerb, _HULL + 0.3 * jut)]
     sketch.moulding(slope, Paint(TRIM), (0.95, 1.3))

@@ -26,7 +26,7 @@ def wrapped(triangles: Triangles, axis: int) -> Triangles:
 
 def as_panel(sketch: Sketch, rise: float) -> Surface:
     """Facing south, with its backing in the plane y = 0."""
-    relief = clipped(clipped(wrapped(sketch.triangles(), 0), (0, 0, 1), 0), (0, 1, 0), 0)
+    relief = clipped(wrapped(sketch.triangles(), 0), (0, 1, 0), 0)
     relief = relief.take(relief.points[..., 1].max(1) > _ON_SIDE)
     relief.points[..., 1] = np.minimum(relief.points[..., 1], rise)
     whole = Triangles.joined([relief, _ends(relief)])

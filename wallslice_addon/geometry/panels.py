@@ -62,7 +62,10 @@ class Bender:
         self._depth = self._relief + profile.taper
         lean = np.array([[1, 0, 0], [0, self._relief / modelled, 0], [0, profile.taper / self._top, 1]])
         art = Triangles.of(wall.moved((0.5, -mass.front, 0)).transformed(lean))
-        art.points[..., 1] = np.minimum(art.points[..., 1], self._depth)  # what rises above the mass leans no further
+        depths = art.points[..., 1]
+        depths -= profile.taper * np.maximum(art.points[..., 2] / self._top - 1, 0)  # above the mass it is upright
+        np.minimum(depths, self._edge - _LEAST_DEPTH, out=depths)
+        self._deepest = max(depths.max(), self._depth)  # a crest may lie over the mass
         self._closed = Triangles.joined([art, self._core()])
         along = self._closed.points[..., 0]
         self._open = self._closed.take((along.max(1) > _SNAP) & (along.min(1) < 1 - _SNAP))
@@ -135,8 +138,8 @@ class Bender:
         elif corner == Corner.AFTER:
             yield self._bent(self._closed, _east(edge, core, since=0))
         elif corner == Corner.INNER:  # both run on to the mitre
-            yield clipped(self._bent(self._closed, _north(edge, core, until=core)), (1, -1, 0), 0)
-            yield clipped(self._bent(self._closed, _east(edge, core, since=core)), (-1, 1, 0), 0)
+            yield clipped(self._bent(self._closed, _north(edge, core, until=edge - self._deepest)), (1, -1, 0), 0)
+            yield clipped(self._bent(self._closed, _east(edge, core, since=edge - self._deepest)), (-1, 1, 0), 0)
         elif corner != Corner.FULL:
             yield from self._round_the_corner(corner)
 

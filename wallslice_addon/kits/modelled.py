@@ -9,7 +9,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from ..art import catalogue, doorways
-from ..art.design import FIRST
+from ..art.design import FIRST, sunk_by
 from ..art.floors import FLOORS
 from ..art.sketch import SIDE, TONE, TOP
 from ..geometry.clipping import clipped
@@ -61,6 +61,8 @@ class Modeller:
 
     def doorway(self) -> Surface:
         """A frame under the wall's own top."""
+        if doorways.is_gateway(self._style):
+            return doorways.frame(self._style, self._design)
         wall = Triangles.of(self._wall(_SHAPES["ridge"], 0))
         above = weld(clipped(wall, (0, 0, 1), doorways.lintel_top(self._style) - 1e-3))
         return joined([above, doorways.frame(self._style, self._design)])
@@ -73,7 +75,7 @@ class Modeller:
         front = min(each.points[:, 1].min() for each in surfaces)
         back = max(each.points[:, 1].max() for each in surfaces) if self._has_own else 0
         cap = None if self._has_own else catalogue.cap(style.pattern, style.shaping, self._panels[variant].name)
-        sunk = min(design.sunk, 0.1 * style.rise)
+        sunk = sunk_by(design.sunk, style.rise)
         mass = Mass(front, back, TOP, SIDE, sunk, cap, {TONE: (0, design.mass_shade - 1)})
         return Bender(surfaces[variant], style, mass)
 
