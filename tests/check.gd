@@ -40,7 +40,7 @@ func solid(level, questions):
 	var textured = true
 	var looks = {}
 	for node in level.find_children("*", "", true, false):
-		var placed = node.get_meshes() if node is GridMap else [node.global_transform, node.mesh] if node is MeshInstance3D else []
+		var placed = meshes_in(node)
 		for index in range(0, placed.size(), 2):
 			for point in placed[index] * placed[index + 1].get_faces():
 				triangles.append([point.x, -point.z, point.y])
@@ -53,6 +53,20 @@ func solid(level, questions):
 	for node in level.find_children("*", "", true, false):
 		nodes[node.name] = node.get_class()
 	return {"heights": heights, "arrived": arrived, "triangles": triangles, "textured": textured, "looks": looks, "nodes": nodes}
+
+
+# A transform and a mesh for each. Without a window, only the buffer holds those of a MultiMesh.
+func meshes_in(node):
+	if node is GridMap:
+		return node.get_meshes()
+	if node is MeshInstance3D:
+		return [node.global_transform, node.mesh]
+	var placed = []
+	var buffer = node.multimesh.buffer if node is MultiMeshInstance3D else []
+	for start in range(0, buffer.size(), 12):
+		var columns = range(start, start + 4).map(func(n): return Vector3(buffer[n], buffer[n + 4], buffer[n + 8]))
+		placed += [node.global_transform * Transform3D(columns[0], columns[1], columns[2], columns[3]), node.multimesh.mesh]
+	return placed
 
 
 func look(material):

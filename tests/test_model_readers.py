@@ -113,4 +113,4 @@ def test_usd_is_the_level_and_its_instances_share_meshes(blender, usd_python, na
     found = json.loads(subprocess.check_output([usd_python, "-c", READ_USD, f"moved/{name}"], timeout=120))
     assert_is_level(np.array(found["triangles"]), TOUR)
     assert len(oracle.cells(TOUR, "#")) > 60
-    assert (found["meshes"], found["textures"], found["missing"]) == (5 if instances else 1, 3, [])
+    assert (found["meshes"], found["textures"], found["missing"]) == (11 if instances else 1, 3, [])

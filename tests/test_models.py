@@ -57,7 +57,7 @@ def test_trimesh_reads_the_solid_that_the_map_describes(blender, options):
 def test_instances_are_plain_nodes_on_the_kits_meshes(blender):
     api.build("sample:tour", "level.glb", instances=True)
     gltf = gltf_json("level.glb")
-    assert (len(gltf["nodes"]), len(gltf["meshes"])) == (len(oracle.cells(TOUR, "#")) + 1, 5)
+    assert (len(gltf["nodes"]), len(gltf["meshes"])) == (len(oracle.cells(TOUR, "#")) + 2, 11)
     assert "EXT_mesh_gpu_instancing" not in gltf.get("extensionsUsed", [])
 
 

@@ -1,6 +1,7 @@
 """The verbs that turn a map into a model, a picture or an engine's files."""
 
 import zlib
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -17,6 +18,7 @@ from ..core.files import file_name
 from ..core.outputs import Output, writing, writing_file
 from ..core.requests import Request
 from ..engines import ENGINES
+from ..engines.copies import save_with_copies
 from ..engines.custom import write_level
 from ..engines.export import Export
 from ..engines.model import Meshing, entity_node, mesh_nodes
@@ -51,10 +53,10 @@ def build(map: LevelSource, output: str | Path, *, may_close_file: bool = False,
                 write_level(name, _with_entities(portrait, written).assembly, order.request.read(Body), written.file)
             else:
                 portrait = _with_entities(portrait, written)
-                nodes = mesh_nodes(file_name(name), portrait.assembly, order.request.read(Meshing))
+                nodes = mesh_nodes(file_name(name), portrait.assembly, order.request.read(Meshing), suffix, notes)
                 nodes += [entity_node(entity) for entity in portrait.assembly.entities]
                 notes += exporters.losses(portrait, suffix)
-                exporters.save_model(portrait, nodes, written.file, _EMBEDDED.get(suffix, {}))
+                _saver(portrait)(nodes, written.file, _EMBEDDED.get(suffix, {}))
         if suffix == ".blend" and may_close_file:
             blend_files.resave_blend(written.file)
     return Result(order.output, (*notes, *written.notes))
@@ -83,13 +85,17 @@ def export(map: LevelSource, output: str | Path, engine: str, **options: Any) ->
     ):
         written.origin = order.origin()
         portrait = _with_entities(level.portrait, written)
-        save = partial(exporters.save_model, portrait)
+        save = _saver(portrait)
         bake, picture = partial(sheet_of, level, request), partial(picture_of, level, request)
         stem, notes = _stem(name, written), level.notes
         job = Export(stem, portrait.assembly, request, save, bake, picture, notes, written.starters, order.output)
         ENGINES[engine].write(job, written.stage)
         level.notes.extend(exporters.losses(portrait))
     return Result(order.output, (*level.notes, *written.notes))
+
+
+def _saver(portrait: Portrait) -> Callable[..., None]:
+    return partial(save_with_copies, partial(exporters.save_model, portrait), portrait.assembly.size)
 
 
 def _name_of(source: LevelSource, request: Request) -> str:

@@ -15,9 +15,9 @@ MAX_NODES = 100_000
 _MAX_NAME = 60  # bytes
 
 
-def refuse_many(count: int, what: str, remedy: str) -> None:
-    if count > MAX_NODES:
-        raise WallSliceError(f"the level would have {count:,} {what}, and the limit is {MAX_NODES:,}; {remedy}")
+def refuse_many(count: int, what: str, remedy: str, limit: int = MAX_NODES) -> None:
+    if count > limit:
+        raise WallSliceError(f"the level would have {count:,} {what}, and the limit is {limit:,}; {remedy}")
 
 
 def type_name(tile: Tile) -> str:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
+from itertools import compress
 
 import numpy as np
 
@@ -13,7 +14,6 @@ from ..geometry.sides import Patch, hiding_table, patches, side_of
 from ..geometry.stamps import Stamp, stamp
 from ..geometry.surface import TURNS, Polygon, Surface
 from ..geometry.weld import Triangles, weld
-from ..kits.floor import GROUND_NAMES
 from .assembly import Assembly, Placements
 
 MAX_TRIANGLES = 8_000_000
@@ -21,18 +21,18 @@ MAX_TRIANGLES = 8_000_000
 
 def merged(assembly: Assembly, chunk: int = 0) -> Surface:
     """With a `chunk` size, no joined face reaches across the border of a chunk."""
-    hidden = _hidden_sides(assembly)
-    joined = [each for each in assembly.placements if assembly.asset(each.key).model.repeats]
-    copied = [each for each in assembly.placements if not assembly.asset(each.key).model.repeats]
-    count = sum(len(each.places) * int((assembly.asset(each.key).model.surface.sizes - 2).sum()) for each in copied)
+    count = copied_triangles(assembly)
+    refuse_huge(count)
+    every = list(zip(assembly.placements, hidden_sides(assembly)))
+    joined = [(each, hidden) for each, hidden in every if assembly.asset(each.key).model.repeats]
+    copied = [(each, hidden) for each, hidden in every if not assembly.asset(each.key).model.repeats]
     parts = []
-    for each in _stamps(assembly, joined, hidden):
+    for each in _stamps(assembly, joined):
         parts.append(stamp(each, chunk))
         count += len(parts[-1].sizes) * (len(each.polygon.points) - 2)
-        _refuse_huge(count)
-    _refuse_huge(count)
+        refuse_huge(count)
     triangles = [Triangles.of(Surface.joined(parts)), Triangles.of(floor_surface(assembly, chunk))]
-    triangles += [copies for each in copied for copies in _copies(assembly, each, hidden)]
+    triangles += [copies for each, hidden in copied for copies in _copies(assembly, each, hidden)]
     return weld(Triangles.joined(triangles))
 
 
@@ -51,25 +51,42 @@ def laid(assembly: Assembly, numbers: np.ndarray, chunk: int = 0) -> Surface:
     return Surface.joined(parts)
 
 
-def _refuse_huge(triangles: int) -> None:
+def copied_triangles(assembly: Assembly) -> int:
+    """Of all the pieces whose faces cannot be joined with their neighbours', hidden ones included."""
+    models = [(assembly.asset(each.key).model, len(each.places)) for each in assembly.placements]
+    return sum(count * int((model.surface.sizes - 2).sum()) for model, count in models if not model.repeats)
+
+
+def refuse_huge(triangles: int, remedy: str = "split the map, or save it as .blend, which uses instances") -> None:
     if triangles > MAX_TRIANGLES:
         raise WallSliceError(
-            f"the merged level would have over {triangles:,} triangles, and the limit is {MAX_TRIANGLES:,}; "
-            "split the map, or save it as .blend, which uses instances"
+            f"the merged level would have over {triangles:,} triangles, and the limit is {MAX_TRIANGLES:,}; {remedy}"
         )
 
 
-def _hidden_sides(assembly: Assembly) -> np.ndarray:
-    """For each place, a bit for each side whose faces a joined wall hides."""
+def is_underside(triangles: Triangles) -> np.ndarray:
+    return (np.abs(triangles.points[..., 2]) < 1e-4).all(1) & (triangles.crosses()[:, 2] < 0)
+
+
+def hidden_sides(assembly: Assembly) -> list[np.ndarray]:
+    """For each of the placements, and each copy in it: a bit for each side of the cell where a joined wall hides it."""
+    # A wall's cell may hold pieces of floor too, which neither hide nor are hidden.
+    is_wall = [assembly.map.tiles[each.tiles[0]].kind == "wall" for each in assembly.placements]
+    by_place = _hidden_by_place(assembly, list(compress(assembly.placements, is_wall)))
+    return [
+        by_place[each.places] if wall else np.zeros(len(each.places), np.uint8)
+        for each, wall in zip(assembly.placements, is_wall)
+    ]
+
+
+def _hidden_by_place(assembly: Assembly, walls: list[Placements]) -> np.ndarray:
     group = np.maximum(assembly.plan.group, 0)
     numbers = {Patch(): 0}
     shown = np.zeros((4, *group.shape), np.uint16)
-    for key, places, turns, _ in assembly.placements:
-        is_wall = (group.ravel()[places] > 0) & (key.slot not in GROUND_NAMES)
-        if is_wall.any():
-            by_turn = _patches(assembly.asset(key).model.surface)
-            table = np.array([[numbers.setdefault(patch, len(numbers)) for patch in four] for four in by_turn])
-            shown.reshape(4, -1)[:, places[is_wall]] = table.astype(np.uint16).T.take(turns[is_wall], axis=1)
+    for key, places, turns, _ in walls:
+        by_turn = _patches(assembly.asset(key).model.surface)
+        table = np.array([[numbers.setdefault(patch, len(numbers)) for patch in four] for four in by_turn])
+        shown.reshape(4, -1)[:, places] = table.astype(np.uint16).T.take(turns, axis=1)
     is_hidden, groups_beside = hiding_table(list(numbers)), around(group, 0)[::2]
     sides = []
     for side, other_group in enumerate(groups_beside):
@@ -92,14 +109,13 @@ def _faces(surface: Surface, turns: int) -> list[tuple[Polygon, int]]:
     return [(face, int(side_of(np.array([face.points]))[0])) for face in turned.polygons()]
 
 
-def _stamps(assembly: Assembly, placements: list[Placements], hidden: np.ndarray) -> Iterator[Stamp]:
+def _stamps(assembly: Assembly, placements: list[tuple[Placements, np.ndarray]]) -> Iterator[Stamp]:
     """Each distinct face, with all the cells that show it."""
     shown_in: dict[Polygon, list[tuple[np.ndarray, int]]] = defaultdict(list)
-    for key, places, turns, _ in placements:
+    for (key, places, turns, _), hidden in placements:
         materials = assembly.surface(key).materials.tolist()
         for turn, which in groups(turns):
-            some = places[which]
-            sides = hidden[some]
+            some, sides = places[which], hidden[which]
             for (face, side), material in zip(_faces(assembly.asset(key).model.surface, turn), materials):
                 shown_in[face._replace(material=0)].append((some[(sides & side) == 0] if side else some, material))
     for face, found in shown_in.items():
@@ -112,8 +128,7 @@ def _copies(assembly: Assembly, placements: Placements, hidden: np.ndarray) -> I
     surface = assembly.surface(placements.key)
     for turns, which in groups(placements.turns):
         places, whole = placements.places[which], Triangles.of(surface.transformed(TURNS[turns]))
-        is_underside = (np.abs(whole.points[..., 2]) < 1e-4).all(1) & (whole.crosses()[:, 2] < 0)
-        place, face = np.nonzero(((hidden[places, None] & side_of(whole.points)) == 0) & ~is_underside)
+        place, face = np.nonzero(((hidden[which, None] & side_of(whole.points)) == 0) & ~is_underside(whole))
         copies = whole.take(face)
         yield replace(copies, points=(copies.points + assembly.map.centres(places)[place, None]).astype(np.float32))
 

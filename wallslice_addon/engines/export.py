@@ -31,7 +31,7 @@ class Export:
     destination: Path = Path()  # the folder in which the files will end up
 
     def meshes(self, name: str) -> list[Node]:
-        return mesh_nodes(name, self.assembly, self.request.read(Meshing))
+        return mesh_nodes(name, self.assembly, self.request.read(Meshing), notes=self.notes)
 
 
 def stable_ids(tile_map: TileMap) -> list[int]:

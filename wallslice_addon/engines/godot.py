@@ -8,12 +8,14 @@ import numpy as np
 
 from ..assembly.assembly import Entity
 from ..assembly.colliders import collision_mesh
+from ..assembly.sharing import is_heavy
 from .export import Export
 from .glb import Glb
 from .godot_gridmap import write_gridmap
 from .godot_lights import add_lights
+from .godot_multimeshes import DEFAULT_CHUNK, add_multimeshes
 from .godot_text import Document, call, refuse_long, transform, write_starter
-from .model import entity_node
+from .model import Meshing, Node, entity_node, floor_nodes
 
 # Godot's importer removes, or makes a body of, whatever has one of these after a sign in its name.
 _HINTS = "noimp|(?:conv)?col(?:only)?|occ(?:only)?|navmesh|rigid|vehicle|wheel|alpha|vcol"
@@ -23,10 +25,7 @@ _HINT_SIGN = re.compile(rf"(?i)[-_.:@/%\"](?=(?:{_HINTS})[\d\s_.]*$)|\$(?={_HINT
 def write(export: Export, folder: Path) -> None:
     refuse_long(export.assembly.map)
     assembly = export.assembly
-    _write_meshes(export, folder / f"{export.name}.glb")
-    scene = Document()
-    scene.node(export.name, "Node3D", parent="")
-    scene.instance("Meshes", f"{export.name}.glb")
+    scene = _scene_with_meshes(export, folder)
     scene.node("Collision", "StaticBody3D")
     collision = collision_mesh(assembly).transformed(np.diag(assembly.stretch) * assembly.size)
     if len(collision.sizes):
@@ -42,10 +41,26 @@ def write(export: Export, folder: Path) -> None:
     write_gridmap(export, folder)
 
 
-def _write_meshes(export: Export, path: Path) -> None:
-    parents = {entity.parent for entity in export.assembly.entities}
-    seen = [each for each in export.assembly.entities if each.name in parents or _is_model(each)]
-    export.save_model([*export.meshes("Level"), *map(entity_node, seen)], path, {"export_lights": False})
+def _scene_with_meshes(export: Export, folder: Path) -> Document:
+    assembly, meshing = export.assembly, export.request.read(Meshing)
+    # Godot bakes no lightmap for a MultiMesh.
+    has_multimeshes = is_heavy(assembly) and not (meshing.lightmap or meshing.instances)
+    chunk = meshing.chunk or DEFAULT_CHUNK
+    scene = Document(format=4 if has_multimeshes else 3)
+    scene.node(export.name, "Node3D", parent="")
+    nodes = floor_nodes("Level", assembly, chunk) if has_multimeshes else export.meshes("Level")
+    parents = {entity.parent for entity in assembly.entities}
+    nodes += [entity_node(each) for each in assembly.entities if each.name in parents or _is_model(each)]
+    if nodes:
+        _write_model(export, nodes, folder / f"{export.name}.glb")
+        scene.instance("Meshes", f"{export.name}.glb")
+    if has_multimeshes:
+        add_multimeshes(scene, export, chunk, folder / f"{export.name}_textures")
+    return scene
+
+
+def _write_model(export: Export, nodes: list[Node], path: Path) -> None:
+    export.save_model(nodes, path, {"export_lights": False})
     model = Glb(path)
     named = [each for kind in ("nodes", "meshes", "materials") for each in model.tree.get(kind, ())]
     if hinted := [each for each in named if _HINT_SIGN.search(each.get("name", ""))]:

@@ -1,6 +1,6 @@
 """A level as a list of nodes, ready for any 3D file."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -8,14 +8,16 @@ import numpy as np
 
 from ..assembly.assembly import Assembly, Entity
 from ..assembly.entities import refuse_many, unused
-from ..assembly.merge import chunks, floor_surface, merged
+from ..assembly.merge import chunks, copied_triangles, floor_surface, merged, refuse_huge
+from ..assembly.sharing import is_heavy, matrices, shared
 from ..core.errors import WallSliceError
 from ..core.settings import Settings, setting
 from ..geometry.lightmap import lightmap_uvs
-from ..geometry.surface import TURNS, Attribute, Surface
+from ..geometry.surface import Attribute, Surface
 from ..geometry.weld import Triangles, weld
 
 MODEL_SUFFIXES = (".glb", ".gltf", ".fbx", ".obj", ".usdc", ".usda", ".usd")
+_MAX_PIECES = 500_000
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,9 @@ class Meshing(Settings):
         label="Chunk (0: none)",
     )
     lightmap: bool = setting(False, "Add a second UV set without overlaps", label="Lightmap UVs")
-    instances: bool = setting(False, "Write a node for each wall, sharing the kit's meshes, instead of merging them")
+    instances: bool = setting(
+        False, "Write a node for each piece, sharing the kit's meshes, even if the level is light enough to merge"
+    )
 
 
 class Node(NamedTuple):
@@ -48,18 +52,43 @@ def entity_node(entity: Entity) -> Node:
     return Node(entity.name, None, entity.matrix, entity.parent, entity.shows, entity.properties)
 
 
-def mesh_nodes(name: str, assembly: Assembly, meshing: Meshing) -> list[Node]:
-    if meshing.instances:
-        nodes = list(_instances(name, assembly))
-    elif meshing.chunk:
-        parts = chunks(merged(assembly, meshing.chunk), meshing.chunk)
-        nodes = [Node(f"{name}_{col}_{row}", surface) for col, row, surface in parts]
+def mesh_nodes(
+    name: str, assembly: Assembly, meshing: Meshing, suffix: str = "", notes: list[str] | None = None
+) -> list[Node]:
+    """Merged, unless the user or the level's weight asks for shared meshes. `suffix` is that of the file."""
+    obstacle = _against_sharing(meshing, suffix)
+    is_too_heavy = is_heavy(assembly)
+    if is_too_heavy and obstacle and (suffix == ".obj" or not meshing.instances):
+        triangles = copied_triangles(assembly)
+        refuse_huge(triangles, f"{obstacle}, or use --detail plain")
+        if notes is not None:
+            notes.append(f"the level is written out whole, with up to {triangles:,} triangles; {obstacle}")
+    if meshing.instances or (is_too_heavy and not obstacle):
+        nodes = floor_nodes(f"{name}_floor", assembly) + _shared_nodes(f"{name}_pieces", assembly)
     else:
-        nodes = [Node(name, merged(assembly))]
-    nodes = [node for node in nodes if node.surface and len(node.surface.sizes)]
+        nodes = _in_chunks(name, merged(assembly, meshing.chunk), meshing.chunk)
     if not nodes:
         raise WallSliceError("there is nothing to export: the level has no wall and no floor")
     return reshaped(nodes, _with_lightmap) if meshing.lightmap else nodes
+
+
+def floor_nodes(name: str, assembly: Assembly, chunk: int = 0) -> list[Node]:
+    """The flat areas, which are all that is not a piece."""
+    return _in_chunks(name, weld(Triangles.of(floor_surface(assembly, chunk))), chunk)
+
+
+def _in_chunks(name: str, surface: Surface, chunk: int) -> list[Node]:
+    if chunk:
+        return [Node(f"{name}_{col}_{row}", part) for col, row, part in chunks(surface, chunk)]
+    return [Node(name, surface)] if len(surface.sizes) else []
+
+
+def _against_sharing(meshing: Meshing, suffix: str) -> str:
+    """If something needs a heavy level to be merged, how to do without it."""
+    if suffix == ".obj":
+        return "OBJ cannot share meshes, so write .glb, .fbx or .usda"
+    options = [f"--{name}" for name in ("chunk", "lightmap") if getattr(meshing, name)]
+    return f"to share its meshes, leave out {' and '.join(options)}" if options else ""
 
 
 def reshaped(nodes: Sequence[Node], change: Callable[[Surface], Surface]) -> list[Node]:
@@ -81,11 +110,14 @@ def _with_lightmap(surface: Surface) -> Surface:
     return replace(surface, attributes={**surface.attributes, Attribute(name, "uv"): lightmap_uvs(surface)})
 
 
-def _instances(name: str, assembly: Assembly) -> Iterator[Node]:
-    refuse_many(sum(len(each.places) for each in assembly.placements), "nodes", "merge it instead")
-    yield Node(f"{name}_floor", weld(Triangles.of(floor_surface(assembly))))
-    for key, places, turns, _ in assembly.placements:
-        surface, matrices = assembly.surface(key), np.tile(np.eye(4), (len(places), 1, 1))
-        matrices[:, :3, :3], matrices[:, :3, 3] = TURNS[turns].swapaxes(1, 2), assembly.map.centres(places)
-        for col, row, matrix in zip(*assembly.map.cells_of(places), matrices):
-            yield Node(f"{key.slot}_{col}_{row}", surface, matrix, mesh_name=key.slot)
+def _shared_nodes(name: str, assembly: Assembly) -> list[Node]:
+    """An empty, and under it a node for each piece."""
+    count = sum(len(each.places) for each in assembly.placements)
+    refuse_many(count, "nodes", "split the map, or use --detail plain without --instances", _MAX_PIECES)
+    nodes = []
+    for surface, placements in shared(assembly):
+        slot = placements.key.slot
+        cols, rows = (each.tolist() for each in assembly.map.cells_of(placements.places))
+        for col, row, matrix in zip(cols, rows, matrices(assembly, placements)):
+            nodes.append(Node(f"{slot}_{col}_{row}", surface, matrix, name, mesh_name=slot))
+    return [Node(name), *nodes] if nodes else []

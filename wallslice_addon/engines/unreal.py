@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..assembly.colliders import hulls
+from ..assembly.colliders import collision_mesh, hulls
 from ..assembly.entities import MAX_NODES, refuse_many
 from ..core.errors import WallSliceError
 from .export import Export
@@ -22,7 +22,16 @@ def write(export: Export, folder: Path) -> None:
     colliders = list(islice(hulls(export.assembly), MAX_NODES + 1))
     refuse_many(len(colliders), "hulls or more", "split the map")
     name = export.name.replace(" ", "_")
-    files = [[mesh] for mesh in export.meshes(name)]
+    meshes = export.meshes(name)
+    if any(node.parent for node in meshes):
+        _write_shared(export, meshes, folder / f"{name}.fbx")
+        # Hulls belong to one mesh, so the plain walls stand in for all the pieces.
+        meshes = [Node(f"{name}_collision", collision_mesh(export.assembly), is_drawn=False)]
+        export.notes.append(
+            f"the level shares its meshes: bring {name}.fbx in with File > Import Into Level, "
+            f"and place {name}_collision.fbx at the same origin, hidden in game"
+        )
+    files = [[mesh] for mesh in meshes]
     middles = np.array([nodes[0].surface.points.mean(0) for nodes in files if nodes[0].surface])
 
     def nearest(point: np.ndarray) -> list[Node]:
@@ -41,3 +50,15 @@ def write(export: Export, folder: Path) -> None:
     for nodes in files:
         scaled, path = reshaped(nodes, lambda surface: surface.transformed(scale)), folder / f"{nodes[0].name}.fbx"
         export.save_model(scaled, path, _FBX, textures=f"{name}_textures", is_part=True)
+
+
+def _write_shared(export: Export, nodes: list[Node], path: Path) -> None:
+    def in_centimetres(node: Node) -> Node:
+        if node.matrix is None:
+            return node
+        matrix = node.matrix.copy()
+        matrix[:3, 3] *= _PER_METRE
+        return node._replace(matrix=matrix)
+
+    scaled = reshaped(list(map(in_centimetres, nodes)), lambda surface: surface.scaled(_PER_METRE))
+    export.save_model(scaled, path, _FBX, textures=f"{path.stem}_textures")

@@ -24,6 +24,7 @@ _FILES = {
     "fbx": "FBX (.fbx)",
     "obj": "Wavefront (.obj)",
     "usdc": "USD (.usdc)",
+    "usda": "USD as text (.usda)",
     "json": "Placements (.json)",
 }
 _IN_BROWSER = (*Meshing.specs(), "body_width", "tile_px", "normals", "outline")
@@ -31,7 +32,7 @@ _props: Any = bpy.props
 
 
 class ExportLevel(Action):
-    """Export the level as one merged model, or as a folder for a game engine, with collision"""
+    """Export the level as one model file, or as a folder for a game engine, with collision"""
 
     bl_idname = "wallslice.export_level"
     bl_label = "Export Level"

@@ -1,0 +1,13 @@
+"""What is added to a model file."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Copies(NamedTuple):
+    """Nodes with the same mesh, turn and parent."""
+
+    originals: list[str]  # the names of those that the file holds already
+    names: list[str]
+    places: np.ndarray  # within the parent, in metres and with Z up
