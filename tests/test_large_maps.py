@@ -105,15 +105,14 @@ def test_unreal_gets_a_scene_and_one_mesh_with_the_hulls(level, assimp):
     assert_same_faces(np.array(drawn) / 100, merged_triangles(level))
     plain, *hulls = sorted(read_fbx(assimp, "out/map_collision.fbx").items(), reverse=True)
     assert plain[0] == "map_collision" and all(name.startswith("UCX_map_collision_") for name, _ in hulls)
-    solid = np.array([face for _, hull in hulls for face in hull["faces"]])
-    assert np.ptp(solid, (0, 1))[:2] == pytest.approx(np.ptp(drawn, (0, 1))[:2], abs=0.1)
+    solid = np.concatenate([face for _, hull in hulls for face in hull["faces"]])
+    assert np.ptp(solid, 0)[:2] == pytest.approx(np.ptp(drawn, (0, 1))[:2], abs=0.1)
 
 
 @pytest.mark.parametrize("name", ["a.usda", "a.usdc"])
 def test_usd_has_instances_with_their_materials(level, usd_python, name):
     api.build(level, name)
-    script = READ_USD.replace("assert UsdShade", "assert UsdGeom.Subset.GetAllGeomSubsets(mesh) or UsdShade")
-    found = json.loads(subprocess.check_output([usd_python, "-c", script, name], timeout=120))
+    found = json.loads(subprocess.check_output([usd_python, "-c", READ_USD, name], timeout=120))
     assert found["meshes"] < len("".join(ROWS)) / 2 and found["missing"] == []
     assert_same_faces(found["triangles"], merged_triangles(level))
 
@@ -135,13 +134,24 @@ def test_godot_draws_multimeshes_as_it_draws_plain_nodes(level, godot, desktop):
 
 @pytest.mark.parametrize(
     ("name", "options", "way_out"),
-    [("a.glb", {"chunk": 99}, "leave out --chunk"), ("a.glb", {"lightmap": True}, "leave out --lightmap")]
-    + [("a.obj", {}, "OBJ cannot share")],
+    [
+        ("a.glb", {"chunk": 99}, "leave out --chunk"),
+        ("a.glb", {"lightmap": True}, "leave out --lightmap"),
+        ("a.obj", {}, "OBJ cannot share"),
+    ],
 )
 def test_what_needs_a_merged_level_gets_one_and_a_note(level, name, options, way_out):
     (note,) = api.build(level, name, **options).notes
     assert way_out in note
     assert not any(node.startswith("floor_") for node in trimesh.load_scene(name).graph.nodes)
+
+
+def test_usd_copies_are_not_confused_with_prims_of_the_same_name(usd_python):
+    """Within an instance, Blender calls the mesh `solid_3` `solid_3_0`, which is also the node of a cell."""
+    rows = ["#" * 12, "#" * 12, *noise(12, 8)]
+    api.build(write_map(rows), "a.usda", instances=True)
+    found = json.loads(subprocess.check_output([usd_python, "-c", READ_USD, "a.usda"], timeout=120))
+    assert_is_level(np.array(found["triangles"]), rows)
 
 
 def test_a_light_level_is_merged():

@@ -21,7 +21,8 @@ from pxr import Usd, UsdGeom, UsdShade, UsdUtils
 stage, triangles, meshes = Usd.Stage.Open(sys.argv[1]), [], set()
 for prim in stage.Traverse(Usd.TraverseInstanceProxies()):
     if mesh := UsdGeom.Mesh(prim):
-        assert UsdShade.MaterialBindingAPI(prim).ComputeBoundMaterial()[0], prim
+        for part in UsdGeom.Subset.GetAllGeomSubsets(mesh) or [mesh]:
+            assert UsdShade.MaterialBindingAPI(part.GetPrim()).ComputeBoundMaterial()[0], prim
         meshes.add(str(mesh.GetPointsAttr().GetPropertyStack(0)[0].path))
         matrix = mesh.ComputeLocalToWorldTransform(0)
         points = [list(matrix.Transform(each)) for each in mesh.GetPointsAttr().Get()]

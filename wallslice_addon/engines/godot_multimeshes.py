@@ -12,10 +12,9 @@ from .export import Export
 from .glb import Glb
 from .godot_meshes import Resources
 from .godot_text import Code, Document, call, transform, y_up
-from .model import Node
+from .model import PIECES, Node
 
 DEFAULT_CHUNK = 16  # Godot culls and lights a MultiMesh as a whole
-_ROOT = "Pieces"
 _TRANSFORM_3D = 1
 
 
@@ -40,12 +39,12 @@ def add_multimeshes(scene: Document, export: Export, chunk: int, folder: Path) -
             properties["buffer"] = call("PackedFloat32Array", rows[which])
             square[unused(placements.key.slot, square)] = scene.internal("MultiMesh", properties)
 
-    scene.node(_ROOT, "Node3D", transform=transform(np.diag(assembly.stretch), np.zeros(3)))
+    scene.node(PIECES, "Node3D", transform=transform(np.diag(assembly.stretch), np.zeros(3)))
     for (col, row), multimeshes in sorted(squares.items()):
         parent = f"Chunk_{col}_{row}"
-        scene.node(parent, "Node3D", _ROOT)
+        scene.node(parent, "Node3D", PIECES)
         for name, multimesh in multimeshes.items():
-            scene.node(name, "MultiMeshInstance3D", f"{_ROOT}/{parent}", multimesh=multimesh)
+            scene.node(name, "MultiMeshInstance3D", f"{PIECES}/{parent}", multimesh=multimesh)
 
 
 def _buffer_rows(poses: np.ndarray, size: float) -> np.ndarray:

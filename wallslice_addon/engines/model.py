@@ -17,6 +17,7 @@ from ..geometry.surface import Attribute, Surface
 from ..geometry.weld import Triangles, weld
 
 MODEL_SUFFIXES = (".glb", ".gltf", ".fbx", ".obj", ".usdc", ".usda", ".usd")
+PIECES = "Pieces"  # the parent of the nodes that share meshes
 _MAX_PIECES = 500_000
 
 
@@ -64,7 +65,7 @@ def mesh_nodes(
         if notes is not None:
             notes.append(f"the level is written out whole, with up to {triangles:,} triangles; {obstacle}")
     if meshing.instances or (is_too_heavy and not obstacle):
-        nodes = floor_nodes(f"{name}_floor", assembly) + _shared_nodes(f"{name}_pieces", assembly)
+        nodes = floor_nodes(f"{name}_floor", assembly) + _shared_nodes(assembly)
     else:
         nodes = _in_chunks(name, merged(assembly, meshing.chunk), meshing.chunk)
     if not nodes:
@@ -110,7 +111,7 @@ def _with_lightmap(surface: Surface) -> Surface:
     return replace(surface, attributes={**surface.attributes, Attribute(name, "uv"): lightmap_uvs(surface)})
 
 
-def _shared_nodes(name: str, assembly: Assembly) -> list[Node]:
+def _shared_nodes(assembly: Assembly) -> list[Node]:
     """An empty, and under it a node for each piece."""
     count = sum(len(each.places) for each in assembly.placements)
     refuse_many(count, "nodes", "split the map, or use --detail plain without --instances", _MAX_PIECES)
@@ -119,5 +120,5 @@ def _shared_nodes(name: str, assembly: Assembly) -> list[Node]:
         slot = placements.key.slot
         cols, rows = (each.tolist() for each in assembly.map.cells_of(placements.places))
         for col, row, matrix in zip(cols, rows, matrices(assembly, placements)):
-            nodes.append(Node(f"{slot}_{col}_{row}", surface, matrix, name, mesh_name=slot))
-    return [Node(name), *nodes] if nodes else []
+            nodes.append(Node(f"{slot}_{col}_{row}", surface, matrix, PIECES, mesh_name=slot))
+    return [Node(PIECES), *nodes] if nodes else []

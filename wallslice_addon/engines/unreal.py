@@ -9,7 +9,7 @@ from ..assembly.colliders import collision_mesh, hulls
 from ..assembly.entities import MAX_NODES, refuse_many
 from ..core.errors import WallSliceError
 from .export import Export
-from .model import Meshing, Node, reshaped, rotation_of
+from .model import PIECES, Meshing, Node, reshaped, rotation_of
 
 # The axes of Epic's own add-on. We scale the geometry, since the exporter would give each node a scale of 100.
 _PER_METRE = 100
@@ -23,7 +23,7 @@ def write(export: Export, folder: Path) -> None:
     refuse_many(len(colliders), "hulls or more", "split the map")
     name = export.name.replace(" ", "_")
     meshes = export.meshes(name)
-    if any(node.parent for node in meshes):
+    if any(node.parent == PIECES for node in meshes):
         _write_shared(export, meshes, folder / f"{name}.fbx")
         # Hulls belong to one mesh, so the plain walls stand in for all the pieces.
         meshes = [Node(f"{name}_collision", collision_mesh(export.assembly), is_drawn=False)]

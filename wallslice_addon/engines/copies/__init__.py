@@ -58,8 +58,8 @@ def _split(nodes: Sequence[Node], size: float) -> tuple[list[Node], list[Copies]
         if rest := same[_ORIGINALS:]:
             to_parent = np.linalg.inv(_matrix(by_name[same[0].parent]))
             places = np.array([_matrix(node)[:, 3] for node in rest]) @ to_parent[:3].T * size
-            models = [node.name for node in same[:_ORIGINALS]]
-            copies.append(Copies(models, [node.name for node in rest], places.round(6) + 0.0))
+            names = [node.name for node in same]
+            copies.append(Copies(same[0].parent, names[:_ORIGINALS], names[_ORIGINALS:], places.round(6) + 0.0))
     return originals, copies
 
 

@@ -22,7 +22,7 @@ def add(path: Path, copies: Sequence[Copies]) -> None:
         for end in link.values[1:3]:
             links[end].append(link)
     ids = map(identity, count(_FIRST_ID))
-    for originals, names, places in copies:
+    for _, originals, names, places in copies:
         original = models[_model_name(originals[0])]
         old_id, _, kind = original.values
         ends = [(link, link.values) for link in links[old_id]]

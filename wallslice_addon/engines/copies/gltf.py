@@ -22,13 +22,11 @@ def add(path: Path, copies: Sequence[Copies]) -> None:
 
 
 def _add_nodes(nodes: list[dict[str, Any]], copies: Sequence[Copies]) -> None:
-    numbers = {node["name"]: number for number, node in enumerate(nodes)}
-    siblings = {child: node["children"] for node in nodes for child in node.get("children", ())}
-    for originals, names, places in copies:
-        number = numbers[originals[0]]
-        original = nodes[number]
+    by_name = {node["name"]: node for node in nodes}
+    for parent, originals, names, places in copies:
+        original = by_name[originals[0]]
         if "rotation" in original:  # further digits would only make the file longer
             original["rotation"] = [round(part, 8) for part in original["rotation"]]
-        siblings[number].extend(range(len(nodes), len(nodes) + len(names)))
+        by_name[parent]["children"].extend(range(len(nodes), len(nodes) + len(names)))
         for name, (east, north, up) in zip(names, places.tolist()):
             nodes.append(original | {"name": name, "translation": [east, up, -north]})

@@ -8,6 +8,7 @@ import numpy as np
 class Copies(NamedTuple):
     """Nodes with the same mesh, turn and parent."""
 
+    parent: str
     originals: list[str]  # the names of those that the file holds already
     names: list[str]
     places: np.ndarray  # within the parent, in metres and with Z up
