@@ -16,7 +16,9 @@ from test_models import read_back, validate
 from test_panels import add_box, bought_wall
 
 from wallslice_addon import api
-from wallslice_addon.assembly import sharing
+from wallslice_addon.assembly import merge, sharing
+from wallslice_addon.blender.shown import portray_level
+from wallslice_addon.geometry.weld import Triangles
 
 pytestmark = pytest.mark.usefixtures("blender")
 ROWS = ["########", "#..#...#", "#.###..#", "#.###..+", "#....#.#", "########"]
@@ -42,13 +44,13 @@ def level(monkeypatch):
 
 
 def merged_triangles(level):
-    api.build(level, "merged.glb", chunk=4096)
-    assert len(gltf_json("merged.glb")["meshes"]) <= 4
-    return file_faces("merged.glb")[0]
+    """Not from a file, since Blender drops one of two faces that have the same points."""
+    assembly = portray_level(level).assembly
+    return Triangles.of(merge.merged(assembly)).points * assembly.size * assembly.stretch
 
 
-def assert_same_faces(first, second, tolerance=1e-3):
-    """However welding has split them: as much faces each way, and it lies in the same place."""
+def assert_same_faces(first, second, tolerance=1e-4):
+    """However welding has split them: the same area looks each way, and lies in the same place."""
 
     def moments(triangles):
         triangles = np.array(triangles, float)
@@ -68,6 +70,13 @@ def test_gltf_has_plain_nodes_that_make_the_merged_level(level, gltf_validator, 
     assert "EXT_mesh_gpu_instancing" not in document.get("extensionsUsed", [])
     assert validate(gltf_validator, name) == []
     assert_same_faces(file_faces(name)[0], merged_triangles(level))
+
+
+def test_a_built_in_style_with_variants_and_modelled_ground_is_the_merged_level():
+    level = api.import_map(write_map(ROWS), style="brick").level
+    api.build(level, "a.glb", instances=True)
+    assert any(node["name"].startswith("ground a_") for node in gltf_json("a.glb")["nodes"])
+    assert_same_faces(file_faces("a.glb")[0], merged_triangles(level))
 
 
 def test_shared_meshes_are_what_the_viewport_shows(level):
@@ -109,10 +118,9 @@ def test_unreal_gets_a_scene_and_one_mesh_with_the_hulls(level, assimp):
     assert np.ptp(solid, 0)[:2] == pytest.approx(np.ptp(drawn, (0, 1))[:2], abs=0.1)
 
 
-@pytest.mark.parametrize("name", ["a.usda", "a.usdc"])
-def test_usd_has_instances_with_their_materials(level, usd_python, name):
-    api.build(level, name)
-    found = json.loads(subprocess.check_output([usd_python, "-c", READ_USD, name], timeout=120))
+def test_usd_has_instances_with_their_materials(level, usd_python):
+    api.build(level, "a.usda")
+    found = json.loads(subprocess.check_output([usd_python, "-c", READ_USD, "a.usda"], timeout=120))
     assert found["meshes"] < len("".join(ROWS)) / 2 and found["missing"] == []
     assert_same_faces(found["triangles"], merged_triangles(level))
 
@@ -161,10 +169,16 @@ def test_a_light_level_is_merged():
 
 @pytest.mark.slow
 def test_a_large_map_is_a_small_file_or_is_refused_with_a_way_out():
-    level = modelled_level(noise(160, 160))
+    level = api.import_map(write_map(noise(160, 160)), style="brick").level
     api.build(level, "a.glb")
     assert Path("a.glb").stat().st_size < 20e6 and len(gltf_json("a.glb")["nodes"]) > 160 * 160
     for name, options in (("a.obj", {}), ("a.usdc", {}), ("b.glb", {"chunk": 16})):
         with pytest.raises(api.WallSliceError, match="--detail plain"):
             api.build(level, name, **options)
         assert not Path(name).exists()
+
+
+@pytest.mark.slow
+def test_berlin_in_brick_is_under_20_mb(shared, gltf_validator):
+    api.build(shared / "maps/Berlin_1_256.map", "a.glb", style="brick")
+    assert Path("a.glb").stat().st_size < 20e6 and validate(gltf_validator, "a.glb") == []

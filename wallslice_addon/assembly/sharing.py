@@ -12,7 +12,7 @@ from ..geometry.weld import Triangles, weld
 from .assembly import Assembly, Placements
 from .merge import copied_triangles, hidden_sides, is_underside
 
-HEAVY = 250_000  # triangles; merged, they make a .glb of 15 to 40 MB
+HEAVY = 250_000  # triangles; merged, they make a .glb of about 15 MB
 
 
 class Shared(NamedTuple):
