@@ -109,8 +109,10 @@ def scene_triangles():
         hidden = not each.is_instance and each.object.parent and each.object.parent.is_instancer
         if each.object.type == "MESH" and not hidden and not each.object.is_instancer:
             mesh, matrix = each.object.data, np.array(each.matrix_world)
-            points = np.array([vertex.co for vertex in mesh.vertices]).reshape(-1, 3) @ matrix[:3, :3].T + matrix[:3, 3]
-            found.append(points[np.array([t.vertices for t in mesh.loop_triangles], int).reshape(-1, 3)])
+            points, corners = np.empty((len(mesh.vertices), 3)), np.empty((len(mesh.loop_triangles), 3), np.int32)
+            mesh.vertices.foreach_get("co", points.ravel())
+            mesh.loop_triangles.foreach_get("vertices", corners.ravel())
+            found.append((points @ matrix[:3, :3].T + matrix[:3, 3])[corners])
     return np.concatenate(found)
 
 

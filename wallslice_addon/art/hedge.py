@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..geometry.nine_slice import Point2
+from ..geometry.surface import Point
 from ..geometry.weld import Triangles
 from ..styles.materials import Shaping
 from ..styles.ramps import VEINS
@@ -69,7 +70,7 @@ def _unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
 
 
-def _strewn(spots: _Body, shape: np.ndarray, size: float, chance: Random) -> Iterator[tuple[list, list, float]]:
+def _strewn(spots: _Body, shape: np.ndarray, size: float, chance: Random) -> Iterator[tuple[list[Point], Point, float]]:
     """A copy of the shape on each spot, turned at random: its points, its normal and its shade."""
     angles, sizes = np.reshape(
         [(chance.uniform(0, math.tau), chance.uniform(0.8, 1.3)) for _ in spots.shades], (-1, 2)

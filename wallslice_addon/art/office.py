@@ -21,7 +21,9 @@ def _panel(shaping: Shaping, variant: str) -> Sketch:
     skirting, rail, edge = (min(length, length * rise) for length in (_SKIRTING, _RAIL, _EDGE))
     dado, head = min(_DADO * rise, 0.5), rise - rail
 
-    sketch.moulding([(0, front), (skirting - edge, front), (skirting, lining)], Paint(TRIM), (1, 1.1))
+    sketch.moulding(
+        [(0, front), (skirting - edge, front), (skirting, lining)], Paint(TRIM, warmth=VEINS["gems"]), (1, 1.1)
+    )
     for left in (0, 0.5):
         bay = Rect(left, skirting, left + 0.5, dado)
         sunk = bay.shrunk(min(0.045, (dado - skirting) / 4))
@@ -30,7 +32,7 @@ def _panel(shaping: Shaping, variant: str) -> Sketch:
     bead = [(dado, lining), (dado + edge, front), (dado + 3 * edge, front), (dado + 4 * edge, _PLASTER)]
     sketch.moulding(bead, Paint(TRIM, warmth=VEINS["ore"]), (0.8, 1, 1.08))
     sketch.plate(Rect(0, dado + 4 * edge, 1, head - 2 * edge), _PLASTER, Paint(SIDE), (1.02, 0.97))
-    sketch.moulding([(head - 2 * edge, _PLASTER), (head, lining)], Paint(TRIM, 0.9, VEINS["gems"]))
+    sketch.moulding([(head - 2 * edge, _PLASTER), (head, lining)], Paint(TRIM, 0.9))
     capping = [(head, lining), (head, front), (rise - edge, front), (rise, front - edge * shaping.relief), (rise, 0)]
     sketch.moulding(capping, Paint(TOP), (0.6, 0.95, 1.25, 1))
 

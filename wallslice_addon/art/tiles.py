@@ -3,10 +3,12 @@
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from ..geometry.clipping import clipped
+from ..geometry.nine_slice import Point2
 from ..geometry.surface import NORMALS, Surface
 from ..geometry.weld import Triangles
 from ..styles.ramps import ramp_uvs
@@ -15,6 +17,18 @@ from .sketch import TONE, Paint, Sketch
 STANDING = np.array([[1, 0, 0], [0, 0, 1], [0, -1, 0]], float)  # from a sketch's axes to those of a south face
 _FOOT = ((0, 0.2, 0.7), (0.8, 0.9, 1))  # walls darken towards the floor: heights, and shades
 _ON_SIDE = 1e-6
+
+
+class _Edge(NamedTuple):
+    """Where a face meets the end of a panel, as (up, out)."""
+
+    low: Point2
+    high: Point2
+    is_front: bool
+    material: int
+
+    def out(self, up: float) -> float:
+        return self.low[1] + (self.high[1] - self.low[1]) * (up - self.low[0]) / (self.high[0] - self.low[0])
 
 
 def wrapped(triangles: Triangles, axis: int) -> Triangles:
@@ -56,21 +70,36 @@ def _ends(relief: Triangles) -> Triangles:
     return ends.triangles()
 
 
-def _section(relief: Triangles) -> Iterator[tuple[Paint, list[tuple[float, float]]]]:
-    """Strips that fill the end, each from the backing to whatever is foremost at that height."""
-    is_on_end = np.abs(relief.points[..., 0]) < _ON_SIDE
-    faces = np.flatnonzero((is_on_end.sum(1) == 2) & (relief.crosses()[:, 2] > 1e-12))
-    edges = relief.points[faces][is_on_end[faces]].reshape(-1, 2, 3)[..., 1:].round(6)
-    edges = np.take_along_axis(edges, edges[..., :1].argsort(1), 1)
-    (lows, low_outs), (highs, high_outs) = edges.transpose(1, 2, 0)
-    for bottom, top in pairwise(np.unique(edges[..., 0]).tolist()):
-        spanning = np.flatnonzero((lows <= bottom) & (highs >= top))
-        if len(spanning):
-            shares = (np.array([[bottom], [top]]) - lows[spanning]) / (highs - lows)[spanning]
-            outs = low_outs[spanning] + shares * (high_outs - low_outs)[spanning]
-            foremost = outs.sum(0).argmax()
-            section = [(bottom, 0), (bottom, outs[0, foremost]), (top, outs[1, foremost]), (top, 0)]
-            yield Paint(int(relief.materials[faces[spanning[foremost]]]), 0.9), section
+def _section(relief: Triangles) -> Iterator[tuple[Paint, list[Point2]]]:
+    """Strips that fill whatever is solid in the end."""
+    is_on_end, facing = np.abs(relief.points[..., 0]) < _ON_SIDE, relief.crosses()[:, 2]
+    faces = np.flatnonzero((is_on_end.sum(1) == 2) & (np.abs(facing) > 1e-12))
+    ends = relief.points[faces][is_on_end[faces]].reshape(-1, 2, 3)[..., 1:].round(6).tolist()
+    edges = [
+        _Edge(min(each), max(each), facing[face] > 0, int(relief.materials[face])) for each, face in zip(ends, faces)
+    ]
+    for bottom, top in pairwise(sorted({up for edge in edges for up, _ in (edge.low, edge.high)})):
+        spanning = [edge for edge in edges if edge.low[0] <= bottom and edge.high[0] >= top]
+        for front, back in _solid_between(sorted(spanning, key=lambda edge: -edge.out((bottom + top) / 2))):
+            low, high = ((back.out(up) if back else min(front.out(up), 0)) for up in (bottom, top))
+            yield (
+                Paint(front.material, 0.9),
+                [(bottom, low), (bottom, front.out(bottom)), (top, front.out(top)), (top, high)],
+            )
+
+
+def _solid_between(from_the_front: list[_Edge]) -> Iterator[tuple[_Edge, _Edge | None]]:
+    """Parts may overlap. One that is open behind is set in the backing."""
+    entered: list[_Edge] = []
+    for edge in from_the_front:
+        if edge.is_front:
+            entered.append(edge)
+        elif entered:
+            front = entered.pop()
+            if not entered:
+                yield front, edge
+    if entered:
+        yield entered[0], None
 
 
 def on_ramps(surface: Surface, ramped: Collection[int]) -> Surface:

@@ -36,6 +36,7 @@ class _Stretch(NamedTuple):
     inner: np.ndarray
     start: float
     end: float
+    is_in_corner: bool = False
 
 
 class Mass(NamedTuple):
@@ -127,7 +128,7 @@ class Bender:
                 quarter = clipped(quarter, inwards, start @ inwards[:2])
             from_start = quarter.points[..., :2] - start
             nearest = np.clip(from_start @ along, 0, math.dist(start, end))[..., None] * along
-            quarter.points[np.linalg.norm(from_start - nearest, axis=2) < _SNAP, 2] = -_LEAST_DEPTH
+            quarter.points[np.linalg.norm(from_start - nearest, axis=2) < _SNAP, 2] -= self._mass.sunk
         return quarter.loose().moved((0, 0, self._top))
 
     def _faces(self, corner: Corner) -> Iterator[Triangles]:
@@ -151,7 +152,7 @@ class Bender:
             for copy in (0, 1):
                 if min(end, copy + 1) - max(start, copy) > _SNAP:
                     ends = slice(number, number + 2)
-                    yield self._bent(self._open, _Stretch(outer[ends], inner[ends], start - copy, end - copy))
+                    yield self._bent(self._open, _Stretch(outer[ends], inner[ends], start - copy, end - copy, True))
 
     def _outline(self, corner: Corner, depth: float) -> list[Point2]:
         """Of the quarter at this depth, anticlockwise from the east to the north."""
@@ -166,6 +167,9 @@ class Bender:
         along = ((part.points[..., 0] - stretch.start) / (stretch.end - stretch.start))[..., None]
         outer, inner = (ends[0] + along * (ends[1] - ends[0]) for ends in (stretch.outer, stretch.inner))
         level = outer + (inner - outer) * part.points[..., 1:2] / self._depth
+        if stretch.is_in_corner:  # over the mass it draws in to the middle, or a short cut would turn inside out
+            beyond = (part.points[..., 1:2] - self._depth) / (self._edge - self._depth)
+            level = np.where(beyond > 0, inner * (1 - beyond), level)
         attributes = dict(part.attributes)
         if NORMALS in attributes:
             x, y = (stretch.outer[1] - stretch.outer[0]) / math.dist(*stretch.outer)
