@@ -177,14 +177,10 @@ def test_assigning_a_mesh_replaces_an_earlier_one_without_losing_it(blender):
     assert "Cube" in [each.data.name for each in kit.collection.objects]
 
 
-def test_a_texture_that_an_export_cannot_hold_is_reported(blender, level):
+def test_a_missing_texture_is_reported(blender, level):
     tree = blender.data.materials["Mine"].node_tree
     tree.nodes["Image Texture"].image.source = "FILE"
     assert api.bake("sheet", level).notes == ("the image grid cannot be found",)
-    for name in ("Image Texture", "Image Texture.001"):
-        tree.nodes.remove(tree.nodes[name])
-    tree.links.new(tree.nodes.new("ShaderNodeTexBrick").outputs[0], tree.nodes["Principled BSDF"].inputs[0])
-    assert "Mine is procedural" in api.build(level, "level.glb").notes[0]
 
 
 @pytest.mark.parametrize("is_procedural", [False, True])

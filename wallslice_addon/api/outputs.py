@@ -55,8 +55,8 @@ def build(map: LevelSource, output: str | Path, *, may_close_file: bool = False,
                 portrait = _with_entities(portrait, written)
                 nodes = mesh_nodes(file_name(name), portrait.assembly, order.request.read(Meshing), suffix, notes)
                 nodes += [entity_node(entity) for entity in portrait.assembly.entities]
-                notes += exporters.losses(portrait, suffix)
                 _saver(portrait)(nodes, written.file, _EMBEDDED.get(suffix, {}))
+                notes += exporters.losses(portrait, suffix)
         if suffix == ".blend" and may_close_file:
             blend_files.resave_blend(written.file)
     return Result(order.output, (*notes, *written.notes))

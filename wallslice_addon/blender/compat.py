@@ -24,6 +24,16 @@ def node_tree(owner: Material | World) -> ShaderNodeTree:
     return owner.node_tree
 
 
+def uses_nodes(material: Material) -> bool:
+    return not _IS_4 or material.use_nodes
+
+
+def keep_custom_normals(triangulate: Any) -> None:
+    """The first releases of 4.2 lack this setting of the modifier."""
+    if hasattr(triangulate, "keep_custom_normals"):
+        triangulate.keep_custom_normals = True
+
+
 def can_denoise() -> bool:
     """Some Linux distributions build Blender without the denoiser."""
     import _cycles

@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import bpy
 from bpy.types import ID, Image, Material, NodeTree, ShaderNodeGroup, ShaderNodeTexImage
@@ -15,7 +15,11 @@ from .access import custom
 from .colors import rec709_color, to_rec709
 from .export_names import Names
 from .materials import has_normal_map, nodes_of, note_images, set_value, value_of
+from .node_graphs import add_node, feed, output_of, reroute, source
+from .shaders import PRINCIPLED, keep_one_output
 from .shown import Portrait
+
+_MERGED = ("Roughness", "Metallic")
 
 
 class TextureFiles(NamedTuple):
@@ -49,15 +53,19 @@ class Materials:
         self._copies: dict[Material, Material] = {}
         self._images: dict[tuple[Image, Path | None], Image] = {}
         self.need_tangents = False
+        self.need_merging = False  # glTF has roughness and metal in two channels of one image
 
     def copy_of(self, material: Material | None) -> Material | None:
         if not material:
             return None
         if material not in self._copies:
             self.need_tangents |= has_normal_map(material)
+            shaders = (node for node in nodes_of(material) if node.type == PRINCIPLED)
+            self.need_merging |= any(node.inputs[name].is_linked for node in shaders for name in _MERGED)
             copy = self._copies[material] = material.copy()
             drop_our_properties(copy)
             note_images(copy.node_tree)
+            _straighten(copy)
             self._replace_images(copy.node_tree)
             _use_srgb_primaries(copy)
         return self._copies[material]
@@ -66,6 +74,9 @@ class Materials:
         """Each copy, with the name that it should have."""
         yield from ((copy, self._names.of(material)) for material, copy in self._copies.items())
         yield from ((copy, self._names.of(image)) for (image, _), copy in self._images.items() if copy != image)
+
+    def written(self) -> list[Path]:
+        return [path for _, path in self._images if path]
 
     def _replace_images(self, tree: NodeTree | None) -> None:
         for node in tree.nodes if tree else ():
@@ -85,6 +96,22 @@ class Materials:
         if (image, path) not in self._images:
             self._images[image, path] = _as_file(image, path) if path else _in_memory(image, name)
         return self._images[image, path]
+
+
+def _straighten(copy: Material) -> None:
+    """Most exporters follow only direct links, from whichever output they find first."""
+    if not output_of(copy):
+        return
+    keep_one_output(copy)
+    node: Any
+    for node in nodes_of(copy):
+        if node.type == "UVMAP" and not node.uv_map:  # USD would look for UVs with no name
+            reroute(node.outputs[0], add_node(node, "ShaderNodeTexCoord").node.outputs["UV"])
+        elif node.type == "REROUTE" or node.mute:
+            for reader in [link.to_socket for each in node.outputs for link in each.links or ()]:
+                found = source(reader)
+                if found.socket.is_output and not found.groups:
+                    feed(reader, found.socket)
 
 
 def _use_srgb_primaries(copy: Material) -> None:

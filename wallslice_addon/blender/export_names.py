@@ -1,7 +1,7 @@
 """The names that data-blocks have in an exported file, whatever else the open file holds."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from functools import cached_property
 
 from bpy.types import ID, Image
@@ -35,15 +35,20 @@ class Names:
         self._portrait = portrait
 
     def of(self, block: ID) -> str:
+        known = self._portrait.exported_names.get(block.id_type, {}).get(block.session_uid)
+        return known or self.give(block, block.session_uid, self.plain(block))
+
+    def give(self, block: ID, key: Hashable, wanted: str) -> str:
+        """A block that is made anew for each file has the same key each time."""
         given = self._portrait.exported_names.setdefault(block.id_type, {})
-        if block.session_uid not in given:
-            wanted = self._plain(block)
+        if key not in given:
             if isinstance(block, Image):
                 wanted = file_name(_IMAGE_SUFFIX.sub("", wanted)).replace(" ", "_")
-            given[block.session_uid] = Distinct(given.values()).take(wanted)
-        return given[block.session_uid]
+            given[key] = Distinct(given.values()).take(wanted)
+        given[block.session_uid] = given[key]
+        return given[key]
 
-    def _plain(self, block: ID) -> str:
+    def plain(self, block: ID) -> str:
         """Without the numbers that it got only because its name was taken. The artist's own names stay."""
         name = block.name
         if block in self._ours:

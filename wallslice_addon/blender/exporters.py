@@ -1,12 +1,14 @@
 """Writes nodes through Blender's own exporters, from a private scene."""
 
 import errno
+import json
 import re
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import bpy
 import numpy as np
@@ -16,9 +18,12 @@ from ..core.files import file_name
 from ..engines import fbx, whole_files
 from ..engines.model import Node
 from . import compat
+from .export_baking import Baker
+from .export_fit import FBX, GLTF, PLAIN, USD
 from .export_materials import Materials, TextureFiles
+from .export_meshes import allow_tangents, whiten_unpainted
 from .export_scene import ExportScene
-from .materials import is_procedural, note_images
+from .materials import note_images
 from .scratch import inside, scratch
 from .shown import Portrait
 
@@ -41,6 +46,7 @@ _FORMATS: dict[str, tuple[str, dict[str, Any], bool]] = {
     ".usda": ("wm.usd_export", _USD, True),
     ".usd": ("wm.usd_export", _USD, True),
 }
+_FITS = {"export_scene.gltf": GLTF, "wm.usd_export": USD, "export_scene.fbx": FBX}
 
 
 def save_model(
@@ -51,13 +57,16 @@ def save_model(
     textures: str = "",
     crisp: str = "",
     is_part: bool = False,
+    axes: np.ndarray | None = None,
 ) -> None:
     """`options` are the exporter's own. Raises OSError unless all was written whole.
 
     Texture files go in the folder `textures`, or one named after `path`; those that are not smoothed go in the
     folder `crisp` within it. A part is not stretched with the level, since whatever places it does that.
+    `axes` is the 3 x 3 matrix by which the assembly's surfaces have been transformed, if they have.
     """
     operator, defaults, needs_files = _FORMATS[path.suffix.lower()]
+    fit = _FITS.get(operator, PLAIN)
     surfaces = {id(node.surface): node.surface for node in nodes if node.surface and node.is_drawn}
     for number in sorted({n for each in surfaces.values() for n in np.flatnonzero(np.bincount(each.materials))}):
         portrait.material(number)  # outside the scratch, so that the next file of this export finds them made
@@ -67,20 +76,33 @@ def save_model(
     files = TextureFiles(path.parent / textures, crisp=crisp) if textures else TextureFiles.beside(path)
     with _writing(path), scratch() as work:
         materials = Materials(portrait, (files._replace(prefix="") if is_embedded else files) if needs_files else None)
-        made = ExportScene(portrait, materials)
-        made.add(nodes, shares_by_collections=defaults is _USD)
+        made = ExportScene(portrait, materials, Baker(portrait, fit))
+        made.add(nodes, defaults is _USD, to_tiles=np.eye(3) if axes is None else np.linalg.inv(axes))
+        for copy, mesh in made.mesh_objects():
+            if materials.need_tangents:
+                allow_tangents(copy, mesh)
+            if fit is GLTF:
+                whiten_unpainted(copy, mesh)
         if not is_part and portrait.assembly.stretch != (1, 1, 1):
             made.stretch(portrait.assembly.stretch)
         made.take_names(work)
         work.rename(bpy.data.scenes, made.scene, file_name(portrait.blueprint.name))
-        needs = {"export_tangents": materials.need_tangents, "export_extras": any(node.properties for node in nodes)}
-        needs["use_custom_props"] = needs["export_extras"]
+        needs: dict[str, Any] = {
+            "export_tangents": materials.need_tangents,
+            "export_extras": any(node.properties for node in nodes),
+        }
+        needs |= {"use_tspace": needs["export_tangents"], "use_custom_props": needs["export_extras"]}
+        is_merging = path.suffix.lower() == ".gltf" and materials.need_merging
+        if is_merging:  # then the exporter must write the images itself
+            needs |= {"export_keep_originals": False, "export_texture_dir": str(files.folder.relative_to(path.parent))}
         module, name = operator.split(".")
         with inside(made.scene):
             made.scene.view_layers[0].update()
             compat.call(getattr(getattr(bpy.ops, module), name), filepath=str(path), **defaults | needs | dict(options))
         if is_embedded:
             shutil.rmtree(files.folder, ignore_errors=True)
+        if is_merging:
+            _remove_unused(materials.written(), path)
         _finish(path, nodes)
 
 
@@ -97,6 +119,12 @@ def _writing(path: Path) -> Iterator[None]:
         if "Traceback" in str(error):  # a fault in the exporter, not in the disk
             raise
         raise OSError(errno.EIO, str(error).strip().removeprefix("Error: "), str(path)) from error
+
+
+def _remove_unused(textures: Iterable[Path], gltf: Path) -> None:
+    used = {gltf.parent / unquote(each["uri"]) for each in json.loads(gltf.read_bytes()).get("images", ())}
+    for each in set(textures) - used:
+        each.unlink()
 
 
 def _finish(path: Path, nodes: Sequence[Node]) -> None:
@@ -122,12 +150,8 @@ def _unfinished_materials(portrait: Portrait) -> list[Material]:
 
 
 def losses(portrait: Portrait, suffix: str = "") -> list[str]:
-    """What no model format can hold, and what the one with this suffix cannot."""
-    notes = sorted(
-        f"the colour of {each.name} is procedural; bake it to an image, or it is lost"
-        for each in _unfinished_materials(portrait)
-        if is_procedural(each)
-    )
+    """What the files that have been saved could not hold, and what the format with this suffix cannot."""
+    notes = sorted(portrait.notes)
     if suffix == ".obj":
         counts = {
             "marker": sum(bool(each.tile) for each in portrait.entities),

@@ -118,6 +118,10 @@ def of_material(material: Material, with_color: bool = True) -> str:
     return of_values(settings, [(node.bl_idname, _sockets(node.inputs[1:])) for node in nodes])
 
 
+def of_node_group(group: NodeTree) -> str:
+    return of_values(_tree(group))
+
+
 def of_image(image: Image) -> str:
     if image.is_dirty:
         return of_values(pixels(image))

@@ -8,20 +8,22 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Material, Node, NodeSocket, ShaderNodeTree
+from bpy.types import Material
 
 from ..core.color import Image, paint_over, recolor, resized, to_bytes
 from ..core.settings import HSBC_RANGES
 from ..maps.tilemap import Finish
 from ..styles.noise import SIZE
 from ..styles.patterns import texture
-from . import compat, fingerprints, images
+from . import fingerprints, images, shaders
 from .colors import scene_color, srgb
 from .materials import feeder, set_value, shader_of, show_image, texture_node, value_of
+from .node_graphs import Place, add_node, all_nodes, feed, output_of, private_copy
 from .ownership import Holding, Holdings
 from .scratch import free_name
 
 _RAMP_STOPS = 17
+_CLEAR = ()  # as a colour
 
 
 def finish_key(base: str, finish: Finish, role: str) -> str:
@@ -46,39 +48,49 @@ class Finisher:
             self._prints[base] = fingerprints.of_material(base)
         key = finish_key(self._prints[base], finish, self._roles.get(base, ""))
         if key not in self.held:
-            material, name = base.copy(), f"{base.name[:32]} {_describe(finish)}"
+            has_groups = any(each.groups for each in _colors_of(base))
+            material, name = private_copy(base) if has_groups else base.copy(), f"{base.name[:32]} {_describe(finish)}"
             material.name = free_name(bpy.data.materials, name)
             material.use_fake_user = False
             image = self._apply(material, name, finish, self._roles.get(base, "side"))
-            self.held[key] = Holding.of(material, image=image, name=name)
-        self._wanted |= {key, self.held[key].details["image"]}
+            groups = [node.node_tree for node in all_nodes(material.node_tree) if has_groups and node.type == "GROUP"]
+            self.held |= {_group_key(key, n): Holding.of(group) for n, group in enumerate(groups) if group}
+            self.held[key] = Holding.of(material, image=image, name=name, groups=len(groups))
+        details = self.held[key].details
+        self._wanted |= {key, details["image"], *(_group_key(key, n) for n in range(details.get("groups", 0)))}
         return self.held[key].block
 
     def take_unwanted(self) -> list[Holding]:
-        return [self.held.pop(key) for key in self.held.keys() - self._wanted]
+        return [self.held.pop(key) for key in sorted(self.held.keys() - self._wanted)]
 
     def _apply(self, material: Material, name: str, finish: Finish, face: str) -> str:
         """Returns the key of the image that it shows, if it needs one."""
         shader, node = shader_of(material), texture_node(material)
         material.diffuse_color = _recolored(material.diffuse_color, finish)
-        if not shader:
-            return ""
+        colors = _colors_of(material)
+        is_simple = shader and colors == [Place(shader.inputs[0])]
         base: Any
-        if node and node.image and node.image.size[0]:
+        if is_simple and node and node.image and node.image.size[0]:
             base, base_print = node.image, fingerprints.of_image(node.image)
-        elif color := feeder(shader.inputs[0]):
-            _insert_ramp(compat.node_tree(material), shader, color, finish)
-            return ""
+        elif not shader or not is_simple or feeder(shader.inputs[0]):
+            key = self._image(_CLEAR, "clear", name, finish, face) if finish.overlay and colors else ""
+            for each in colors:
+                _recolor_with_nodes(each.socket, finish, self.held[key].block if key else None)
+            return key
         else:
             base = tuple(value_of(shader.inputs[0]))
             base_print = fingerprints.of_values(base)
             set_value(shader.inputs[0], _recolored(base, finish))
             if not finish.overlay:
                 return ""
+        key = self._image(base, base_print, name, finish, face)
+        show_image(material, self.held[key].block, is_crisp=bool(node and node.interpolation == "Closest"))
+        return key
+
+    def _image(self, base: Any, base_print: str, name: str, finish: Finish, face: str) -> str:
         key = "image " + finish_key(base_print, finish, face)
         if key not in self.held or self.held[key].is_touched():  # the materials of an atlas share one
             self.held[key] = Holding.of(images.packed_pixels(name, self._pixels(base, finish, face)), name=name)
-        show_image(material, self.held[key].block, is_crisp=bool(node and node.interpolation == "Closest"))
         return key
 
     def _pixels(self, base: Any, finish: Finish, face: str) -> Image:
@@ -101,6 +113,11 @@ class Finisher:
         return self._palettes[image]
 
 
+def _group_key(key: str, number: int) -> str:
+    """In order, so that a group is discarded before those inside it."""
+    return f"{key} group {number:03}"
+
+
 def _describe(finish: Finish) -> str:
     """Such as `h38 s45 FF8080 ore FFC83D`."""
     numbers = [f"{letter}{number:g}" for letter, number in zip(HSBC_RANGES, finish.color) if number or letter == "h"]
@@ -109,6 +126,8 @@ def _describe(finish: Finish) -> str:
 
 
 def _bytes(color: Any) -> Image:
+    if color == _CLEAR:
+        return np.zeros(4, np.uint8)
     return to_bytes(np.append(srgb(np.array(color[:3])), 255))
 
 
@@ -116,21 +135,35 @@ def _recolored(color: Any, finish: Finish) -> tuple[float, ...]:
     return scene_color(recolor(_bytes(color), finish.color, finish.tint))
 
 
-def _insert_ramp(tree: ShaderNodeTree, shader: Node, color: NodeSocket, finish: Finish) -> None:
+def _colors_of(material: Material) -> list[Place]:
+    """The inputs that give it its colour. A glow keeps its own, unless there is nothing else."""
+    surface, found = shaders.surface_of(material), shaders.shaders_in(material)
+    if surface and surface.socket.type != "SHADER":
+        return [Place(output_of(material).inputs["Surface"])]
+    lit = [each for each in found if each.kind not in ("EMISSION", "BSDF_TRANSPARENT", "HOLDOUT")]
+    glowing = [each for each in found if each.kind == "EMISSION"]
+    colored = glowing if glowing and (not lit or shaders.is_toon(material)) else lit
+    return [Place(each.node.inputs[0], each.groups) for each in colored]
+
+
+def _recolor_with_nodes(socket: Any, finish: Finish, overlay: bpy.types.Image | None) -> None:
     """For a procedural colour, which has no pixels to change: the same formula as nodes."""
+    color = socket
     if finish.color:
-        ramp: Any = tree.nodes.new("ShaderNodeValToRGB")
-        stops = ramp.color_ramp.elements
+        if not socket.is_linked:
+            color = add_node(socket, "ShaderNodeRGB")
+            set_value(color, value_of(socket))
+        color = add_node(socket, "ShaderNodeValToRGB", color)
+        stops = color.node.color_ramp.elements
         for number, grey in enumerate(np.linspace(0, 255, _RAMP_STOPS)):
             value = scene_color(np.full(3, grey))
             stop = stops[0] if number == 0 else stops[-1] if grey == 255 else stops.new(value[0])
             stop.color = _recolored(value, finish._replace(tint=""))
-        tree.links.new(color, ramp.inputs[0])
-        color = ramp.outputs[0]
     if finish.tint:
-        product: Any = tree.nodes.new("ShaderNodeVectorMath")
-        product.operation = "MULTIPLY"
-        product.inputs[1].default_value = _recolored((1, 1, 1), Finish(tint=finish.tint))[:3]
-        tree.links.new(color, product.inputs[0])
-        color = product.outputs[0]
-    tree.links.new(color, shader.inputs[0])
+        tint = _recolored((1, 1, 1), Finish(tint=finish.tint))
+        color = add_node(socket, "ShaderNodeVectorMath", color, tint, operation="MULTIPLY")
+    if overlay:
+        paint = add_node(socket, "ShaderNodeTexImage", image=overlay, interpolation="Closest")
+        color = add_node(socket, "ShaderNodeMix", paint.node.outputs["Alpha"], color, paint, data_type="RGBA")
+    if color != socket:
+        feed(socket, color)

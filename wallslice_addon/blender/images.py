@@ -20,10 +20,10 @@ def color_space(image: bpy.types.Image) -> ColorManagedInputColorspaceSettings:
 
 
 def pixels(image: bpy.types.Image) -> Image:
-    return _as_bytes(_floats(image), is_linear=image.is_float and not color_space(image).is_data)
+    return _as_bytes(floats_of(image), is_linear=image.is_float and not color_space(image).is_data)
 
 
-def _floats(image: bpy.types.Image) -> np.ndarray:
+def floats_of(image: bpy.types.Image) -> np.ndarray:
     width, height = image.size
     floats = np.empty(width * height * image.channels, np.float32)
     cast(Any, image.pixels).foreach_get(floats)
@@ -77,7 +77,7 @@ def read_render(path: Path, is_color: bool) -> Image:
     try:
         color_space(image).is_data = True
         image.alpha_mode = "CHANNEL_PACKED"
-        floats = _floats(image)
+        floats = floats_of(image)
     finally:
         bpy.data.images.remove(image)
     floats[..., :3] /= np.maximum(floats[..., 3:], 1e-6)

@@ -6,9 +6,10 @@ from bpy.types import Material
 
 from ..sprites.sheet import NORMAL
 from ..styles.patterns import texture
-from . import compat, images
+from . import images, shaders
 from .kit import Kit
-from .materials import feeder, new_material, principled, set_value, shader_of, show_image
+from .materials import new_material, principled, set_value, show_image
+from .node_graphs import add_node, all_nodes, reroute
 
 
 def layer_material(layer: str, original: Material | None, kit: Kit, is_wall: bool) -> Material:
@@ -24,16 +25,19 @@ def layer_material(layer: str, original: Material | None, kit: Kit, is_wall: boo
 
 def _normals(original: Material | None) -> Material:
     """Emits the normal, with the material's own bump or normal map: east is red, north green, up blue."""
-    shader = shader_of(original)
-    is_bumpy = shader and "Normal" in shader.inputs and shader.inputs["Normal"].is_linked
-    material = original.copy() if original and is_bumpy else new_material(NORMAL)
-    tree = compat.node_tree(material)
-    normal = feeder(principled(material).inputs["Normal"]) or tree.nodes.new("ShaderNodeNewGeometry").outputs["Normal"]
-    encode: Any = tree.nodes.new("ShaderNodeVectorMath")
-    encode.operation = "MULTIPLY_ADD"
-    encode.inputs[1].default_value = (0.5, 0.5, 0.5)
-    encode.inputs[2].default_value = (0.499, 0.499, 0.499)  # so that level is 127, not a toss-up with 128
-    tree.links.new(normal, encode.inputs[0])
-    tree.links.new(encode.outputs[0], tree.get_output_node("CYCLES").inputs["Surface"])
+    material = shaders.for_cycles(original) if original and shaders.surface_of(original) else new_material(NORMAL)
+    for node in all_nodes(material.node_tree):
+        if node.type == "ADD_SHADER":  # a sum of normals is none
+            reroute(node.outputs[0], add_node(node, "ShaderNodeMixShader", 0.5, *node.inputs))
+
+    def emitter(shader: Any) -> Any:
+        if shader.type == "BSDF_TRANSPARENT":
+            return shader.outputs[0]
+        middle = 0.499  # so that level is 127, not a toss-up with 128
+        normal = shaders.normal_of(shader)
+        encoded = add_node(shader, "ShaderNodeVectorMath", normal, 0.5, middle, operation="MULTIPLY_ADD")
+        return add_node(shader, "ShaderNodeEmission", encoded, 1)
+
+    shaders.replace_shaders(material, emitter)
     cast(Any, material.cycles).emission_sampling = "NONE"
     return material

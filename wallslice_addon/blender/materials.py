@@ -69,11 +69,6 @@ def note_images(tree: NodeTree | None) -> None:
             note_input(Path(bpy.path.abspath(node.image.filepath, library=node.image.library)))
 
 
-def is_procedural(material: Material) -> bool:
-    shader = shader_of(material)
-    return bool(shader and shader.inputs[0].is_linked and not image_nodes(material))
-
-
 def has_normal_map(material: Material) -> bool:
     return any(node.type == "NORMAL_MAP" for node in nodes_of(material))
 

@@ -17,6 +17,7 @@ from .access import mesh_in
 from .scratch import free_name, inside
 
 MAIN_UVS = "UVMap"
+SOLIDS = ("MESH", "CURVE", "SURFACE", "FONT")  # the types of object that have faces
 # By Blender's type of attribute: the field that holds its values, how many there are, and their type.
 FIELDS: dict[str, tuple[str, int, type]] = {
     "FLOAT": ("value", 1, np.float32),

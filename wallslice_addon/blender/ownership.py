@@ -80,6 +80,8 @@ def _fingerprint(block: ID) -> str:
         return f"{fingerprints.of_shaping(block)}/{fingerprints.of_behaviour(block)}"
     if isinstance(block, Material):
         return fingerprints.of_material(block)
+    if isinstance(block, bpy.types.NodeTree):
+        return fingerprints.of_node_group(block)
     assert isinstance(block, Image)
     return fingerprints.of_image(block)
 
@@ -184,7 +186,9 @@ def discard(holdings: Iterable[Holding], holder: ID) -> list[str]:
     going = {holder, *(each.block for each in holdings)}
     aside, doomed = [], []
     # Objects first and images last, since whatever is kept keeps what it uses.
-    for holding in sorted(holdings, key=lambda each: ("OBJECT", "MATERIAL", "IMAGE").index(each.block.id_type)):
+    for holding in sorted(
+        holdings, key=lambda each: ("OBJECT", "MATERIAL", "NODETREE", "IMAGE").index(each.block.id_type)
+    ):
         block = holding.block
         others = users[block] - going
         fate = _object_fate(holding, others) if isinstance(block, Object) else _data_fate(holding, others)

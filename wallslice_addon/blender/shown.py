@@ -1,6 +1,6 @@
 """A level as outputs read it: the assembly, with all that the artist has done to it in the scene."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
@@ -24,6 +24,7 @@ from .marker_edits import cell_of, present
 from .marker_objects import Shown, children_of, own_basis, shown_by
 from .markers import is_renamed
 from .names import CARRIER, CHILD, CLOUD, FLOOR, MARKER, MODEL
+from .origins import Origin, traced
 from .ownership import EDITED, OWNER, Census, Holding, from_root, read_holdings, rendered_with, world_scale
 from .parts import root_of
 from .stored import is_linked
@@ -39,9 +40,12 @@ class Portrait:
     models: Mapping[str, Shown]  # by the name that the legend gives
     unit: float  # metres in one unit of the artist's objects
     level: Level | None = None
+    origins: Sequence[Origin] = ()
     first_markers: Mapping[str, str] = field(default_factory=dict)  # as the last export into this folder named them
     _materials: dict[str, Material] = field(default_factory=dict)
-    exported_names: dict[str, dict[int, str]] = field(default_factory=dict)  # by a block's type and session_uid
+    exported_names: dict[str, dict[Hashable, str]] = field(default_factory=dict)  # by a block's type and session_uid
+    baked: dict[Hashable, Any] = field(default_factory=dict)  # for the files of one export to share
+    notes: set[str] = field(default_factory=set)  # from writing those files
 
     def material(self, number: int) -> Material | None:
         """For a face of one of the assembly's surfaces."""
@@ -71,7 +75,8 @@ def portray_map(blueprint: Blueprint) -> Portrait:
     """Of a level that is in no scene."""
     names = {tile.object for tile in blueprint.map.tiles if tile.kind == "marker" and tile.object}
     models = {name: model for name in names if (model := shown_by(name))}
-    return Portrait(blueprint, blueprint.assembly, Finisher({}, blueprint.roles), models, unit_of(current_scene()))
+    assembly, origins = traced(blueprint.assembly, blueprint.pieces)
+    return Portrait(blueprint, assembly, Finisher({}, blueprint.roles), models, unit_of(current_scene()), None, origins)
 
 
 def bring_up_to_date(level: Level) -> list[str]:
@@ -103,8 +108,9 @@ def portray_level(level: Level) -> Portrait:
         floor_materials=instancing.swapped_floors(blueprint.map, swaps),
         stretch=(1.0, 1.0, 1.0) if is_even else tuple((scale / even).round(6).tolist()),
     )
+    assembly, origins = traced(assembly, blueprint.pieces)
     finisher = Finisher(read_holdings(level.data["finishes"]), blueprint.roles)
-    return Portrait(blueprint, assembly, finisher, level.models(blueprint.map.tiles), level.unit, level)
+    return Portrait(blueprint, assembly, finisher, level.models(blueprint.map.tiles), level.unit, level, origins)
 
 
 def _edited_assets(blueprint: Blueprint, held: Mapping[str, Holding]) -> Iterator[tuple[AssetKey, Asset]]:

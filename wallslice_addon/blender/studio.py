@@ -18,6 +18,8 @@ from ..sprites.projection import Projection
 from . import compat
 from .images import read_image, read_render
 from .materials import set_value
+from .matte import Matte
+from .node_graphs import add_node
 from .scratch import new_object
 
 _PLAIN_VIEW: Any = "Standard"
@@ -72,8 +74,10 @@ def soften(scene: Scene) -> None:
 def light_flat(scene: Scene) -> None:
     """Light that depends on nothing but a face's direction, and shows a top in exactly its own colour.
 
-    Call it last: it stops the scene's objects from shading each other.
+    Call it last: it stops the scene's objects from shading each other, and makes their materials matte.
     """
+    if scene.render.engine == compat.ENGINES["cycles"]:
+        Matte(_flat_light_at).apply(scene)
     sun = light(scene, (_AMBIENT,) * 3, _TO_SUN, (1 - _AMBIENT) * math.pi / _TO_SUN.z)
     sun.angle, sun.use_shadow = 0, False
     cycles = scene.cycles
@@ -86,6 +90,13 @@ def light_flat(scene: Scene) -> None:
     for each in scene.objects:
         if each.type == "MESH" or each.is_instancer:
             each.visible_shadow = each.visible_diffuse = each.visible_glossy = False
+
+
+def _flat_light_at(normal: Any) -> Any:
+    """The light of `light_flat`, as nodes."""
+    facing = add_node(normal, "ShaderNodeVectorMath", normal, _TO_SUN, operation="DOT_PRODUCT")
+    lit = add_node(normal, "ShaderNodeMath", facing, 0, operation="MAXIMUM")
+    return add_node(normal, "ShaderNodeMath", lit, (1 - _AMBIENT) / _TO_SUN.z, _AMBIENT, operation="MULTIPLY_ADD")
 
 
 def aim_flat(

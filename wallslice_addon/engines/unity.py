@@ -53,7 +53,8 @@ def write(export: Export, folder: Path) -> None:
     nodes = [*export.meshes(export.name), *colliders, *map(entity_node, export.assembly.entities)]
     nodes = reshaped(nodes, lambda surface: surface.transformed(_TO_FILE[:3, :3].T))
     model = folder / f"{export.name}.fbx"
-    export.save_model(list(map(_turned, nodes)), model, _FBX, textures=f"{export.name}_textures", crisp=_CRISP)
+    textures, axes = f"{export.name}_textures", _TO_FILE[:3, :3].T
+    export.save_model(list(map(_turned, nodes)), model, _FBX, textures=textures, crisp=_CRISP, axes=axes)
     (folder / "Editor").mkdir()
     script = _SCRIPT % (_class_name(export.destination, model), _CRISP, COLLIDER)
     write_text(folder / "Editor" / f"{export.name}_import.cs", script)

@@ -49,7 +49,7 @@ def write(export: Export, folder: Path) -> None:
         export.notes.append("props are left out, because Unreal takes one mesh from a file with hulls")
     for nodes in files:
         scaled, path = reshaped(nodes, lambda surface: surface.transformed(scale)), folder / f"{nodes[0].name}.fbx"
-        export.save_model(scaled, path, _FBX, textures=f"{name}_textures", is_part=True)
+        export.save_model(scaled, path, _FBX, textures=f"{name}_textures", is_part=True, axes=scale)
 
 
 def _write_shared(export: Export, nodes: list[Node], path: Path) -> None:
@@ -61,4 +61,4 @@ def _write_shared(export: Export, nodes: list[Node], path: Path) -> None:
         return node._replace(matrix=matrix)
 
     scaled = reshaped(list(map(in_centimetres, nodes)), lambda surface: surface.scaled(_PER_METRE))
-    export.save_model(scaled, path, _FBX, textures=f"{path.stem}_textures")
+    export.save_model(scaled, path, _FBX, textures=f"{path.stem}_textures", axes=np.eye(3) * _PER_METRE)

@@ -29,13 +29,13 @@ def lightmap_uvs(surface: Surface) -> np.ndarray:
     directions, normals = _directions(crosses / np.maximum(2 * areas, _TINY)[:, None])
     flat = np.stack([np.einsum("ij,ij->i", points, axis[directions[face_of]]) for axis in _axes(normals)], 1)
     lows, highs = np.minimum.reduceat(flat, surface.starts), np.maximum.reduceat(flat, surface.starts)
-    islands = _joined(surface, face_of, directions)
-    islands = _numbered(_halved(islands, lows, highs, areas, _MAX_HALVINGS)[0])
-    low, high = _boxes(islands, lows, highs)
+    islands = joined_islands(surface, face_of, directions)
+    islands = numbered(halved(islands, lows, highs, areas, _MAX_HALVINGS)[0])
+    low, high = boxes_of(islands, lows, highs)
     return _laid_out(flat - low[islands[face_of]], islands[face_of], np.maximum(high - low, _TINY))
 
 
-def _numbered(labels: np.ndarray) -> np.ndarray:
+def numbered(labels: np.ndarray) -> np.ndarray:
     return np.unique(labels, return_inverse=True)[1]
 
 
@@ -55,7 +55,7 @@ def _axes(normals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return along, np.cross(normals, along)
 
 
-def _joined(surface: Surface, face_of: np.ndarray, directions: np.ndarray) -> np.ndarray:
+def joined_islands(surface: Surface, face_of: np.ndarray, directions: np.ndarray) -> np.ndarray:
     """The island of each face: those that look the same way and share a point are in one."""
     keys = directions[face_of].astype(np.int64) * len(surface.points) + surface.corners
     order = np.argsort(keys, kind="stable")
@@ -68,31 +68,31 @@ def _joined(surface: Surface, face_of: np.ndarray, directions: np.ndarray) -> np
             roots = roots[roots]
         is_apart = roots[first] != roots[second]
         first, second = roots[first[is_apart]], roots[second[is_apart]]
-    return _numbered(roots)
+    return numbered(roots)
 
 
-def _boxes(islands: np.ndarray, lows: np.ndarray, highs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def boxes_of(islands: np.ndarray, lows: np.ndarray, highs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     order = np.argsort(islands, kind="stable")
     starts = np.flatnonzero(np.diff(islands[order], prepend=-1))
     return np.minimum.reduceat(lows[order], starts), np.maximum.reduceat(highs[order], starts)
 
 
-def _halved(
+def halved(
     islands: np.ndarray, lows: np.ndarray, highs: np.ndarray, areas: np.ndarray, halvings: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """Cuts up islands such as a ring, where that saves room. Returns each face's part, and each island's room."""
-    low, high = _boxes(islands, lows, highs)
+    low, high = boxes_of(islands, lows, highs)
     room = (high - low).prod(1)
     is_sparse = (np.bincount(islands, areas) < _DENSE * room) & (np.bincount(islands) > 1)
     faces = np.flatnonzero(is_sparse[islands])
     if not halvings or not len(faces):
         return islands, room
     owners, middles = islands[faces], (lows + highs) / 2
-    first, last = _boxes(islands, middles, middles)
+    first, last = boxes_of(islands, middles, middles)
     axis = (last - first).argmax(1)[owners]
     is_beyond = 2 * middles[faces, axis] > (first + last)[owners, axis]
     keys, halves = np.unique(2 * owners + is_beyond, return_inverse=True)
-    parts, room_of_halves = _halved(halves, lows[faces], highs[faces], areas[faces], halvings - 1)
+    parts, room_of_halves = halved(halves, lows[faces], highs[faces], areas[faces], halvings - 1)
     room_in_parts = np.bincount(keys // 2, room_of_halves, len(room))
     is_cut = is_sparse & (room_in_parts < _ROW_SHARE * room)  # a small gain is not worth a seam
     result = islands.copy()
@@ -115,11 +115,11 @@ def _laid_out(offsets: np.ndarray, islands: np.ndarray, sizes: np.ndarray) -> np
     shrink = np.minimum(1, longest / sizes)
     boxes = sizes * shrink + gap
     side = max(np.sqrt(boxes.prod(1).sum()), boxes.max())
-    places = min((_packed(boxes, side * factor) for factor in _WIDTHS), key=lambda places: (places + boxes).max())
+    places = min((packed(boxes, side * factor) for factor in _WIDTHS), key=lambda places: (places + boxes).max())
     return (places[islands] + gap / 2 + offsets * shrink[islands]) / (places + boxes).max()
 
 
-def _packed(boxes: np.ndarray, width: float) -> np.ndarray:
+def packed(boxes: np.ndarray, width: float) -> np.ndarray:
     """The corner of each box in a strip of this width. Lower rows fill the space that is left beside a high one."""
     order = np.argsort(-boxes[:, 1], kind="stable")
     widths, heights = boxes[order].T
