@@ -118,7 +118,7 @@ class Artist(RuleBasedStateMachine):
 
     @rule(pick=PICK, is_in_kit=st.booleans())
     def add_a_modifier(self, pick, is_in_kit):
-        pieces = [variants[0] for variants in self.level(pick).kits[""].objects().values()]
+        pieces = [variants[0] for variants in self.level(pick).kits[""].objects().values() if variants]
         if subject := pieces[pick % len(pieces)] if is_in_kit else self.part(pick):
             modifier = subject.modifiers.new(f"lift {next(_numbers)}", "DISPLACE")
             modifier.direction, modifier.strength = "Z", 0.0625

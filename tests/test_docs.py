@@ -104,6 +104,10 @@ def test_every_key_of_a_file_is_documented(settings, page):
 def test_doors_are_known_only_to_their_rule_their_art_and_the_formats():
     package = ROOT / "wallslice_addon"
     texts = {p.relative_to(package).as_posix(): p.read_text("utf-8").lower() for p in package.rglob("*.py")}
-    knowing = {name for name, text in texts.items() if "door" in text.replace("door_color", "")}
-    rule, art = {"assembly/doors.py", "assembly/rules.py"}, {"kits/door.py", "kits/slots.py"}
+    knowing = {name for name, text in texts.items() if "door" in text.replace("door_color", "") and name[:4] != "art/"}
+    rule, art = (
+        {"assembly/doors.py", "assembly/rules.py"},
+        {"kits/door.py", "kits/slots.py", "kits/materials.py", "kits/modelled.py"},
+    )
+    art |= {"blender/shapers.py"}
     assert knowing == rule | art | {"maps/kinds.py", "styles/style.py", "engines/custom.py"}

@@ -146,12 +146,12 @@ def test_a_floor_of_ours_is_added_after_the_games(blender):
 
 @pytest.mark.parametrize("style", ["blocks", "brick", "office", "garden"])
 def test_walls_are_not_black_in_the_default_office_and_draw_agrees(blender, style):
-    api.export(save(office()), "out", "pixel-agents", style=style)
-    api.draw("office.json", "drawn.png", style=style)
+    api.export(save(office()), "out", "pixel-agents", style=style, inset=0)
+    api.draw("office.json", "drawn.png", style=style, inset=0)
     game = in_game("out", "office")
     walls = game[..., 3] > 0
     assert np.abs(game - pixels("drawn.png"))[walls].max() <= 1
-    inside_outline = game[2:30, 2:14]
+    inside_outline = game[12:22, 6:10] if style == "garden" else game[2:30, 2:14]
     assert inside_outline[..., 2].min() >= 30 and (inside_outline[..., 2] > inside_outline[..., 0]).all()
 
 
@@ -159,7 +159,7 @@ def test_walls_are_not_black_in_the_default_office_and_draw_agrees(blender, styl
     ("legend", "options"),
     [
         ({}, {"style": "brick"}),
-        ({}, {"style": "garden"}),
+        ({}, {"style": "garden", "detail": "plain"}),
         ({}, {"color": (0, 60, -20, 0)}),
         ({"#": {"kind": "wall", "color": [200, 40, 0, 0]}}, {"color": (0, 60, -60, 0)}),
         ({"#": {"kind": "wall", "tint": "#FF8040"}, ".": {"kind": "floor", "tint": "#305030"}}, {"style": "brick"}),
@@ -215,7 +215,8 @@ def test_a_mountaincore_mod_replaces_every_image_of_the_generated_walls(blender)
             images[f"{name}_{end}"][..., 3] > 0 for name in ("rough_stone_wall", "basic_ore", "basic_ore_overlay")
         )
         assert not (ore & rim).any() and not ((ore | rim) & ~stone).any()
-    assert (images["rough_stone_wall_255_0_NORMALS"] == (127, 127, 255, 255)).all()
+    mass = images["rough_stone_wall_255_0_NORMALS"]
+    assert np.abs(mass.mean((0, 1))[:2] - 127).max() < 12 < mass.std((0, 1))[:2].min()  # level, and lumpy
 
 
 def test_mountaincore_says_what_a_sheet_lacks(blender):

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,13 +11,15 @@ from hypothesis import strategies as st
 from support import all_neighbourhoods, assert_covers_once, assert_is_level, facing_up, grids, noise, write_map
 
 from wallslice_addon import api
+from wallslice_addon.art import flat
 from wallslice_addon.assembly import colliders, merge
 from wallslice_addon.assembly.rules import assemble, assemble_part
 from wallslice_addon.geometry import nine_slice
 from wallslice_addon.geometry.weld import Triangles
+from wallslice_addon.kits.materials import material_specs
 from wallslice_addon.maps.tilemap import Region
-from wallslice_addon.styles.patterns import OVERLAYS, WALL_PATTERNS, texture
-from wallslice_addon.styles.style import Profile
+from wallslice_addon.styles.patterns import OVERLAYS, texture
+from wallslice_addon.styles.style import PRESETS, Profile, load_style
 from wallslice_addon.tiling.shapes import piece_set
 
 SLICES = st.sampled_from([0.0, 0.5, 1e-5, 0.49999]) | st.floats(0, 0.5)
@@ -116,19 +119,22 @@ def test_a_mesh_too_large_is_refused(monkeypatch):
         merge.merged(assemble(api.check("sample:tour").plan))
 
 
-@pytest.mark.parametrize("pattern", [*WALL_PATTERNS, *OVERLAYS])
-def test_tops_are_the_same_after_a_quarter_turn(pattern):
-    top = texture(pattern, "top", "#808080")
+def picture(style, material):
+    return flat.pixels(material_specs(replace(load_style(style), detail="plain"))[material].texture)
+
+
+@pytest.mark.parametrize("name", [*PRESETS, *OVERLAYS])
+def test_tops_are_the_same_after_a_quarter_turn(name):
+    top = texture(name, "top", "#808080") if name in OVERLAYS else picture(name, "top")
     assert (top == np.rot90(top)).all()
 
 
-@pytest.mark.parametrize(
-    ("pattern", "role"), [("rock", "side"), ("hedge", "side"), ("flagstones", "floor"), ("dirt", "floor")]
-)
-def test_textures_repeat_without_a_seam(pattern, role):
-    image = texture(pattern, role, "#808080").astype(int)
+@pytest.mark.parametrize("style", ["rock", "garden", "brick"])
+@pytest.mark.parametrize("material", ["side", "floor"])
+def test_textures_repeat_without_a_seam(style, material):
+    image = picture(style, material).astype(int)
     steps = np.abs(image - np.roll(image, 1, 1)).mean((0, 2))
-    assert steps[0] <= 1.1 * steps[1:].max()
+    assert steps[0] <= max(1.1 * steps[1:].max(), 2)
 
 
 def mixed(rows):

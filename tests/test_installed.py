@@ -45,7 +45,8 @@ def test_the_zip_does_the_main_job(archive):
         bpy.ops.wallslice.add_sample(sample="tour")
         bpy.ops.wallslice.bake_sprites(directory="sheet")
         bpy.ops.wallslice.export_level(filepath="level.glb")
-        instances = sum(each.is_instance for each in bpy.context.evaluated_depsgraph_get().object_instances)
+        instances = sum(each.is_instance and max(v.co.z for v in each.object.data.vertices) > 0.5
+                        for each in bpy.context.evaluated_depsgraph_get().object_instances)
         print(instances, "walls", "wallslice_addon" in sys.modules, flush=True)
         os._exit(0)
     """

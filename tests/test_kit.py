@@ -55,7 +55,7 @@ def test_gap_and_style_in_the_operator(blender):
     blender.ops.wallslice.build_kit(gap=0.3)
     assert the_kit().style.slice == pytest.approx(0.3 / 2**0.5, abs=1e-5)
     blender.ops.wallslice.build_kit(style="rock", height=2)
-    assert (len(the_kit().pieces()), the_kit().style.height, the_kit().style.taper) == (15, 2, 0.3125)
+    assert (len(the_kit().pieces()), the_kit().style.height, the_kit().style.taper) == (23, 2, 0.3125)
 
 
 def test_a_new_level_uses_the_kit_just_built(blender):
@@ -98,7 +98,7 @@ def test_settings_never_overwrite_an_edited_mesh_or_texture(blender):
 
 
 def test_a_style_saves_and_loads(blender):
-    kit = api.import_map("sample:tour", style="brick", slice=0.3).level.kits[""]
+    kit = api.import_map("sample:tour", style="brick", slice=0.3, detail="plain").level.kits[""]
     blender.ops.wallslice.save_style(filepath="mine.toml")
     assert api.check("sample:tour", style="mine.toml").plan.profiles[""] == kit.style
     blender.ops.wallslice.use_style(style="office")
@@ -128,7 +128,7 @@ def test_uv_template_can_be_painted_and_used(blender):
     lines = pixels("uv/blocks top uv.png")[..., 3] > 0
     assert lines[:, round(0.4 * 1024)].all() and not lines[512, 512]
     api.bake("out", top_texture="uv/blocks side texture.png", view="top")
-    assert pixels("out/wall_0.png")[-8, -8].tolist() == [0x3A, 0x3A, 0x5C, 255]
+    assert pixels("out/wall_0.png")[-8, -8].tolist() == [0x98, 0x9E, 0xB4, 255]
 
 
 def test_the_workshop_scene_comes_and_goes(blender):
@@ -159,7 +159,7 @@ def test_choosing_a_style_keeps_the_measures_that_were_set(blender):
     level.kits[""].collection.wallslice.size = 2
     blender.ops.wallslice.use_style(style="office")
     style = level.kits[""].style
-    assert (style.pattern, style.size, style.slice) == ("office", 2, 0.375)
+    assert (style.pattern, style.size, style.slice) == ("office", 2, 0.03)
 
 
 def test_a_bevel_weight_counts_as_an_edit(blender):

@@ -126,7 +126,7 @@ def test_thousands_of_markers_do_not_become_objects(blender):
 def test_a_tiles_colour_uses_the_formula_of_the_sprites(blender):
     color = [140, 60, 20, 10]
     api.render(write_map(["#"], legend={"#": {"kind": "wall", "color": color}}), "a.png", layout="edge16", view="top")
-    assert pixels("a.png")[8, 8].tolist() == colorize(np.array([0x8D, 0x8F, 0xC2, 255], np.uint8), color).tolist()
+    assert pixels("a.png")[8, 8].tolist() == colorize(np.array([0xB4, 0xB9, 0xCC, 255], np.uint8), color).tolist()
 
 
 def test_the_sidebar_edits_the_legend_and_rules(blender):

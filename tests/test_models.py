@@ -124,7 +124,7 @@ RING = ["#" * 256, *["#" + "." * 254 + "#"] * 254, "#" * 256]
         (RING, {}),
         (RING, {"floor": False}),
         (noise(48, 48), {}),
-        (noise(24, 24), {"style": "rock"}),
+        (noise(24, 24), {"style": "rock", "detail": "plain"}),
         (noise(256, 256, glyphs="#" + "." * 40), {}),
     ],
     ids=["pillar", "line", "hall", "ring", "noise", "rock", "large"],

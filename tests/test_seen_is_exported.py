@@ -264,12 +264,12 @@ def test_a_shape_set_in_the_sidebar_is_that_of_the_option(blender):
     level = api.import_map(path).level
     settings = level.kits[""].collection.wallslice
     settings.height, settings.slice = 2, 0.25
-    api.change_tile(level, "B", style="office")  # one that is added later follows too
+    api.change_tile(level, "B", style="ship")  # one that is added later follows too
     api.save_map(level, "saved.json")
     api.build("saved.json", "option.glb", height=2, slice=0.25)
     api.build(level, "sidebar.glb")
     assert np.array_equal(file_faces("option.glb")[0], file_faces("sidebar.glb")[0])
-    assert not (np.abs(file_faces("sidebar.glb")[0][..., 0] - 2) < 1e-4).all(1).any()
+    assert (level.blueprint().assembly.plan.group[1, 1:4] == 1).all()  # they still join
 
 
 def test_a_changed_texture_file_is_read_again(blender):

@@ -21,7 +21,8 @@ def test_what_version_1_stored_still_opens(blender, stored):
     artist.open_file("stored/level.blend")
     (level,) = api.levels()
     assert level.map.rows() == api.check("stored/map.json").file.map.rows()
-    assert level.kits[""].style == api.check("stored/map.json").plan.profiles[""]
+    style = level.kits[""].style
+    assert (style.pattern, style.detail, style.inset, len(level.kits[""].pieces())) == ("office", "plain", 0, 4)
     before = len(scene_triangles())
     assert api.rebuild(level) == () and level.kits[""].is_untouched()
     assert len(scene_triangles()) == before

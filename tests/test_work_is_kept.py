@@ -170,9 +170,10 @@ def test_the_floors_modifiers_and_material_outlast_any_change(blender):
     floor.data.materials[0] = new_material("Carpet")
     changes(blender, level)
     artist.reopen()
+    assert set(the_level().set_aside) == {"map floor", "Carpet"}  # the floor of brick is modelled
+    api.change_style(the_level().kits[""], detail="plain")
     assert blender.data.objects["map floor"].modifiers and "Carpet" in scene_faces(the_level())[1]
     assert_shows_the_scene(the_level())
-    assert the_level().set_aside == []
 
 
 def test_a_floor_with_a_vertex_group_is_set_aside_and_named(blender):
@@ -249,7 +250,7 @@ def test_resetting_a_kit_keeps_the_artists_meshes_as_spares(blender):
 def project(blender):
     """Imported before its first save, with a style file whose kit has been edited."""
     Path("a/maps").mkdir(parents=True)
-    Path("a/moss.toml").write_text('base = "brick"')
+    Path("a/moss.toml").write_text('base = "brick"\ndetail = "plain"')
     level = imported(name="a/maps/map.json", legend={"#": {"kind": "wall", "style": "../moss.toml"}})
     dent(level.kits[level.tiles[0].style])
     artist.save("a/work.blend")

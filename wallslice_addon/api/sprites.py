@@ -26,6 +26,7 @@ from ..sprites.sheet import Baking, Recolor, Sheet, SheetFile, distinct_names
 from ..sprites.sheet_reader import read_sheet
 from ..sprites.sheet_writer import write_sheet
 from ..sprites.tilesets import Picture, compose, sheet_profiles
+from ..styles.style import Profile
 from ..tiling.plan import Rules, make_plan
 from .opening import LevelSource, Opened, new_kit, opened
 from .options import Result, Styling, kit_file, main_style, read
@@ -34,6 +35,7 @@ from .orders import order_for
 __all__ = ["bake", "bake_in_steps", "draw", "expand"]
 
 _SHEET = "sheet"  # a folder holds one
+_THIN = 0.4  # as an inset
 Subject = str | Path | Kit | Level
 
 
@@ -120,7 +122,7 @@ def sheet_of(level: Opened, request: Request, usual: Baking | None = None) -> Sh
     blueprint, assembly = level.portrait.blueprint, level.portrait.assembly
     if "sheet" in request:
         return _read(blueprint.map, request)
-    has_diagonals = any(blueprint.kits[style].family != "sliced" for style in blueprint.wall_styles)
+    has_diagonals = any(_needs_diagonals(blueprint.kits[style].style) for style in blueprint.wall_styles)
     if blueprint.map.pixel_agents and not has_diagonals:
         usual = usual or pixel_agents.usual_baking(request)
     usual = usual or Baking(layout=(BLOB47 if has_diagonals else EDGE16).name)
@@ -132,6 +134,11 @@ def sheet_of(level: Opened, request: Request, usual: Baking | None = None) -> Sh
     baking = request.without(Recolor).over(usual)
     sheet = baker.finished(baker.bake_steps(_named(_level_sources(blueprint, level.style)), baking))
     return replace(sheet, styles=tuple(blueprint.kits))
+
+
+def _needs_diagonals(profile: Profile) -> bool:
+    """Thick walls and thin ones both do well enough without. Those in between do not."""
+    return profile.taper > 0 or 0 < profile.inset < _THIN
 
 
 def picture_of(level: Opened, request: Request) -> Picture:

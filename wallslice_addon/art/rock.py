@@ -61,7 +61,9 @@ def _boulder(
         crack, facet = paint._replace(warmth=vein) if vein else paint, paint.times(chance.uniform(0.97, 1.05))
         start, end = shoulder[2 * this : 2 * this + 2] if is_worn else (shoulder[this], shoulder[after])
         sketch.face([foot[this], foot[after], end, start], crack, (0.58, 0.58, 0.92, 0.92))
-        sketch.face([start, end, face[after], face[this]], facet, (0.94, 0.94, 1.05, 1.05))
+        sketch.face(
+            [start, end, face[after], face[this]], facet if is_worn or not vein else crack, (0.94, 0.94, 1.05, 1.05)
+        )
         if is_worn:
             sketch.face([foot[this], start, shoulder[2 * this - 1]], crack, (0.58, 0.92, 0.92))
             sketch.face([shoulder[2 * this - 1], start, face[this]], facet, (0.94, 0.94, 1.05))
@@ -120,18 +122,17 @@ def _panel(shaping: Shaping, variant: str) -> Sketch:
         chance = Random(f"boulder {number}") if is_shared[number] else own
         outline = usual[number] if is_shared[number] else [(min(max(a, 0.01), 0.99), b) for a, b in inner]
         out = depth * chance.uniform(0.55, 0.78 if is_shared[number] else 1)
-        veins = [VEINS["ore"] * (_from_vein(point, top) < _VEIN_WIDTH) for point in _edge_middles(outline)]
+        veins = _veins(outline, top)
         if not is_shared[number] and variant != FIRST and own.random() < 0.4:
             for part in _split(outline, own):
-                cracks = [VEINS["ore"] * (_from_vein(point, top) < _VEIN_WIDTH) for point in _edge_middles(part)]
-                _boulder(sketch, part, out * own.uniform(0.7, 1), Paint(SIDE).varied(own, 0.1), own, cracks)
+                _boulder(sketch, part, out * own.uniform(0.7, 1), Paint(SIDE).varied(own, 0.1), own, _veins(part, top))
         else:
             _boulder(
                 sketch, outline, out, Paint(SIDE).varied(chance, 0.03 if is_shared[number] else 0.1), chance, veins
             )
-        if not is_shared[number] and abs(middle_of(outline)[1] / top - 0.5) < 0.25:
-            spot = min(outline, key=lambda point: abs(point[0] - 0.5) + abs(point[1] - top / 2))
-            _crystals(sketch, (min(max(spot[0], 0.1), 0.9), min(spot[1], top - 0.09)), 0.6 * depth, SIDE, own)
+    cracks = (point for outline in usual for point in outline if 0.1 < point[0] < 0.9 and point[1] < top - 0.09)
+    for spot in sorted(cracks, key=lambda point: _from_vein(point, top))[:6:3]:
+        _crystals(sketch, spot, 0.75 * depth, SIDE, own)
     _crest(sketch, shaping, depth, top, own)
     _rubble(sketch, shaping, depth, own)
     return sketch
@@ -145,6 +146,10 @@ def _split(outline: list[Point2], chance: Random) -> list[list[Point2]]:
 
 def _from_vein(point: Point2, top: float) -> float:
     return abs(point[1] - top * (0.5 + 0.16 * math.sin(math.tau * point[0])))
+
+
+def _veins(outline: list[Point2], top: float) -> list[float]:
+    return [VEINS["ore"] * (_from_vein(point, top) < _VEIN_WIDTH) for point in _edge_middles(outline)]
 
 
 def _crest(sketch: Sketch, shaping: Shaping, depth: float, top: float, own: Random) -> None:
@@ -178,7 +183,7 @@ def _cap_quarter(shaping: Shaping, seed: str) -> Sketch:
     around = [image for site in _CAP_SITES for image in images_of(site)]
     for number, site in enumerate(_CAP_SITES if seed == FIRST else _CAP_SITES[:-1]):
         chance, outline = Random(f"cap {number}"), cell_of(site, around, _AROUND)
-        veins = [VEINS["ore"] * (number == 1)] * len(outline)
+        veins = [VEINS["ore"] * (number < 2 and edge % 3 == number) for edge in range(len(outline))]
         _boulder(
             sketch, outline, sunk * (0.55 + 0.15 * number), Paint(TOP, 0.95 + 0.025 * number), chance, veins, False
         )

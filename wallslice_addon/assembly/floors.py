@@ -35,9 +35,13 @@ def _ground(plan: Plan, kits: Mapping[str, KitArt], is_flat: bool) -> Iterator[t
     if not (plan.rules.floor and any(is_wanted)):
         return
     for (style, walls), corner in product(plan.walls_by_style(), range(4)):
-        floors = (plan.ground if _has_known_outline(kits[style]) else plan.ground_under_relief)[walls, corner]
+        floors = (plan.ground_under_relief if _has_relief(kits[style]) else plan.ground)[walls, corner]
         is_bare = floors != NONE if all(is_wanted) else (floors != NONE) & np.take(is_wanted, floors)
         yield style, corner, walls[is_bare], floors[is_bare]
+
+
+def _has_relief(kit: KitArt) -> bool:
+    return kit.family == "panelled" or not all(asset.has_full_foot for asset in kit.slots.get("solid", ()))
 
 
 def _has_known_outline(kit: KitArt) -> bool:

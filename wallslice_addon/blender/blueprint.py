@@ -9,9 +9,11 @@ from bpy.types import Material
 from ..assembly.assembly import Assembly
 from ..assembly.rules import assemble
 from ..kits.art import KitArt
+from ..kits.materials import material_specs
 from ..maps.tilemap import TileMap
 from ..styles.style import DEFAULT_STYLE
 from ..tiling.plan import Rules, make_plan
+from .finishes import Role
 from .kit import Kit, Piece
 from .kit_art import kit_art
 
@@ -45,9 +47,11 @@ class Blueprint:
         return assemble(replace(plan, has_diagonals=self.has_diagonals, has_variants=self.has_variants), self.art)
 
     @cached_property
-    def roles(self) -> dict[Material, str]:
-        """For each of the kits' own materials, the face of an overlay that fits its UVs."""
-        return {material: face for kit in self.kits.values() for material, face in kit.faces().items()}
+    def roles(self) -> dict[Material, Role]:
+        """Of the kits' own materials."""
+        faces = {material: face for kit in self.kits.values() for material, face in kit.faces().items()}
+        named = ((kit.material(name), name) for kit in self.kits.values() for name in material_specs(kit.style))
+        return {material: Role(name, faces[material]) for material, name in named if material}
 
     @property
     def wall_styles(self) -> list[str]:

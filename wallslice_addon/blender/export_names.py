@@ -66,5 +66,5 @@ class Names:
     @cached_property
     def _numbered_role(self) -> re.Pattern[str]:
         """As in `brick 2 top` and `brick top 2`."""
-        roles = "|".join(map(re.escape, sorted(set(self._portrait.blueprint.roles.values()))))
+        roles = "|".join(map(re.escape, sorted({role.name for role in self._portrait.blueprint.roles.values()})))
         return re.compile(rf"(?: \d+)? ({roles})(?: \d{{1,3}}|\.\d{{3}})?(?= |$)")

@@ -4,7 +4,7 @@ The result is baked into the texture, so it looks the same in every renderer and
 """
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
@@ -26,6 +26,11 @@ _RAMP_STOPS = 17
 _CLEAR = ()  # as a colour
 
 
+class Role(NamedTuple):
+    name: str = ""  # that its style has for a material
+    face: str = "side"  # of an overlay, to fit its UVs
+
+
 def finish_key(base: str, finish: Finish, role: str) -> str:
     """`base` is a fingerprint, so a finished copy is made again when its original changes."""
     return f"{base} {fingerprints.of_values(tuple(finish), role)}"
@@ -34,7 +39,7 @@ def finish_key(base: str, finish: Finish, role: str) -> str:
 class Finisher:
     """Finds finished materials among those that a level holds, or makes them. It lives for one action."""
 
-    def __init__(self, held: Holdings, roles: Mapping[Material, str]) -> None:
+    def __init__(self, held: Holdings, roles: Mapping[Material, Role]) -> None:
         self.held = held
         self._roles = roles
         self._wanted: set[str] = set()
@@ -46,13 +51,13 @@ class Finisher:
             return base
         if base not in self._prints:
             self._prints[base] = fingerprints.of_material(base)
-        key = finish_key(self._prints[base], finish, self._roles.get(base, ""))
+        key = finish_key(self._prints[base], finish, self._roles.get(base, Role()).name)
         if key not in self.held:
             has_groups = any(each.groups for each in _colors_of(base))
             material, name = private_copy(base) if has_groups else base.copy(), f"{base.name[:32]} {_describe(finish)}"
             material.name = free_name(bpy.data.materials, name)
             material.use_fake_user = False
-            image = self._apply(material, name, finish, self._roles.get(base, "side"))
+            image = self._apply(material, name, finish, self._roles.get(base, Role()).face)
             groups = [node.node_tree for node in all_nodes(material.node_tree) if has_groups and node.type == "GROUP"]
             self.held |= {_group_key(key, n): Holding.of(group) for n, group in enumerate(groups) if group}
             self.held[key] = Holding.of(material, image=image, name=name, groups=len(groups))

@@ -14,7 +14,7 @@ import numpy as np
 from bpy.types import Material, Object
 from mathutils import Matrix
 
-from ..assembly.assembly import Placements
+from ..assembly.assembly import Assembly, Placements
 from ..assembly.entities import refuse_many
 from ..assembly.merge import laid
 from ..geometry.surface import TURNS, Surface
@@ -173,6 +173,7 @@ def lay_floor(blueprint: Blueprint, parts: Parts, finisher: Finisher, pitch: flo
         swaps.update(floor_swaps(parts.held[FLOOR]))
     surface, tiles = meshes.compact_materials(laid(assembly, np.arange(len(assembly.map.tiles))))
     if old := parts.held.get(FLOOR):
+        parts.set_aside += _hidden_by_models(assembly, old, swaps)
         # A floor with modifiers or the like waits, empty, for its tiles to come back.
         is_spent = not tiles and not old.is_changed()
         if is_spent or old.block not in parts.census.placed:
@@ -188,6 +189,19 @@ def lay_floor(blueprint: Blueprint, parts: Parts, finisher: Finisher, pitch: flo
     keys = [tile_key(assembly.map, tile) for tile in tiles]
     ours = [finisher.material(by_name.get(name), finish) for name, finish in map(assembly.floor_material, tiles)]
     _cover(holding, keys, [swaps.get(key, material) for key, material in zip(keys, ours)])
+
+
+def _hidden_by_models(assembly: Assembly, floor: Holding, swaps: Mapping[str, Material]) -> list[str]:
+    """The artist's work on tiles that were flat until now. It shows again when they are."""
+    tiles, laid_before = assembly.map.tiles, floor.details.get("tiles", "").split(",")
+    if all(kit.has_flat_floor for kit in assembly.kits.values()):
+        return []
+    modelled = (
+        n for n, tile in enumerate(tiles) if tile.kind == "floor" and not assembly.kits[tile.style].has_flat_floor
+    )
+    keys = [key for key in (tile_key(assembly.map, index) for index in modelled) if key in laid_before]
+    own = [floor.block.name] if len(keys) == len(laid_before) and floor.is_changed() else []
+    return [*own, *(swaps[key].name for key in keys if key in swaps)]
 
 
 def _cover(holding: Holding, keys: list[str], materials: list[Material | None]) -> None:

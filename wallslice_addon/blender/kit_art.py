@@ -15,10 +15,12 @@ from ..kits.slot import Slot
 from ..kits.slots import slots_of
 from ..styles.style import Profile
 from . import materials, meshes
+from .access import mesh_in
 from .kit import Kit, Piece
 from .kit_labels import variant_of
 
 NO_MATERIAL = ""
+_ON_FLOOR = 1e-3
 
 
 def material_name(material: Material | None) -> str:
@@ -43,7 +45,16 @@ def _asset(slot: Slot, piece: Piece, profile: Profile) -> Asset:
         read = partial(_generated_model, slot, profile, piece.mapped, piece.materials)
     else:
         read = partial(model_of, piece.object, np.diag(piece.stretch))
-    return Asset(read, partial(slot.collider, profile), piece.weight, piece.is_generated, variant_of(piece.object))
+    has_full_foot = piece.is_generated or slot.name != "solid" or _has_full_foot(piece)
+    return Asset(
+        read, partial(slot.collider, profile), piece.weight, piece.is_generated, has_full_foot, variant_of(piece.object)
+    )
+
+
+def _has_full_foot(solid: Piece) -> bool:
+    points = meshes.points_of(mesh_in(solid.object)) * solid.stretch
+    feet = points[points[:, 2] < _ON_FLOOR, :2]
+    return not solid.object.modifiers and len(feet) > 0 and bool((np.ptp(feet, axis=0) > 1 - _ON_FLOOR).all())
 
 
 def _stand_ins(kit: Kit, slot: Slot, profile: Profile) -> list[Asset]:

@@ -9,6 +9,7 @@ import bpy
 from bpy.types import Material, Object
 
 from ..kits.floor import FLOOR, GROUNDS
+from ..kits.materials import material_specs
 from ..kits.slot import Slot
 from ..kits.slots import slots_of
 from . import fingerprints, meshes
@@ -42,7 +43,7 @@ class PieceKeeper:
         self._face = cache(lambda material: face_shown(material, held))
 
     def is_current(self) -> bool:
-        if any(MATERIAL + name not in self._held for name in ("top", "side", "floor", "door")):
+        if any(MATERIAL + name not in self._held for name in material_specs(self._style)):
             return False
         wanted = set()
         for slot, orders in self._orders():

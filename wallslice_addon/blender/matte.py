@@ -1,6 +1,7 @@
 """Stand-ins for materials that a sprite's flat light cannot show.
 
-That light has no bounces and few samples. Glass would be black in it, and gloss and lamps would be noise.
+That light has no bounces and few samples. Glass would be black in it, and gloss, lamps and smooth shading would be
+noise.
 """
 
 from typing import Any
@@ -9,6 +10,7 @@ import bpy
 from bpy.types import Collection, Material, Object, Scene
 
 from . import meshes, shaders
+from .access import mesh_in
 from .materials import feeder, new_material, principled, set_value, value_of
 from .members import members_of
 from .node_graphs import add_node, all_nodes, feed, reroute
@@ -36,7 +38,7 @@ class Matte:
             return self._collection(subject.instance_collection) != subject.instance_collection
         if subject.is_instancer or subject.type not in meshes.SOLIDS:
             return False
-        return any(self._material(each) != each for each in meshes.shown_materials(subject) or [None])
+        return any(self._material(each, subject) != each for each in meshes.shown_materials(subject) or [None])
 
     def _change(self, subject: Any) -> None:
         if subject.instance_type == "COLLECTION" and subject.instance_collection:
@@ -46,7 +48,7 @@ class Matte:
             subject.data = subject.data.copy()
             subject.data.materials.append(None)
         for slot in subject.material_slots:
-            stand_in = self._material(slot.material)
+            stand_in = self._material(slot.material, subject)
             slot.link = "OBJECT"
             slot.material = stand_in
 
@@ -64,10 +66,14 @@ class Matte:
                         self._change(shown)
         return self._found[original]
 
-    def _material(self, material: Material | None) -> Material:
+    def _material(self, material: Material | None, subject: Object) -> Material:
         if material not in self._found:
             self._found[material] = material if _is_flat(material) else _stand_in(material, self._lighting)
-        return self._found[material]
+        if subject.type != "MESH" or meshes.flat_faces(mesh_in(subject)).all():
+            return self._found[material]
+        if (material, "smooth") not in self._found:
+            self._found[material, "smooth"] = _self_lit(self._found[material], self._lighting)
+        return self._found[material, "smooth"]
 
 
 def _is_flat(material: Material | None) -> bool:
@@ -78,6 +84,23 @@ def _is_flat(material: Material | None) -> bool:
     is_dull = not any(inputs[name].is_linked or value_of(inputs[name]) for name in _GLOSS)
     has_color = feeder(inputs[EMISSION]) or any(value_of(inputs[EMISSION])[:3])
     return is_dull and not (has_color and (inputs[STRENGTH].is_linked or value_of(inputs[STRENGTH])))
+
+
+def _self_lit(matte: Material, lighting: Lighting) -> Material:
+    """It emits what it would reflect. Cycles drops the rays that a bent normal sends into the surface."""
+    copy: Any = shaders.for_cycles(matte, lighting)
+    copy.cycles.emission_sampling = "NONE"
+    for node in (each for each in all_nodes(copy.node_tree) if each.type in (PRINCIPLED, "BSDF_DIFFUSE")):
+        color, light = shaders.setting(node, COLOR), lighting(shaders.normal_of(node))
+        lit = add_node(node, "ShaderNodeVectorMath", color, light, operation="MULTIPLY")
+        if node.type == PRINCIPLED:
+            own = node.inputs[EMISSION], node.inputs[STRENGTH]
+            feed(node.inputs[EMISSION], add_node(node, "ShaderNodeVectorMath", *own, lit, operation="MULTIPLY_ADD"))
+            feed(node.inputs[STRENGTH], 1)
+            feed(node.inputs[COLOR], 0)
+        else:
+            reroute(node.outputs[0], add_node(node, "ShaderNodeEmission", lit, 1))
+    return copy
 
 
 def _stand_in(material: Material | None, lighting: Lighting) -> Material:

@@ -28,6 +28,7 @@ class Asset:
     collider: Callable[[], Collider | None]
     weight: float = 1.0
     is_generated: bool = False  # its outline is exactly the profile's
+    has_full_foot: bool = True  # it meets the floor at the sides of its tile, so no ground shows there
     name: str = ""  # by which a tile can ask for it
 
     @cached_property
