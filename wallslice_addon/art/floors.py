@@ -12,6 +12,7 @@ from .sketch import ACCENT, FLOOR, SIDE, Paint, Rect, Sketch, inset, raised
 
 _TILE = Rect(0, 0, 1, 1)
 _JOINT = 0.002
+_STUD = 0.064  # where four plates of deck meet
 
 
 def _bedded(shade: float) -> Sketch:
@@ -121,7 +122,7 @@ def _deck(shaping: Shaping, variant: str) -> Sketch:
         towards_corner = [0.07 * (a % 1 == 0 and b % 1 == 0) for a, b in rect.outline()]
         outline, paint = rect.shrunk(_JOINT).outline(towards_corner), Paint(FLOOR).varied(chance, 0.07 * shaping.wear)
         sketch.slab(outline, 0, FLOOR_RELIEF / 2, 0.008, paint)
-    sketch.slab([(0.06, 0), (0, 0.06), (-0.06, 0), (0, -0.06)], 0, FLOOR_RELIEF / 2, 0.008, Paint(FLOOR, 1.25))
+    sketch.slab([(_STUD, 0), (0, _STUD), (-_STUD, 0), (0, -_STUD)], 0, FLOOR_RELIEF / 2, 0.008, Paint(FLOOR, 1.25))
     if variant == "grating":
         sketch.slab(_TILE.shrunk(0.2).outline(0.04), FLOOR_RELIEF / 2, 0.7 * FLOOR_RELIEF, 0.004, Paint(FLOOR, 0.45))
         for left, right in pairwise(divided(0.24, 0.78, 0.075, chance, 0)):
