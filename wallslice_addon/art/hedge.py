@@ -23,19 +23,19 @@ _DEPTH = 0.2
 _SUNK = 0.06
 _COLUMNS = 4
 _ROW = 0.24  # the height of one
-_LEAF = 0.125  # its length
-_LEAVES = 56  # on each square tile
+_LEAF = 0.135  # its length
+_LEAVES = 50  # on each square tile
 _MAX_LEAVES = 300
 _BORDER = 0.1  # leaves this near a side of the tile reach over it, so every variant has the same
 _BERRIES = {"gems": 0.07, "ore": 0.2}  # the share of the leaves up to which each overlay colours them
 # In a leaf's lengths, along it, aside and lifted: its rim from the stalk, and then a root that closes its underside.
 _LEAF_RIM = [
-    (-0.55, 0, -0.2),
-    (-0.22, -0.3, -0.05),
-    (0.2, -0.3, 0.07),
-    (0.48, 0, 0.16),
-    (0.2, 0.3, 0.07),
-    (-0.22, 0.3, -0.05),
+    (-0.55, 0, -0.08),
+    (-0.22, -0.3, 0.02),
+    (0.2, -0.28, 0.1),
+    (0.5, 0, 0.16),
+    (0.2, 0.28, 0.1),
+    (-0.22, 0.3, 0.02),
 ]
 _LEAF_POINTS = np.array([*_LEAF_RIM, (-0.15, 0, -0.3)])
 _PETALS = [(math.cos(math.tau * petal / 5), math.sin(math.tau * petal / 5), 1.1) for petal in range(5)]
@@ -90,7 +90,7 @@ def _foliage(sketch: Sketch, spots: _Body, shaping: Shaping, material: int, chan
             warmth=next((VEINS[name] for name, share in _BERRIES.items() if fate < share), paint.warmth)
         )
         sketch.face(rim, paint, (0.9, 1.02, 1.12, 1.16, 1.12, 1.02), [normal] * len(rim))
-        for left, right in pairwise(rim[1:]):
+        for left, right in pairwise([*rim, rim[0]]):
             sketch.face([right, left, root], paint)
 
 

@@ -162,10 +162,10 @@ def _crest(sketch: Sketch, shaping: Shaping, depth: float, top: float, own: Rand
     for left, right, chance in spans:
         height = min(chance.uniform(0.075, 0.11), 0.2 * shaping.rise)
         peak = shaping.rise - (shaping.rise - top) * chance.uniform(0, 0.55)
-        reach = depth * chance.uniform(0.62, 0.72)
+        reach = depth * chance.uniform(0.5, 0.6)
         radii = (0.62 * (right - left), height, reach)
         sketch.lump(
-            ((left + right) / 2, peak - height, 0.27 * depth), radii, Paint(TOP, 0.95).varied(chance, 0.06), chance, 6
+            ((left + right) / 2, peak - height, 0.2 * depth), radii, Paint(TOP, 1.05).varied(chance, 0.06), chance, 6
         )
 
 
