@@ -1,5 +1,7 @@
 """The verbs that make, choose and change the kits of the open file."""
 
+from collections.abc import Sequence
+from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -7,17 +9,24 @@ import bpy
 from bpy.types import Collection, Object, Scene
 
 from ..blender import events, own_kits, restyling
-from ..blender.access import current_scene, unit_of
-from ..blender.asset_kits import kit_from_asset
+from ..blender.access import current_scene, custom, unit_of
+from ..blender.asset_kits import add_asset, kit_from_assets
+from ..blender.fitting import Original
+from ..blender.gathering import family_of, shown_parts
 from ..blender.kit import Kit, choose_kit, chosen_kit
 from ..blender.kit_files import as_kit
 from ..blender.kit_files import load_kit as append_kit
 from ..blender.level import Level, kept_measures, set_aside_notes
+from ..blender.names import LEVEL
+from ..blender.ownership import ancestors
+from ..blender.pack_files import kit_from_files
 from ..blender.scratch import all_or_nothing, busy
 from ..blender.stored import is_linked
 from ..core import png
 from ..core.errors import WallSliceError, plain_errors
 from ..core.outputs import writing
+from ..kits import packs
+from ..kits.hints import Hints
 from ..styles import style as styles
 from ..styles.style import Profile, Style, load_style, style_key, style_name
 from .opening import new_kit
@@ -37,6 +46,7 @@ __all__ = [
     "use_style",
     "uv_template",
 ]
+_SELECT = "select a mesh of your own, which is not part of a level"
 
 
 class KitUser(NamedTuple):
@@ -89,40 +99,55 @@ def use_collection(user: KitUser, collection: Collection) -> KitInUse:
 
 
 @plain_errors()
-def load_kit(user: KitUser, file: str | Path) -> KitInUse:
-    """From a style file, another .blend, or a model file of one wall or block."""
-    path = Path(file).resolve()
+def load_kit(user: KitUser, file: str | Path | Sequence[str | Path], **options: Any) -> KitInUse:
+    """From a style file, another .blend, a model file of one wall or block, several pieces, or a folder of them."""
+    hints = request_for("slice_mesh", options).read(Hints)
+    paths = [Path(each).resolve() for each in ([file] if isinstance(file, str | PathLike) else file)]
+    if not paths:
+        raise WallSliceError("name a file or a folder")
     with all_or_nothing():
-        if path.suffix.lower() != ".toml":
-            return _use(user, append_kit(path, Style()))
-        style = load_style(str(path))
-        return _use(user, Kit.create(style_name(str(path)), style, style, str(path)))
+        if len(paths) > 1:
+            return _use(user, kit_from_files(paths, Style(), hints))
+        if paths[0].suffix.lower() != ".toml":
+            return _use(user, append_kit(paths[0], Style(), hints))
+        style = load_style(str(paths[0]))
+        return _use(user, Kit.create(style_name(str(paths[0])), style, style, str(paths[0])))
 
 
-def slice_mesh(user: KitUser, block: Object) -> KitInUse:
-    """Makes a kit from one modelled wall or block with its children, which are themselves left as they are."""
-    _refuse_part(block)
+def slice_mesh(user: KitUser, *pieces: Object, **options: Any) -> KitInUse:
+    """Makes a kit from a wall or block with its children, and any further pieces. The kit follows edits to them."""
+    hints = request_for("slice_mesh", options).read(Hints)
+    roots = {each.name: each for each in pieces if set(pieces).isdisjoint(ancestors(each))}
+    if not roots:
+        raise WallSliceError(_SELECT)
+    left_out = packs.unwanted(list(roots), are_picked=True)
     user.scene.view_layers[0].update()
+    originals = [_original(root) for name, root in roots.items() if name not in left_out]
     with all_or_nothing():
         style = user.kit.style if user.kit else Style()
-        return _use(user, kit_from_asset(block.name, [block, *block.children_recursive], style))
+        return _use(user, kit_from_assets(originals, style, hints, user.scene, left_out=left_out))
 
 
-def assign_piece(kit: Kit, mesh_object: Object, slot: str, as_variant: bool = False) -> Notes:
-    """Uses a mesh in one of the kit's slots. What it replaces stays in the kit as a spare if there is work in it."""
-    _refuse_part(mesh_object)
-    if slot not in kit.objects():
-        raise WallSliceError(
-            f"{kit.name} has no {slot}: a kit with full detail, inset or taper has other pieces of wall"
-        )
+def assign_piece(kit: Kit, mesh_object: Object, slot: str, as_variant: bool = False, front: str = "auto") -> Notes:
+    """Uses a mesh in a kit. What it replaces stays in the kit as a spare if there is work in it.
+
+    A wall, block, floor, doorway or leaf is fitted to the kit. A mesh for any other slot is used as it is.
+    """
+    original, scene = _original(mesh_object), current_scene()
+    if slot not in (*packs.ROLES, *kit.objects()):
+        raise WallSliceError(f"{kit.name} has no {slot}; use the mesh as a {', '.join(packs.ROLES)} or door")
     with busy():
-        kit.assign(mesh_object, slot, as_variant, unit_of(current_scene()))
+        if slot in packs.ROLES or shown_parts(family_of(mesh_object)) != [mesh_object] or mesh_object.type != "MESH":
+            add_asset(kit, original, slot, as_variant, Hints(front=front), scene)
+        else:
+            kit.assign(mesh_object, slot, as_variant, unit_of(scene))
         return (*set_aside_notes(restyling.rebuild_users(kit)), *check_fit(kit))
 
 
-def _refuse_part(mesh_object: Object) -> None:
-    if mesh_object.type != "MESH" or Level.holding(mesh_object):
-        raise WallSliceError("select a mesh of your own, which is not part of a level")
+def _original(root: Object) -> Original:
+    if not shown_parts(family_of(root)) or Level.holding(root) or LEVEL in custom(root):
+        raise WallSliceError(_SELECT)
+    return Original.in_scene(root)
 
 
 def change_style(kit: Kit, **options: Any) -> Notes:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import bpy
 
+from ..assembly.rules import RULES
 from ..blender import events, sources
 from ..blender.blueprint import Blueprint
 from ..blender.kit import Kit
@@ -18,6 +19,7 @@ from ..blender.shown import Portrait, bring_up_to_date, portray_level, portray_m
 from ..core.errors import WallSliceError
 from ..core.files import note_input
 from ..core.requests import Request
+from ..kits.hints import Hints
 from ..styles.style import load_style, style_key, style_name
 from ..tiling.plan import Rules
 from .options import LEVEL_GROUPS, MapSource, Styling, adjusted, kit_file, main_style, read
@@ -37,7 +39,7 @@ def new_kit(source: str, request: Request, is_main: bool = True) -> Kit:
     base = load_style(source)
     if is_main and "kit" in request:
         path, collection = kit_file(request.read(Styling).kit)
-        kit = load_kit(path, base, collection)
+        kit = load_kit(path, base, request.read(Hints), collection)
         kit.set_style(adjusted(kit.style, request))
         return kit
     style = adjusted(base, request, is_main)
@@ -50,10 +52,21 @@ def blueprint_notes(blueprint: Blueprint, found: Iterable[str]) -> list[str]:
     """`found` holds the names of the markers' objects that exist."""
     own = [style for style, art in blueprint.art.items() if not art.is_generated(*art.slots)]
     notes = [fault for style in own for fault in check_fit(blueprint.kits[style])]
+    notes += _unknown_variants(blueprint)
     missing = {tile.object for tile in blueprint.map.tiles if tile.kind == "marker" and tile.object} - set(found)
     return notes + [
         f"there is no object or collection {name!r}, so its markers are empties" for name in sorted(missing)
     ]
+
+
+def _unknown_variants(blueprint: Blueprint) -> Iterator[str]:
+    pinned = {(tile.kind, tile.style, tile.variant) for tile in blueprint.map.tiles if tile.variant}
+    for kind, style, variant in sorted(each for each in pinned if each[0] in RULES):
+        art = blueprint.art[style]
+        names = dict.fromkeys(asset.name for slot in RULES[kind].slots(art) for asset in art.slots[slot] if asset.name)
+        if variant.casefold() not in map(str.casefold, names):
+            kit = blueprint.kits[style].name
+            yield f"{kit} has no {kind} variant {variant!r}; it has {', '.join(names) or 'none'}"
 
 
 @contextmanager
@@ -74,8 +87,7 @@ def opened(source: LevelSource, request: Request, fallback_style: str = "") -> I
                 portray_map(Blueprint(found.name, found.map, kits, request.read(Rules))),
                 list(found.notes),
             )
-            if kits[""].taken_for:
-                notes.append(f"took {kits[''].name} for {kits[''].taken_for}")
+            notes += kits[""].taken
             style = kits[""].name if "kit" in request else main
         for kit in set(portrait.blueprint.kits.values()):
             kit.note_images()

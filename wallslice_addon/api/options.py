@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from ..core.errors import UsageError
 from ..core.requests import Request
 from ..core.settings import Settings, setting
+from ..kits.hints import Hints
 from ..maps.reader import MapFile, Reading, read_map
 from ..maps.tilemap import TileMap
 from ..styles.style import PRESETS, Profile, Style, load_style
@@ -29,11 +30,13 @@ class Gap(Settings):
 
 
 @dataclass(frozen=True)
-class Styling(Gap):
+class Styling(Hints, Gap):
     heading = "choosing a style or kit"
     style: str = setting("", f"A built-in style ({', '.join(PRESETS)}) or a style file", subtype="style")
     kit: str = setting(
-        "", "One wall or block (.glb, .gltf, .fbx, .obj, .blend), or a kit as FILE.blend[:Collection]", subtype="path"
+        "",
+        "One wall or block (.glb, .gltf, .fbx, .obj, .blend), a folder of pieces, or FILE.blend[:Collection]",
+        subtype="path",
     )
 
 
@@ -60,6 +63,7 @@ def groups_of(verb: str) -> tuple[type[Settings], ...]:
         "draw": (*LEVEL_GROUPS, SheetFile, Baking),
         "bake": (Styling, Style, Baking),
         "expand": (),
+        "slice_mesh": (Hints,),
     }
     return table[verb]
 
@@ -71,6 +75,8 @@ def request_for(verb: str, options: Mapping[str, Any]) -> Request:
         raise UsageError("give slice or gap, not both")
     if verb == "check" and "kit" in request:
         raise UsageError("kit does not apply to check, which does not load Blender")
+    if "kit" not in request and (hints := request.given(Hints)):
+        raise UsageError(f"{hints[0]} says how to take the mesh of a kit, so give kit too")
     return request
 
 

@@ -14,6 +14,7 @@ from ..blender.level import Level
 from ..blender.scratch import all_or_nothing
 from ..core.errors import plain_errors
 from ..core.requests import Request
+from ..kits.hints import Hints
 from ..maps import strokes
 from ..maps.reader import SAMPLE, Reading
 from ..maps.tilemap import Cell, TileMap
@@ -50,6 +51,7 @@ def import_map(map: MapSource, scene: Scene | None = None, **options: Any) -> Im
     notes = []
     with all_or_nothing():
         kits = _kits_asked_for(found.map, request)
+        taken = kits[""].taken if "kit" in request else []
         if level and file:
             blueprint = replace(level.blueprint(found.map, kits), rules=request.over(level.rules))
             notes = sources.replace_map(level, blueprint, file, reading)
@@ -60,7 +62,7 @@ def import_map(map: MapSource, scene: Scene | None = None, **options: Any) -> Im
             level = Level.create(blueprint, scene)
             if file:
                 sources.follow(level, file, reading)
-    return Imported(level, (*found.notes, *notes, *blueprint_notes(blueprint, level.models(found.map.tiles))))
+    return Imported(level, (*found.notes, *taken, *notes, *blueprint_notes(blueprint, level.models(found.map.tiles))))
 
 
 def new_level(scene: Scene | None = None, *, blank_at: Cell | None = None) -> Imported:
@@ -95,6 +97,7 @@ def _shared_kit(source: str, request: Request, is_main: bool) -> Kit:
     if is_main and "kit" in request:
         path, collection = kit_file(request.read(Styling).kit)
         key = style_key(str(path)) + (f":{collection}" if collection else "")
+        key += "".join(f" {name}={value}" for name, value in request.read(Hints).changes().items())
         kit = next((kit for kit in Kit.all() if kit.source == key and adjusted(kit.style, request) == kit.style), None)
         kit = kit or new_kit(source, request)
         kit.writable()["source"] = key

@@ -1,83 +1,145 @@
-"""Makes a kit from one wall or one block, as it comes from an asset pack."""
+"""Makes a kit from the pieces of an asset pack, and adds one more to any kit."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-import bpy
-import bmesh
-import numpy as np
-from bpy.types import Material, Mesh, Object
-from mathutils import Matrix
+from bpy.types import Collection, Object, Scene
 
 from ..core.errors import WallSliceError
-from ..geometry.wall_assets import find_wall, is_wall
+from ..geometry.nine_slice import Point2
+from ..geometry.wall_assets import COMPASS
+from ..kits import packs
+from ..kits.hints import Hints
 from ..styles.style import Profile, Style
-from . import meshes
-from .access import custom, put
+from . import meshes, originals
+from .access import custom, put, unit_of
+from .asset_colors import suited
+from .fitting import SLOTS, Fitted, Original
 from .kit import Kit, new_collection
-from .kit_labels import is_hull, made_for
-from .names import MADE_FOR, PANEL, SLOT
+from .kit_labels import made_for, slot_of, variant_of
+from .kit_pieces import SHELF_SPACING
+from .names import HUNG_IN, LEAF, MADE_FOR, OWN_RISE, RANK, SLOT, VARIANT, WEIGHT
 from .scratch import all_or_nothing, free_name, new_object
-
-_CORE_COLOR = "#34323B"  # the mass behind the coping should be dark and quiet
 
 
 @all_or_nothing()
-def kit_from_asset(name: str, objects: Sequence[Object], style: Style) -> Kit:
-    """It is scaled to the tile. The objects themselves are not changed."""
-    parts = [each for each in objects if each.type == "MESH"]
-    asset = _joined([each for each in parts if not (each.hide_render or is_hull(each))] or parts)
-    width, depth, height = np.ptp(meshes.points_of(asset), axis=0).tolist() if asset.polygons else (0, 0, 0)
-    if min(max(width, depth), height) < 1e-6:
-        raise WallSliceError(f"{name} is {width:.3g} x {depth:.3g} x {height:.3g}; a wall or a block needs height")
-    if is_wall(width, depth):
-        slot, length, side = PANEL, max(width, depth), _keep_front(asset, style.size)
-        taken_for = f"a wall {length:.3g} long and {height:.3g} high, whose front faces {side}"
-        style = replace(style, detail="full", pattern="plain", top_color=_CORE_COLOR, top_texture="")
+def kit_from_assets(
+    assets: Sequence[Original],
+    style: Style,
+    hints: Hints,
+    scene: Scene | None = None,
+    title: str = "",
+    left_out: Mapping[str, str] = {},
+) -> Kit:
+    """The first wall or block is scaled to the tile, and the rest with it. They are not changed themselves.
+
+    The kit follows those that stay in `scene`.
+    """
+    by_name = {each.name: each for each in assets}
+    has_doors = len(assets) > 1
+    found = packs.sort_out({each.name: (each.frame if has_doors else each.art).surface for each in assets}, hints)
+    first, wall = by_name[found.taken[0].name], found.stance
+    if wall.is_wall:
+        taken_for = f"a wall {wall.length:.3g} long and {wall.height:.3g} high, whose front faces {wall.facing}"
+        style = replace(style, detail="full", pattern="plain", top_texture="")
     else:
-        slot, length, taken_for = "solid", width, f"a block {width:.3g} wide and {height:.3g} high"
-        _fit_block(asset, style.size)
+        taken_for = f"a block {wall.length:.3g} wide and {wall.height:.3g} high"
         style = replace(style, detail="plain", inset=0.0, taper=0.0)
-    style = replace(style, height=round(height / length * style.size, 5))
-    asset.name, collection = free_name(bpy.data.meshes, f"{name} {slot}"), new_collection(name)
-    source = new_object(asset.name, asset, collection)
-    put(custom(source), {SLOT: slot, MADE_FOR: made_for(style.size, style.height)})
-    source.location.y = 2 * style.size if slot == PANEL else 0  # behind the pieces on the shelf
-    return Kit.adopt(collection, style, Profile(), is_carved=slot != PANEL, is_shelved=True, taken_for=taken_for)
+    style = replace(style, height=round(wall.height / wall.length * style.size, 5))
+    shelf = _Shelf(new_collection(title or first.name), style, scene, wall.length)
+    for taken in found.taken:
+        original, front = by_name[taken.name], wall.front if taken.name == first.name else COMPASS.get(hints.front)
+        filler = None if original.root else by_name.get(taken.filler)
+        fitted = shelf.add(original, taken.role, taken.weight, front, wall.front, filler)
+        if original is first:
+            style = suited(style, fitted.art)
+    notes = [f"took {first.name} for {taken_for}", *packs.account(found, left_out)]
+    facts = {"taken_for": taken_for, "taken": json.dumps(notes), "cell": wall.length}
+    return Kit.adopt(shelf.collection, style, Profile(), is_carved=not wall.is_wall, is_shelved=True, **facts)
 
 
-def _keep_front(wall: Mesh, size: float) -> str:
-    """Leaves it facing south on the side of a tile. Returns the way that it faced."""
-    found = find_wall(meshes.triangles_of(wall))
-    meshes.fill(wall, found.front.scaled(size))
-    return found.side
+def add_asset(kit: Kit, original: Original, role: str, as_variant: bool, hints: Hints, scene: Scene) -> None:
+    """`role` is that of a pack's piece, which is fitted to the kit; or a slot, in which it is used as it is."""
+    style, slot = kit.style, SLOTS.get(role, role)
+    if role == packs.WALL:
+        style = replace(style, detail="full")
+    elif role == packs.BLOCK:
+        style = replace(style, detail="plain", inset=0.0, taper=0.0)
+        as_variant = as_variant and bool(kit.data["is_carved"])
+    if role in SLOTS and role != packs.FLOOR:
+        packs.measured(original.name, original.art.surface, replace(hints, take_as=_footprint(role)))
+    elif not len(original.art.surface.sizes):
+        raise WallSliceError(f"{original.name} has no faces")
+    replaced = [] if as_variant else kit.sources(slot)
+    if role == packs.DOORWAY:
+        names = set(map(variant_of, replaced))
+        replaced += [leaf for leaf in kit.sources(LEAF) if custom(leaf).get(HUNG_IN) in names]
+    if role in (packs.DOORWAY, packs.LEAF) and not as_variant:  # a whole door of the artist's would hide it
+        replaced += [each.object for each in kit.survey()["door"] if not each.is_ours]
+    shelf = _Shelf(kit.collection, style, scene, kit.data.get("cell", style.size / unit_of(scene)))
+    with all_or_nothing():
+        shelf.add(original, role, 1.0, COMPASS.get(hints.front))
+    if role == packs.BLOCK:
+        kit.writable()["is_carved"] = True
+    kit.retire(replaced, style)
 
 
-def _fit_block(block: Mesh, size: float) -> None:
-    points = meshes.points_of(block)
-    low, (width, depth, _) = points.min(0), np.ptp(points, axis=0)
-    to_origin = Matrix.Translation((-low - (width / 2, depth / 2, 0)).tolist())
-    block.transform(Matrix.Diagonal((size / width, size / depth, size / width, 1)) @ to_origin)
+def _footprint(role: str) -> str:
+    return packs.BLOCK if role == packs.BLOCK else packs.WALL
 
 
-def _joined(objects: Sequence[Object]) -> Mesh:
-    """A new mesh of them all as they are seen, where they stand."""
-    work, materials = bmesh.new(), list[Material | None]()
-    for each in objects:
-        part = meshes.evaluated_mesh(each)
-        part.transform(each.matrix_world)
-        if each.matrix_world.is_negative:
-            part.flip_normals()
-        shown = list(part.materials) or [None]
-        materials += [material for material in dict.fromkeys(shown) if material not in materials]
-        numbers = np.array([materials.index(material) for material in shown])
-        meshes.store(part, "material_index", "INT", "FACE", numbers.take(meshes.materials_of(part), mode="clip"))
-        if (uvs := meshes.main_uv_layer(part)) and work.loops.layers.uv:
-            uvs.name = next(iter(work.loops.layers.uv.keys()))
-        work.from_mesh(part)
-        bpy.data.meshes.remove(part)
-    whole = meshes.new_mesh("asset")
-    meshes.set_materials(whole, materials)
-    work.to_mesh(whole)
-    work.free()
-    return whole
+class _Shelf:
+    """The row of a kit's collection in which its copies stand, behind the pieces."""
+
+    def __init__(self, collection: Collection, style: Style, scene: Scene | None, cell: float) -> None:
+        """`cell` is the length of a wall in the units of the assets."""
+        self.collection, self._style, self._scene, self._cell = collection, style, scene, cell
+        self._step, self._count = SHELF_SPACING * style.size, 0
+        self._row = max((each.location.y for each in collection.objects), default=0) + self._step
+
+    def add(
+        self,
+        original: Original,
+        role: str,
+        weight: float,
+        front: Point2 | None,
+        usual: Point2 | None = None,
+        filler: Original | None = None,
+    ) -> Fitted:
+        style, facing, labels = self._style, COMPASS["south"], {}
+        size, height = style.size, style.height
+        if role == packs.FLOOR:
+            fitted = [original.as_floor(self._cell, filler)]
+        elif role in SLOTS:
+            stance = original.stance(role, front, usual)
+            fitted, facing = original.as_upright(role, stance, style.rise), stance.front
+            labels = {OWN_RISE: stance.height / stance.length}
+        else:
+            unit = unit_of(self._scene) if self._scene else 1
+            size, height = size / unit, height / unit
+            fitted = [original.as_it_is(role, size)]
+        name = free_name({variant_of(each) for each in self._in(fitted[0].slot)}, original.name)
+        copies = []
+        for each in fitted:
+            copies.append(copy := self._new_copy(each.slot, name))
+            originals.fill(copy, each, size)
+            put(custom(copy), labels | {VARIANT: name, WEIGHT: weight, MADE_FOR: made_for(size, height)})
+            if HUNG_IN in each.labels:
+                custom(copy)[HUNG_IN] = name
+        if original.root and self._scene:
+            originals.follow(self._scene, original.root, copies, role, facing, self._cell)
+        return fitted[0]
+
+    def _in(self, slot: str) -> list[Object]:
+        return [each for each in self.collection.objects if slot_of(each) == slot]
+
+    def _new_copy(self, slot: str, name: str) -> Object:
+        """Named so that it sorts after those that the slot has, since sprites and the ground show the first."""
+        present, title = self._in(slot), self.collection.name.removesuffix(" kit")[:24]
+        mesh = meshes.new_mesh(f"{title} {slot} {name}" if present else f"{title} {slot}")
+        copy = new_object(mesh.name, mesh, self.collection)
+        put(custom(copy), {SLOT: slot, RANK: max((custom(each).get(RANK, 0) + 1 for each in present), default=0)})
+        copy.location = (self._count * self._step, self._row, 0)
+        self._count += 1
+        return copy

@@ -9,7 +9,7 @@ from bpy.app import handlers
 from bpy.types import Collection, Depsgraph, Material, NodeTree, Object, Scene
 
 from ..core.errors import WallSliceError
-from . import relocation, removal
+from . import originals, relocation, removal
 from .access import custom, unit_of
 from .kit import Kit
 from .level import UNFINISHED, Level
@@ -93,6 +93,8 @@ def _may_outdate(block: object, scene: Scene) -> bool:
         return KIT in custom(block)
     if not isinstance(block, Object):
         return False
+    if originals.is_followed(block, scene):
+        return True
     if OWNER in custom(block):
         return bool((root := root_of(block)) and custom(root).get(LEVEL, {}).get("built_from") == UNFINISHED)
     roots = [each["root"] for each in custom(scene).get(SPARE_MAPS, ()) if each["root"]]
@@ -105,8 +107,10 @@ def _may_outdate(block: object, scene: Scene) -> bool:
 
 
 def refresh(scene: Scene) -> None:
-    for kit in () if bpy.app.background else Kit.all():
-        kit.take_stock()
+    for kit in Kit.all():
+        kit.follow_originals()
+        if not bpy.app.background:
+            kit.take_stock()
     for level in Level.all(scene):
         with suppress(WallSliceError):
             if level.is_stale() and not level.is_made_real():

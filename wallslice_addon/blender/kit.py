@@ -23,12 +23,12 @@ from ..kits.slots import slots_of
 from ..kits.walls import TOP, wall_slots
 from ..styles.ramps import RAMP
 from ..styles.style import Family, Profile, Style, load_style, style_name
-from . import fingerprints, kit_materials, kit_upgrades, materials, meshes
+from . import fingerprints, kit_materials, kit_upgrades, materials, meshes, originals
 from .access import Properties, custom, marked, mesh_in, put
 from .kit_labels import made_for, profile_text, slot_of, stretch_of, weight_of
 from .kit_materials import MATERIAL
 from .kit_pieces import SHELF_SPACING, PieceKeeper
-from .names import KIT, MADE_FOR, PANEL, PIECE, SLOT, SPARE, VARIANT
+from .names import KIT, MADE_FOR, PANEL, PIECE, RANK, SLOT, SOURCES, SPARE, VARIANT
 from .ownership import Holdings, read_holdings, stored_holdings
 from .scratch import free_name
 from .stored import blend_folder, is_linked, is_readable, read_document, writable_document
@@ -110,7 +110,12 @@ class Kit:
 
     def sources(self, role: str) -> list[Object]:
         """The artist's meshes that its pieces are made from."""
-        return sorted((each for each in self.collection.objects if slot_of(each) == role), key=lambda each: each.name)
+        found = (each for each in self.collection.all_objects if slot_of(each) == role)
+        return sorted(found, key=lambda each: (custom(each).get(RANK, 0), each.name))
+
+    def first_source(self) -> Object | None:
+        """The wall or block that its height came from."""
+        return next(iter(self.sources(PANEL if self.style.is_modelled else "solid")), None)
 
     @property
     def family(self) -> Family:
@@ -128,6 +133,11 @@ class Kit:
     def taken_for(self) -> str:
         """What the artist's mesh was taken for, if the kit was made from one in this file."""
         return str(self.data.get("taken_for", ""))
+
+    @property
+    def taken(self) -> list[str]:
+        """The same as notes, with what became of each other mesh or file that was offered."""
+        return json.loads(self.data.get("taken", "[]"))
 
     @property
     def held(self) -> Holdings:
@@ -191,7 +201,7 @@ class Kit:
 
     def waiting(self) -> list[Object]:
         """The artist's meshes that are out of use because the kit is of the other kind now."""
-        slots = (SPARE, PANEL, *slots_of(self.family))
+        slots = (SPARE, *SOURCES, *slots_of(self.family))
         return [each for each in self.collection.objects if custom(each).get(SLOT, SPARE) not in slots]
 
     def set_style(self, style: Style) -> None:
@@ -211,10 +221,15 @@ class Kit:
         """Makes again whatever has been deleted, has changed on disk, or missed a change by being in Edit Mode."""
         if is_linked(self.collection):
             return
+        self.follow_originals()
         style, held = self.style, self.held
         is_stale = not PieceKeeper(self, held).is_current()
         is_whole = all(MATERIAL + name in held for name in material_specs(style))
         if is_stale or not is_whole or kit_materials.has_new_images(held, style):
+            self.set_style(style)
+
+    def follow_originals(self) -> None:
+        if style := originals.catch_up(self):
             self.set_style(style)
 
     def has_new_images(self) -> bool:
@@ -255,11 +270,11 @@ class Kit:
         """Goes back to generated meshes. The artist's stay in the collection as spares, whose names are returned."""
         held, members = (
             {each.block: each for each in self.held.values()},
-            [*self._members(), *self.sources(PANEL)],
+            [*self._members(), *(each for role in SOURCES for each in self.sources(role))],
         )
         own = [each for each in members if each not in held or held[each].is_touched()]
         self.writable()["is_carved"] = False
-        self._retire(members, replace(self.style, detail=self.base.detail) if self.sources(PANEL) else self.style)
+        self.retire(members, replace(self.style, detail=self.base.detail) if self.sources(PANEL) else self.style)
         return [each.name for each in own]
 
     def assign(self, source: Object, slot: str, as_variant: bool, unit: float) -> Object:
@@ -276,10 +291,11 @@ class Kit:
             self._move_back(copy)
             self.repair()
         else:
-            self._retire(present, style)
+            self.retire(present, style)
         return copy
 
-    def _retire(self, pieces: list[Object], style: Style) -> None:
+    def retire(self, pieces: list[Object], style: Style) -> None:
+        """Takes them out of use. Those with work in them stay as spares."""
         ours = {each.block for each in self.held.values() if isinstance(each.block, Object) and not each.is_touched()}
         for each in pieces:
             custom(each)[SLOT] = SPARE

@@ -3,78 +3,63 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-import bpy
 import numpy as np
-from bpy.types import Collection, Object, Scene
+from bpy.types import Collection, Object
 
 from ..core.errors import InputError, WallSliceError
 from ..core.files import note_input
 from ..geometry.fit import corner_depths
+from ..kits.hints import Hints
 from ..styles.style import Profile, Style
 from ..tiling.shapes import piece_set
 from .access import custom, mesh_in, unit_of
-from .asset_kits import kit_from_asset
 from .kit import Kit, new_collection
 from .kit_art import model_of
 from .kit_labels import made_for, slot_of
-from .model_files import IMPORTERS, import_model, imported
+from .model_files import IMPORTERS, append
 from .names import KIT, MADE_FOR
+from .pack_files import kit_from_files, kit_from_folder
 from .scratch import scratch
 
 _PIECES = [piece.name for piece in piece_set("sliced").pieces]
 _NEEDED = "meshes with solid, corner, end and pillar in their names"
 
 
-def load_kit(path: Path, style: Style, wanted: str = "") -> Kit:
+def load_kit(path: Path, style: Style, hints: Hints, wanted: str = "") -> Kit:
     """Appends the file's kit, or the collection `wanted`. `style` fills in what it does not say."""
+    if path.is_dir():
+        return kit_from_folder(path, style, hints)
     if path.suffix.lower() in IMPORTERS:
-        return _kit_of_asset(path, style)
+        return kit_from_files([path], style, hints)
     note_input(path)
     with scratch():
         names = _kit_collections(path)
         loose = (
-            {} if names else {name: slot for name, each in _append(path, "objects").items() if (slot := _slot_of(each))}
+            {} if names else {name: slot for name, each in append(path, "objects").items() if (slot := _slot_of(each))}
         )
     with scratch():
-        unit = next(map(unit_of, _append(path, "scenes").values()), 1.0)
+        unit = next(map(unit_of, append(path, "scenes").values()), 1.0)
     if wanted and wanted not in names:
         raise InputError(path, f"has no kit {wanted!r}; it has {', '.join(names) or 'none'}")
     if len(names) > 1 and not wanted:
         raise InputError(path, f"holds several kits ({', '.join(names)}); name one, as in {path.name}:{names[0]}")
+    if (names or len(set(loose.values())) > 1) and hints != Hints():
+        raise InputError(path, "holds a whole kit, to which take_as and front do not apply")
     if names:
-        (collection,) = _append(path, "collections", [wanted or names[0]]).values()
+        (collection,) = append(path, "collections", [wanted or names[0]]).values()
     elif set(loose.values()) >= set(_PIECES):
         collection = new_collection(path.stem)
-        for piece in _append(path, "objects", list(loose)).values():
+        for piece in append(path, "objects", list(loose)).values():
             collection.objects.link(piece)
-    elif loose:
+    elif len(set(loose.values())) > 1:
         raise InputError(path, f"has no kit: a kit is four {_NEEDED}")
     else:
-        return _kit_of_asset(path, style)
+        return kit_from_files([path], style, hints)
     kit = as_kit(collection, style, unit, is_shelved=True)
-    kit.writable().pop("taken_for", None)  # that was said when it was made
+    for said in ("taken_for", "taken"):  # when it was made
+        kit.writable().pop(said, None)
     return kit
-
-
-def _kit_of_asset(path: Path, style: Style) -> Kit:
-    """The whole file is one wall or block."""
-    with imported(lambda scene: _fill(scene, path)) as objects:
-        if not any(each.type == "MESH" for each in objects):
-            raise InputError(path, f"has no kit: a kit is one wall or block, or four {_NEEDED}")
-        try:
-            return kit_from_asset(path.stem, objects, style)
-        except WallSliceError as error:
-            raise InputError(path, str(error)) from None
-
-
-def _fill(scene: Scene, path: Path) -> None:
-    if path.suffix.lower() in IMPORTERS:
-        import_model(path, scene)
-    else:
-        for each in _append(path, "objects").values():
-            scene.collection.objects.link(each)
 
 
 def as_kit(collection: Collection, style: Style, unit: float, is_shelved: bool = False) -> Kit:
@@ -106,7 +91,7 @@ def _pieces(objects: Iterable[Object]) -> dict[str, Object]:
 
 def _kit_collections(path: Path) -> list[str]:
     """Ours if the file has any, and of those the ones that an artist has worked on."""
-    collections = _append(path, "collections")
+    collections = append(path, "collections")
     ours = [name for name, collection in collections.items() if KIT in custom(collection)]
     worked_on = [name for name in ours if not Kit(collections[name]).is_untouched()]
     return (
@@ -114,18 +99,3 @@ def _kit_collections(path: Path) -> list[str]:
         or ours
         or [name for name, each in collections.items() if _pieces(each.objects).keys() >= set(_PIECES)]
     )
-
-
-def _append(path: Path, kind: str, names: list[str] | None = None) -> dict[str, Any]:
-    """Data-blocks by the names that they had in their file."""
-    libraries: Any = bpy.data.libraries
-    before = set(libraries)
-    try:
-        with libraries.load(str(path.absolute())) as (available, taken):
-            names = list(getattr(available, kind)) if names is None else names
-            setattr(taken, kind, list(names))
-    except (OSError, ValueError):
-        cause = "is not a .blend file that can be appended from" if path.exists() else "there is no such file"
-        raise InputError(path, cause) from None
-    bpy.data.batch_remove([library for library in bpy.data.libraries if library not in before and not library.users_id])
-    return dict(zip(names, getattr(taken, kind)))

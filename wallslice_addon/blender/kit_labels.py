@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 from bpy.types import Object
 
+from ..kits.packs import words_of
 from ..styles.style import Profile
 from ..tiling.shapes import piece_set
 from .access import custom
@@ -45,11 +46,7 @@ def stretch_of(piece: Object, profile: Profile, is_upright: bool = True) -> np.n
 
 def is_hull(mesh_object: Object) -> bool:
     """Whether its name marks it as collision, for Unreal or Godot."""
-    return bool(re.search(r"^U(CX|BX|SP|CP)_|-(conv)?colonly$", mesh_object.name))
-
-
-def words_of(name: str) -> list[str]:
-    return re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+    return bool(re.search(r"^U(CX|BX|SP|CP)_|-(conv)?colonly(\.\d+)?$", mesh_object.name))
 
 
 def slot_of(candidate: Object) -> str:

@@ -16,7 +16,7 @@ from . import fingerprints, meshes
 from .access import custom, mesh_in
 from .kit_labels import made_for, profile_text, slot_of
 from .kit_materials import MATERIAL, face_shown
-from .names import MADE_FOR, PANEL, PIECE, SLOT, SPARE, VARIANT, WEIGHT
+from .names import MADE_FOR, PIECE, SLOT, SOURCES, SPARE, VARIANT, WEIGHT
 from .ownership import Holding, Holdings, discard
 from .scratch import free_name, new_object
 from .shapers import Materials, Order, Shaper, mapped_for
@@ -78,8 +78,8 @@ class PieceKeeper:
     def _orders(self) -> Iterator[tuple[Slot, list[Order]]]:
         """The ground comes last, and is worked out only then, since it is cut from the floor."""
         ours = {key.removeprefix(MATERIAL): each.block for key, each in self._held.items() if key.startswith(MATERIAL)}
-        block = next(iter(self._found.get("solid", ())), None) if self._kit.data["is_carved"] else None
-        shaper = Shaper(self._style, ours, self._kit.sources(PANEL), block)
+        blocks = self._kit.sources("solid") if self._kit.data["is_carved"] else []
+        shaper = Shaper(self._style, ours, {role: self._kit.sources(role) for role in SOURCES}, blocks)
         yield from ((slot, shaper.orders(slot)) for slot in slots_of(self._kit.family).values() if slot not in GROUNDS)
         ground = {} if self._has_flat_floor() else shaper.ground(self._found[FLOOR.name][0])
         yield from ((slot, [ground[slot]] if ground else []) for slot in GROUNDS)

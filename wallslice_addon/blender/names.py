@@ -3,12 +3,18 @@
 LEVEL = "wallslice_level"  # on a level's root
 KIT = "wallslice_kit"  # on a kit's collection; on a scene, the kit for new levels
 SPARE_MAPS = "wallslice_maps"  # on a scene
+ORIGINALS = "wallslice_originals"  # on a scene: the objects in it that kits follow
 # Labels on the meshes of a kit. A duplicate inherits them, and so becomes a variant.
 SLOT = "wallslice_piece"
 WEIGHT = "wallslice_weight"
 VARIANT = "wallslice_variant"
 MADE_FOR = "wallslice_made_for"
-PANEL = "panel"  # in place of a slot, for the straight wall that a kit's walls are bent from
+RANK = "wallslice_rank"  # the order in which an artist's meshes were added to their slot
+OWN_RISE = "wallslice_own_rise"  # its height in tiles before it was fitted
+HINGE = "wallslice_hinge"  # on a leaf: -1 if it hangs on its west side, 1 on its east
+HUNG_IN = "wallslice_hung_in"  # on a leaf: the variant of the doorway that it came with
+# In place of a slot, for the artist's meshes that the walls and the door are made from.
+PANEL, DOORWAY, LEAF = SOURCES = ("panel", "doorway", "leaf")
 SPARE = "spare"  # in place of a slot, for a mesh that is kept but not used
 
 PIECE = "piece "  # how the key starts under which a kit holds a mesh object

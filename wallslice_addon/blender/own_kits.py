@@ -8,7 +8,7 @@ from ..assembly.entities import safe_names
 from ..core.color import Image
 from ..geometry import fit
 from ..geometry.uv_template import uv_template
-from . import meshes
+from . import meshes, originals
 from .access import mesh_in
 from .images import pixels
 from .kit import Kit
@@ -32,7 +32,7 @@ def check_fit(kit: Kit) -> list[str]:
             title = f"{name} ({piece.object.name})"
             if not np.allclose(np.array(piece.object.matrix_basis.to_3x3()), np.eye(3), atol=1e-4):
                 problems.append(f"{title}: unapplied transform: apply its rotation and scale")
-            elif kit.family == "sliced" and not piece.is_generated:
+            elif kit.family == "sliced" and not (piece.is_generated or (piece.is_ours and kit.data["is_carved"])):
                 surface = model_of(piece.object, np.diag(piece.stretch)).surface
                 problems += [f"{title}: {fault}" for fault in fit.misfits(surface, name, kit.style)]
     lost = {
@@ -41,7 +41,7 @@ def check_fit(kit: Kit) -> list[str]:
         for node in image_nodes(each)
         if node.image and not node.image.packed_file and not node.image.size[0]
     }
-    return problems + [f"the image {name} cannot be found" for name in sorted(lost)]
+    return problems + originals.parted(kit) + [f"the image {name} cannot be found" for name in sorted(lost)]
 
 
 def uv_templates(kit: Kit) -> dict[str, Image]:

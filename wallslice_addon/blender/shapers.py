@@ -8,13 +8,18 @@ from typing import NamedTuple
 import numpy as np
 from bpy.types import Material, Object
 
-from ..art import sketch
+from ..art import catalogue, doorways, sketch
 from ..art.tiles import on_ramps
+from ..geometry.blocks import sliced
+from ..geometry.door_assets import WEST
 from ..geometry.nine_slice import SIDE, TOP, Mapped
 from ..geometry.surface import Surface
+from ..geometry.wall_assets import of_one_depth
+from ..kits.door import DOOR
 from ..kits.floor import FLOOR, GROUNDS, quarter_of
 from ..kits.materials import has_modelled_floor
 from ..kits.modelled import Modeller, Variant, depends_on_slice, renumbered
+from ..kits.own_doors import DoorMaker, OwnLeaf
 from ..kits.slot import Slot
 from ..kits.walls import wall_slots
 from ..styles.materials import FRONT, OUTLINED
@@ -22,9 +27,9 @@ from ..styles.ramps import RAMP
 from ..styles.style import Style
 from ..tiling.shapes import piece_set
 from . import fingerprints, meshes
-from .access import mesh_in
-from .carving import carved
+from .access import custom, mesh_in
 from .kit_labels import measures_of, profile_text, stretch_of, variant_of, weight_of
+from .names import DOORWAY, HINGE, HUNG_IN, LEAF, PANEL
 
 Materials = list[Material | None]
 # In the order of a modelled piece's slots, whose first ones are those of the plain piece.
@@ -53,19 +58,31 @@ def _print_of(source: Object) -> object:
     return fingerprints.of_mesh(mesh_in(source)), fingerprints.of_shaping(source), shown
 
 
+def _materials_of(sources: Sequence[Object]) -> Materials:
+    return list(dict.fromkeys(each for source in sources for each in meshes.shown_materials(source) or [None]))
+
+
 class Shaper:
     """It holds references to Blender's data, so it lives for one action."""
 
     def __init__(
-        self, style: Style, ours: Mapping[str, Material], panels: Sequence[Object], block: Object | None
+        self,
+        style: Style,
+        ours: Mapping[str, Material],
+        sources: Mapping[str, Sequence[Object]],
+        blocks: Sequence[Object],
     ) -> None:
-        self._style, self._ours, self._block = style, ours, block
-        self._panels = panels if style.is_modelled else ()
+        self._style, self._ours, self._blocks = style, ours, blocks
+        self._panels = sources[PANEL] if style.is_modelled else ()
+        self._doorways, self._leaves = sources[DOORWAY], sources[LEAF]
         self._walls = {slot.name for slot in wall_slots(style.kit_family)}
 
     def orders(self, slot: Slot) -> list[Order]:
-        if slot.name in self._walls and self._block and self._style.kit_family == "sliced":
-            return [self._carved(slot, self._block)]
+        if slot.name in self._walls and self._blocks and self._style.kit_family == "sliced":
+            blocks = self._blocks[:1] if slot.name == "solid" else self._blocks
+            return [self._sliced(slot, block) for block in blocks]
+        if slot == DOOR and (self._doorways or self._leaves):
+            return self._own_doors()
         if not self._style.is_modelled or (slot == FLOOR and not has_modelled_floor(self._style)):
             return [self._plain(slot)]
         if slot == FLOOR:
@@ -91,31 +108,58 @@ class Shaper:
 
         return Order("", 1, profile_text(self._style), [self._ours[name] for name in slot.materials], make, True)
 
-    def _carved(self, slot: Slot, block: Object) -> Order:
+    def _sliced(self, slot: Slot, block: Object) -> Order:
+        shown = meshes.shown_materials(block)
+
         def make(faces: Sequence[str]) -> Surface:
-            size, height = measures_of(block, self._style)
-            shape, profile = dict(piece_set("sliced").pieces)[slot.name], replace(self._style, size=size, height=height)
-            return carved(mesh_in(block), shape, profile).transformed(np.diag(stretch_of(block, self._style)))
+            whole = meshes.seen_surface(block)[0].transformed(np.diag(stretch_of(block, self._style)))
+            return sliced(whole, dict(piece_set("sliced").pieces)[slot.name], self._style)
 
         recipe = profile_text(self._style) + fingerprints.of_values(_print_of(block))
-        return Order("", 1, recipe, meshes.shown_materials(block), make)
+        is_varied = len(self._blocks) > 1
+        return Order(variant_of(block), weight_of(block) if is_varied else 1, recipe, shown, make)
+
+    def _own_doors(self) -> list[Order]:
+        style, sources = self._style, [*self._doorways, *self._leaves]
+        known = list(dict.fromkeys([*self._own_materials, *_materials_of(sources)]))
+
+        def variant(source: Object, is_upright: bool = True) -> Variant:
+            return Variant(variant_of(source), weight_of(source), partial(self._read, source, known, is_upright))
+
+        def frame() -> Surface:
+            return self._modeller.doorway() if style.is_modelled else doorways.frame(style, catalogue.CHAMFERED)
+
+        leaves = [
+            OwnLeaf(
+                variant(each, HUNG_IN in custom(each)), custom(each).get(HINGE, WEST), custom(each).get(HUNG_IN, "")
+            )
+            for each in self._leaves
+        ]
+        doors = DoorMaker(style, lambda: self._panel_surfaces, frame).doors(list(map(variant, self._doorways)), leaves)
+        prints = [(_print_of(each), variant_of(each), measures_of(each, style)) for each in sources]
+        recipe = fingerprints.of_values(self._art, style.detail, prints, [leaf[1:] for leaf in leaves])
+        return self._ordered(doors, [name for name in _ORDERS[DOOR.name] if name in self._ours], known, recipe)
 
     @cached_property
     def _own_materials(self) -> Materials:
-        return list(dict.fromkeys(each for panel in self._panels for each in meshes.shown_materials(panel) or [None]))
+        return _materials_of(self._panels)
+
+    @cached_property
+    def _panel_surfaces(self) -> list[Surface]:
+        return of_one_depth([self._read(each, self._own_materials) for each in self._panels]) if self._panels else []
 
     @cached_property
     def _modeller(self) -> Modeller:
-        return Modeller(
-            self._style,
-            [Variant(variant_of(each), weight_of(each), partial(self._read, each)) for each in self._panels],
-        )
+        def panel(number: int) -> Surface:
+            return self._panel_surfaces[number]
 
-    def _read(self, source: Object) -> Surface:
+        own = [Variant(variant_of(each), weight_of(each), partial(panel, n)) for n, each in enumerate(self._panels)]
+        return Modeller(self._style, own)
+
+    def _read(self, source: Object, known: Materials, is_upright: bool = True) -> Surface:
         surface, shown = meshes.seen_surface(source)
-        known = self._own_materials
         numbers = np.array([known.index(material) if material in known else 0 for material in shown])
-        in_tiles = surface.transformed(np.diag(stretch_of(source, self._style)))
+        in_tiles = surface.transformed(np.diag(stretch_of(source, self._style, is_upright)))
         return renumbered(replace(in_tiles, materials=numbers[surface.materials]), len(sketch.MATERIALS))
 
     @cached_property
@@ -126,7 +170,12 @@ class Shaper:
 
     def _modelled(self, slot: Slot, variants: list[Variant]) -> list[Order]:
         style, names = self._style, _ORDERS.get(slot.name, _WALL_ORDER)
-        own = [] if slot == FLOOR else self._own_materials
+        cut = (style.cut, style.round) if depends_on_slice(slot.name) else ()
+        recipe = f"{self._art} {style.floor_pattern if slot == FLOOR else cut}"
+        return self._ordered(variants, names, [] if slot == FLOOR else self._own_materials, recipe)
+
+    def _ordered(self, variants: list[Variant], names: Sequence[str], own: Materials, recipe: str) -> list[Order]:
+        """`names` are those of the style's materials that come before the artist's own."""
         numbers = np.array([names.index(name) if name in names else 0 for name in sketch.MATERIALS])
         numbers = np.append(numbers, len(names) + np.arange(len(own)))
 
@@ -135,7 +184,5 @@ class Shaper:
             ramped = [number for number, face in enumerate(faces[: len(names)]) if face == RAMP]
             return on_ramps(replace(surface, materials=numbers[surface.materials]), ramped)
 
-        cut = (style.cut, style.round) if depends_on_slice(slot.name) else ()
-        recipe = f"{self._art} {style.floor_pattern if slot == FLOOR else cut}"
         materials = [*(self._ours[name] for name in names), *own]
         return [Order(each.name, each.weight, recipe, materials, partial(make, each)) for each in variants]

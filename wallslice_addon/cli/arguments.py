@@ -112,7 +112,7 @@ def _add_settings(parser: argparse.ArgumentParser, verb: str) -> list[str]:
     names, sections = [], {}
     for group in groups_of(verb):
         for name, spec in group.specs().items():
-            if (verb, name) == ("check", "kit"):
+            if verb == "check" and name in ("kit", "take_as", "front"):
                 continue
             # A group may extend another; a setting stands under the heading of the one that declares it.
             heading = next(each for each in group.__mro__ if name in vars(each).get("__annotations__", ())).heading  # type: ignore[attr-defined]

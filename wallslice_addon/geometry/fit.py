@@ -6,6 +6,8 @@ import numpy as np
 
 from ..styles.style import Profile
 from ..tiling.shapes import CORNER_NAMES, HALVES, Corner, piece_set
+from .blocks import body_of
+from .probing import usual_top
 from .sides import SIDES, side_of
 from .surface import Surface
 from .weld import Triangles, weld
@@ -20,14 +22,19 @@ def misfits(surface: Surface, piece: str, profile: Profile) -> Iterator[str]:
         yield "has no faces"
         return
     low, high = surface.points.min(0), surface.points.max(0)
-    size, wanted = high - low, np.array([1, 1, profile.rise])
+    wanted, proud = np.array([1, 1, profile.rise]), 0.0
+    if (high - low > (1 + 2 * TOLERANCE) * wanted).any():  # trim may stand proud of the tile
+        triangles, width = Triangles.of(surface), (high - low)[:2].max()
+        low, high = body_of(triangles)
+        high[2], proud = usual_top(triangles), width - (high - low)[:2].max()
+    size = high - low
     if (np.abs(size - wanted) > 2 * TOLERANCE * wanted).any():
         is_, should = (" x ".join(f"{n:.3g}" for n in each * profile.size) for each in (size, wanted))
         yield f"wrong size: it is {is_} m, and the kit is {should} m"
     elif np.abs([*(low + high)[:2] / 2, low[2]]).max() > TOLERANCE:
         yield "wrong origin: it belongs in the middle of the footprint, on the floor"
     else:
-        yield from _wrong_corners(surface, piece, profile)
+        yield from _wrong_corners(surface.scaled(1 / (1 + proud)), piece, profile)
         yield from _open_seams(surface, piece)
 
 

@@ -3,14 +3,20 @@
 from typing import Any
 
 import bpy
-from bpy.types import Context, Event, Menu
+from bpy.types import Context, Event, Menu, Object
 
 from .. import api
 from ..api.options import Gap
 from ..blender import workshop
+from ..blender.access import custom
+from ..blender.gathering import family_of, shown_parts
 from ..blender.kit import Kit
-from ..blender.model_files import IMPORTERS
+from ..blender.level import Level
+from ..blender.model_files import SUFFIXES
+from ..blender.names import LEVEL
 from ..kits.floor import GROUND_NAMES
+from ..kits.hints import Hints
+from ..kits.packs import ROLES
 from ..kits.slots import slots_of
 from ..styles.style import DEFAULT_STYLE, PRESETS, Profile, load_style
 from . import state
@@ -20,11 +26,20 @@ from .workshop import enter_workshop, leave_workshop, show_if_unused
 
 _props: Any = bpy.props
 _STYLES = [(name, name.title(), path.read_text().splitlines()[0].strip("# .")) for name, path in PRESETS.items()]
-_PIECES = [name for name in slots_of("sliced") if name not in GROUND_NAMES]
+_FITTED = [(name, name.title(), "At any scale, origin and facing: it is fitted to the kit") for name in ROLES]
+_EXACT = [
+    (name, name.title(), "Modelled to fit the tile: it is used as it is")
+    for name in slots_of("sliced")
+    if name not in (*GROUND_NAMES, *ROLES)
+]
 
 
-def _made(kit: Kit) -> str:
-    return f"Made {kit.collection.name} from {kit.taken_for}"
+def _made(action: Action, kit: Kit) -> str:
+    """The status bar shows the last line, and the Info editor all."""
+    for note in kit.taken[1:]:
+        action.report({"WARNING" if note.startswith("left out") else "INFO"}, note[0].upper() + note[1:])
+    more = "; the Info editor lists the other pieces" if kit.taken[1:] else ""
+    return f"Made {kit.collection.name} from {kit.taken_for}{more}"
 
 
 def _user(context: Context) -> api.KitUser:
@@ -93,19 +108,29 @@ class UseCollection(Action):
 
 
 class LoadKit(Action):
-    """Use a style file, the kit in another .blend file, or a model file of one wall or block"""
+    """Use a style file, the kit in another .blend file, a wall or block, several pieces or a folder of them"""
 
     bl_idname = "wallslice.load_kit"
     bl_label = "Load Style or Kit"
-    __annotations__ = FILEPATH | file_filter(".toml", ".blend", *IMPORTERS)
+    __annotations__ = {
+        **FILEPATH,
+        **file_filter(".toml", *SUFFIXES),
+        "files": _props.CollectionProperty(type=bpy.types.OperatorFileListElement, options={"HIDDEN", "SKIP_SAVE"}),
+        **fields(Hints, options={"SKIP_SAVE"}),
+    }
 
     def invoke(self, context: Context, event: Event) -> Outcome:
         return self.browse(context)
 
+    def draw(self, context: Context) -> None:
+        draw_fields(self.split_layout(), self, *Hints.specs())
+
     def act(self, context: Context) -> str:
-        kit, notes = api.load_kit(_user(context), absolute(self.filepath))
+        path = absolute(self.filepath)
+        paths = [path.parent / each.name for each in self.files] if len(self.files) > 1 else [path]
+        kit, notes = api.load_kit(_user(context), paths, **values_of(self, Hints))
         self.warn(notes)
-        return _made(kit) if kit.taken_for else f"Loaded {kit.collection.name}"
+        return _made(self, kit) if kit.taken_for else f"Loaded {kit.collection.name}"
 
 
 class SaveStyle(Action):
@@ -161,18 +186,26 @@ class ResetKit(Action):
 
 
 class SliceMesh(Action):
-    """Make a kit from the selected wall or block, with its UVs and materials"""
+    """Make a kit from the selected wall or block. Further walls, floors and doors are matched by name"""
 
     bl_idname = "wallslice.slice_mesh"
     bl_label = "Slice My Mesh"
     needs = ("mesh", "object mode")
+    __annotations__ = fields(Hints, options={"SKIP_SAVE"})
 
     def act(self, context: Context) -> str:
-        block = context.object  # of the scene that is left, if this is the workshop
-        kit, notes = api.slice_mesh(_user(context), block)
+        # Of the scene that is left, if this is the workshop.
+        others = [each for each in context.selected_objects if _is_model(each)]
+        pieces = [context.object, *others] if context.object in others else [context.object]
+        kit, notes = api.slice_mesh(_user(context), *pieces, **values_of(self, Hints))
         show_if_unused(context, kit)
         self.warn(notes)
-        return _made(kit)
+        return _made(self, kit)
+
+
+def _is_model(candidate: Object) -> bool:
+    is_of_level = Level.holding(candidate) or LEVEL in custom(candidate)
+    return not is_of_level and bool(shown_parts(family_of(candidate)))
 
 
 class AssignPiece(Action):
@@ -182,14 +215,15 @@ class AssignPiece(Action):
     bl_label = "Use Mesh as Piece"
     needs = ("kit", "mesh", "object mode")
     __annotations__ = {
-        "piece": _props.EnumProperty(name="Piece", items=[(name, name.title(), "") for name in _PIECES]),
+        "piece": _props.EnumProperty(name="Piece", items=[*_FITTED, *_EXACT], default="solid"),
         "as_variant": _props.BoolProperty(
             name="As Variant", description="Keep the present mesh too, and mix the two", options={"SKIP_SAVE"}
         ),
+        "front": field("front", Hints.specs()["front"], options={"SKIP_SAVE"}),
     }
 
     def act(self, context: Context) -> None:
-        self.warn(api.assign_piece(the_kit(context), context.object, self.piece, self.as_variant))
+        self.warn(api.assign_piece(the_kit(context), context.object, self.piece, self.as_variant, self.front))
 
 
 class CheckFit(Action):

@@ -27,7 +27,7 @@ def file_filter(*suffixes: str) -> dict[str, Any]:
 _NEEDS: dict[str, tuple[Callable[[Context], object], str]] = {
     "level": (lambda context: (level := state.active_level(context)) and level.data, "Add or import a level first"),
     "kit": (lambda context: (kit := state.active_kit(context)) and kit.style, "Add a level or a kit first"),
-    "mesh": (lambda context: context.object and context.object.type == "MESH", "Select a mesh first"),
+    "mesh": (lambda context: context.object and context.object.type in ("MESH", "EMPTY"), "Select a mesh first"),
     "level's scene": (lambda context: not is_workshop(context.scene), "Go back to the level first"),
     "object mode": (lambda context: context.mode == "OBJECT", "Switch to Object Mode first"),
 }

@@ -1,0 +1,73 @@
+"""Kits from the files of an asset pack: one, several, or a folder of them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from bpy.types import Material, Object
+
+from ..core.errors import InputError, WallSliceError
+from ..kits import packs
+from ..kits.hints import Hints
+from ..styles.style import Style
+from . import fingerprints
+from .asset_kits import kit_from_assets
+from .fitting import Original
+from .kit import Kit
+from .model_files import SUFFIXES, imported
+
+
+def kit_from_folder(folder: Path, style: Style, hints: Hints) -> Kit:
+    """From its own model files, or if it has none from those of the folders in it."""
+    files = _models_in(folder, "*") or _models_in(folder, "**/*")
+    if not files:
+        raise InputError(folder, f"has no model files ({', '.join(SUFFIXES)})")
+    return kit_from_files(files, style, hints, folder)
+
+
+def _models_in(folder: Path, pattern: str) -> list[Path]:
+    found = (each for each in folder.glob(pattern) if each.suffix.lower() in SUFFIXES and each.is_file())
+    return [each for each in found if not any(part.startswith(".") for part in each.relative_to(folder).parts)]
+
+
+def kit_from_files(files: Sequence[Path], style: Style, hints: Hints, folder: Path | None = None) -> Kit:
+    """Each file is one piece. Of several formats of it, the best is read."""
+    by_name: dict[str, Path] = {}
+    for file in sorted(files, key=lambda file: (_rank(file), file)):
+        by_name.setdefault(file.stem.removesuffix(".gltf"), file)
+    left_out = packs.unwanted(list(by_name), are_picked=not folder)
+    where = folder or (files[0] if len(files) == 1 else files[0].parent)
+    with imported() as read:
+        assets = []
+        for name in sorted(by_name.keys() - left_out.keys()):
+            try:
+                objects = read(by_name[name])
+            except InputError:
+                if len(by_name) == 1 or not folder:
+                    raise
+                left_out[name] = "Blender cannot read them"
+                continue
+            if len(by_name) == 1 and not any(each.type == "MESH" for each in objects):
+                raise InputError(where, "has no kit: there is no mesh in it")
+            assets.append((name, objects))
+        _share_materials([each for _, objects in assets for each in objects])
+        try:
+            originals = [Original(name, objects) for name, objects in assets]
+            return kit_from_assets(
+                originals, style, hints, title=folder.resolve().name if folder else "", left_out=left_out
+            )
+        except WallSliceError as error:
+            raise InputError(where, str(error)) from None
+
+
+def _rank(file: Path) -> int:
+    return SUFFIXES.index(file.suffix.lower()) if file.suffix.lower() in SUFFIXES else len(SUFFIXES)
+
+
+def _share_materials(objects: Sequence[Object]) -> None:
+    """Each file brings its own copy of the pack's material and atlas."""
+    first: dict[tuple[str, str], Material] = {}
+    shown = dict.fromkeys(slot.material for each in objects for slot in each.material_slots)
+    for material in (each for each in shown if each and not each.library):
+        key = fingerprints.unnumbered(material.name), fingerprints.of_material(material)
+        if first.setdefault(key, material) != material:
+            material.user_remap(first[key])
