@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest.register_assert_rewrite("seen", "support")
+pytest.register_assert_rewrite("bought", "seen", "support")
 
 # Before bpy loads, so that no test can read or change the developer's own Blender settings.
 _resources = tempfile.TemporaryDirectory(prefix="wallslice-tests-")

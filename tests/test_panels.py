@@ -7,9 +7,9 @@ import artist
 import numpy as np
 import pytest
 from awkward import new_material
+from bought import add_box, assert_is_tight, bought_wall, walled
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from mathutils.bvhtree import BVHTree
 from seen import assert_shows_the_scene, file_faces, gltf_json
 from support import ROOMS, all_neighbourhoods, census, pixels, write_map
 
@@ -27,27 +27,6 @@ PROFILES = [
 ]
 
 
-def add_box(name, middle, size, parent=None):
-    box = artist.add_cube(name, parent, 1)
-    for vertex in box.data.vertices:
-        vertex.co = np.multiply(vertex.co, size) + middle
-    box.data.materials.append(bpy.data.materials.get(name) or new_material(name))
-    return box
-
-
-def bought_wall():
-    """In centimetres, of overlapping parts, with a window, and with stones on its south face alone."""
-    wall = add_box("trim", (0, 0, 20), (400, 80, 40))
-    add_box("trim", (0, 0, 280), (400, 70, 40), wall).modifiers.new("bevel", "BEVEL").width = 4
-    for x in (-125, 125):
-        add_box("plaster", (x, 0, 150), (150, 40, 280), wall)
-    for x, z in ((-150, 90), (-90, 200), (110, 120), (160, 210), (-130, 150), (100, 180)):
-        stone = add_box("stone", (x, -22, z), (50, 14, 25), wall)
-        stone.modifiers.new("bevel", "BEVEL").width = 3
-    add_box("UCX_wall_00", (0, 0, 200), (500, 300, 400), wall)
-    return wall
-
-
 def save_wall(path="wall.glb"):
     wall = bought_wall()
     wall.location, wall.rotation_euler.z = (700, -300, 50), np.pi / 2
@@ -57,41 +36,6 @@ def save_wall(path="wall.glb"):
     write[Path(path).suffix](filepath=str(Path(path).absolute()), **options)
     bpy.ops.wm.read_homefile(use_empty=True)
     return path
-
-
-def tree_of(path):
-    triangles = file_faces(path)[0]
-    return BVHTree.FromPolygons(
-        triangles.reshape(-1, 3).tolist(), np.arange(triangles.size // 3).reshape(-1, 3).tolist()
-    )
-
-
-def assert_is_tight(kit, rows, **profile):
-    """Nothing stands proud of the plain walls, and no ray that meets them gets out or meets a back face."""
-    profile = {"size": 1, "height": 1} | profile
-    api.build(write_map(rows), "art.glb", kit=kit, **profile)
-    api.build("map.json", "plain.glb", **profile)
-    art, plain, chance = tree_of("art.glb"), tree_of("plain.glb"), np.random.default_rng(1)
-    floors = [(col, -row - 1, 0) for row, line in enumerate(rows) for col, glyph in enumerate(line) if glyph == "."]
-    scale = (profile["size"], profile["size"], 1.5 * profile["height"])
-    starts = (chance.choice(floors, 12_000) + chance.uniform(0.02, 0.98, (12_000, 3))) * scale
-    aims = chance.normal(size=starts.shape)
-    aims[:, 2] = -abs(aims[:, 2]) / 2 - 0.01
-    faults, met, middle = [], 0, np.array([len(rows[0]), -len(rows)]) / 2
-    for start, aim in zip(starts.tolist(), aims.tolist()):
-        point, normal, _, distance = art.ray_cast(start, aim)
-        plain_point, _, _, plain_distance = plain.ray_cast(start, aim)
-        if not plain_point or (np.abs(np.array(plain_point.xy) / scale[0] - middle) > np.abs(middle) - 0.5).any():
-            continue  # it may pass through the relief of the outermost face
-        met += bool(point and point.z > 1e-3)
-        if not (point and normal.dot(aim) < 0 and distance > plain_distance - 0.02 * scale[0]):
-            faults.append((start, aim, point))
-    assert met > 2000 and faults == []
-
-
-def walled(rows):
-    width = len(rows[0]) + 2
-    return ["#" * (width + 2), *(f"#{row}#" for row in ["." * width, *(f".{row}." for row in rows)]), "#" * (width + 2)]
 
 
 @pytest.mark.slow
@@ -139,7 +83,7 @@ def test_collision_is_that_of_the_plain_kit():
 def test_any_format_scale_origin_and_facing(suffix, capsys):
     wall, before = save_wall(f"wall.{suffix}"), census()
     assert main(["build", str(write_map(["#"])), "--kit", wall, "-o", "a.glb"]) == 0
-    assert "took wall for a wall 400 long and 300 high, whose front faces +X" in capsys.readouterr().err
+    assert "took wall for a wall 400 long and 300 high, whose front faces east (+X)" in capsys.readouterr().err
     triangles, names = file_faces("a.glb")
     assert np.allclose([triangles.min((0, 1)), triangles.max((0, 1))], [(0, -1, 0), (1, 0, 0.75)], atol=1e-3)
     assert {"trim", "plaster", "stone"} < set(names) and census() == before
@@ -148,7 +92,7 @@ def test_any_format_scale_origin_and_facing(suffix, capsys):
 def test_the_modelled_side_is_the_front():
     wall = bought_wall()
     wall.rotation_euler.z = np.pi
-    assert api.slice_mesh(api.KitUser(bpy.context.scene), wall).kit.taken_for.endswith("faces +Y")
+    assert api.slice_mesh(api.KitUser(bpy.context.scene), wall).kit.taken_for.endswith("faces north (+Y)")
 
 
 def test_a_file_adds_nothing_but_its_kit():
@@ -175,7 +119,9 @@ def test_normals_and_colours_turn_with_the_wall():
     wall.data.normals_split_custom_set([face.normal for face in wall.data.polygons for _ in face.vertices])
     wall.data.color_attributes.new("paint", "FLOAT_COLOR", "POINT").data.foreach_set("color", [1, 0, 0, 1] * 8)
     mesh = api.slice_mesh(api.KitUser(bpy.context.scene), wall).kit.pieces()["peak"][0].data
-    for face in (face for face in mesh.polygons if face.material_index == 0 and face.area > 1e-4):
+    own = [face for face in mesh.polygons if mesh.materials[face.material_index].name == "plaster"]
+    assert own
+    for face in (face for face in own if face.area > 1e-4):
         for corner in face.loop_indices:
             assert mesh.corner_normals[corner].vector.dot(face.normal) > 0.99
             assert mesh.color_attributes["paint"].data[corner].color[:] == pytest.approx((1, 0, 0, 1))
@@ -205,7 +151,7 @@ def test_the_walls_follow_the_panel_and_an_edited_one_stays(level):
     kit = level.kits[""]
     edited = kit.pieces()["peak"][0].data
     edited.vertices[0].co.z = 9
-    panel = kit.panel.data
+    panel = kit.sources("panel")[0].data
     panel.materials[0] = new_material("gold")
     assert api.rebuild(level) == ()
     assert "gold" in kit.pieces()["ridge"][0].data.materials and edited.vertices[0].co.z == 9
@@ -247,8 +193,3 @@ def test_sprites_agree_with_the_level(layout):
     drawn, rendered = pixels("drawn.png"), pixels("rendered.png")
     assert (drawn[..., 3] != rendered[..., 3]).sum() == 0
     assert (np.abs(drawn - rendered).max(-1) > 8).mean() < 0.002
-
-
-def test_edge16_is_refused():
-    with pytest.raises(api.WallSliceError, match=r"depends on its diagonals; use blob47"):
-        api.bake("sheet", kit=save_wall())

@@ -75,7 +75,7 @@ def request_for(verb: str, options: Mapping[str, Any]) -> Request:
         raise UsageError("give slice or gap, not both")
     if verb == "check" and "kit" in request:
         raise UsageError("kit does not apply to check, which does not load Blender")
-    if "kit" not in request and (hints := request.given(Hints)):
+    if verb != "slice_mesh" and "kit" not in request and (hints := request.given(Hints)):
         raise UsageError(f"{hints[0]} says how to take the mesh of a kit, so give kit too")
     return request
 

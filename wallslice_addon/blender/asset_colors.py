@@ -16,6 +16,7 @@ from .images import pixels
 
 _CORE_SHADE = 0.62  # the mass behind the coping should be dark and quiet
 _TRIM_SHADE = 0.85
+_WOOD = "#8A6240"
 _UNPAINTED = (0.8, 0.8, 0.8)
 
 
@@ -29,7 +30,9 @@ def suited(style: Style, art: Art) -> Style:
     top, trim = _commonest(colors, tops) if tops.any() else side, to_hex(side * _TRIM_SHADE)
     if style.is_modelled:
         core = to_hex(top * _CORE_SHADE)
-        return replace(style, top_color=core, side_color=to_hex(side), trim_color=trim, side_texture="")
+        return replace(
+            style, top_color=core, side_color=to_hex(side), trim_color=trim, side_texture="", door_color=_WOOD
+        )
     return replace(style, top_color=to_hex(top), door_color=trim)
 
 

@@ -16,10 +16,11 @@ from . import meshes, originals
 from .access import custom, put, unit_of
 from .asset_colors import suited
 from .fitting import SLOTS, Fitted, Original
+from .gathering import loose_children
 from .kit import Kit, new_collection
-from .kit_labels import made_for, slot_of, variant_of
+from .kit_labels import made_for, slot_of, variant_of, weight_of
 from .kit_pieces import SHELF_SPACING
-from .names import HUNG_IN, LEAF, MADE_FOR, OWN_RISE, RANK, SLOT, VARIANT, WEIGHT
+from .names import HUNG_IN, LEAF, MADE_FOR, OWN_RISE, RANK, SLOT, SPARE, VARIANT, WEIGHT
 from .scratch import all_or_nothing, free_name, new_object
 
 
@@ -77,12 +78,26 @@ def add_asset(kit: Kit, original: Original, role: str, as_variant: bool, hints: 
         replaced += [leaf for leaf in kit.sources(LEAF) if custom(leaf).get(HUNG_IN) in names]
     if role in (packs.DOORWAY, packs.LEAF) and not as_variant:  # a whole door of the artist's would hide it
         replaced += [each.object for each in kit.survey()["door"] if not each.is_ours]
-    shelf = _Shelf(kit.collection, style, scene, kit.data.get("cell", style.size / unit_of(scene)))
+    unit = unit_of(scene)
+    shelf = _Shelf(kit.collection, style, scene, kit.data.get("cell", style.size / unit), unit)
     with all_or_nothing():
         shelf.add(original, role, 1.0, COMPASS.get(hints.front))
     if role == packs.BLOCK:
         kit.writable()["is_carved"] = True
     kit.retire(replaced, style)
+
+
+def join_children(collection: Collection, style: Style, unit: float, scene: Scene | None) -> None:
+    """A piece with children is shown as one mesh. They stay as they are, and it follows them if they are in `scene`."""
+    shelf, members = _Shelf(collection, style, scene, 1, unit), set(collection.all_objects)
+    for piece in sorted(members, key=lambda each: each.name):
+        slot, children = slot_of(piece), loose_children(piece)
+        if slot not in ("", SPARE) and children:
+            shelf.add(Original.in_scene(piece), slot, weight_of(piece), None)
+            for each in (piece, *children):
+                custom(each)[SLOT] = SPARE
+    for copy in set(collection.all_objects) - members if scene else ():  # the collection may be on display
+        copy.hide_viewport = copy.hide_render = True
 
 
 def _footprint(role: str) -> str:
@@ -92,10 +107,10 @@ def _footprint(role: str) -> str:
 class _Shelf:
     """The row of a kit's collection in which its copies stand, behind the pieces."""
 
-    def __init__(self, collection: Collection, style: Style, scene: Scene | None, cell: float) -> None:
+    def __init__(self, collection: Collection, style: Style, scene: Scene | None, cell: float, unit: float = 1) -> None:
         """`cell` is the length of a wall in the units of the assets."""
         self.collection, self._style, self._scene, self._cell = collection, style, scene, cell
-        self._step, self._count = SHELF_SPACING * style.size, 0
+        self._unit, self._step, self._count = unit, SHELF_SPACING * style.size, 0
         self._row = max((each.location.y for each in collection.objects), default=0) + self._step
 
     def add(
@@ -116,8 +131,7 @@ class _Shelf:
             fitted, facing = original.as_upright(role, stance, style.rise), stance.front
             labels = {OWN_RISE: stance.height / stance.length}
         else:
-            unit = unit_of(self._scene) if self._scene else 1
-            size, height = size / unit, height / unit
+            size, height = size / self._unit, height / self._unit
             fitted = [original.as_it_is(role, size)]
         name = free_name({variant_of(each) for each in self._in(fitted[0].slot)}, original.name)
         copies = []

@@ -11,9 +11,9 @@ from ..art.design import FLOOR_RELIEF
 from ..core.errors import WallSliceError
 from ..geometry.blocks import tucked
 from ..geometry.door_assets import EAST, WEST, two_sided
-from ..geometry.floor_assets import floor_of, footprint_of
+from ..geometry.floor_assets import backing, floor_of, footprint_of
 from ..geometry.nine_slice import Point2
-from ..geometry.probing import bounds
+from ..geometry.probing import bounds, spans
 from ..geometry.surface import Surface
 from ..geometry.wall_assets import Stance, panel_of, stance_of
 from ..geometry.weld import Triangles, weld
@@ -25,6 +25,7 @@ from .names import DOORWAY, FLOOR, HINGE, HUNG_IN, LEAF, PANEL
 from .ownership import world_matrix
 
 SLOTS = {packs.WALL: PANEL, packs.BLOCK: "solid", packs.FLOOR: FLOOR, packs.DOORWAY: DOORWAY, packs.LEAF: LEAF}
+_SOLE = -0.001  # just under the floor
 _LEAF_WORDS, _FRAME_WORDS = {"door", "leaf", "gate"}, {"frame", "doorframe", "arch", "trim"}
 
 
@@ -92,7 +93,7 @@ class Original:
         if role == packs.WALL:
             return [Fitted(PANEL, Art(panel_of(surface), materials))]
         if role == packs.BLOCK:
-            return [Fitted(SLOTS[role], Art(_welded(tucked(surface)), materials))]
+            return [Fitted(SLOTS[role], Art(_welded(tucked(_with_sole(surface))), materials))]
         leaves = [self._own_leaf(parts, stance, rise) for parts in self.leaves]
         return [Fitted(DOORWAY, Art(_welded(two_sided(surface)), materials)), *leaves]
 
@@ -115,6 +116,14 @@ class Original:
         surface = stance.in_tiles(surface)
         side = _hinge_side(surface, parts[0], stance)
         return Fitted(LEAF, Art(_welded(surface.scaled(0.5)), materials), {HINGE: side})
+
+
+def _with_sole(block: Surface) -> Surface:
+    """Where four blocks with rounded corners meet, the eye would see through. No floor lies inside a thick wall."""
+    triangles, corners = Triangles.of(block), np.array([-0.499, 0.499])
+    if np.isfinite(spans(triangles, 2, corners, corners)[0]).all():
+        return block
+    return Triangles.joined([triangles, backing(triangles, _SOLE)]).loose()
 
 
 def _may_hang_in(leaf: Surface, whole: Surface) -> bool:

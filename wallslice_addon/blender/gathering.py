@@ -38,6 +38,11 @@ def shown_parts(objects: Sequence[Object]) -> list[Object]:
     return [each for each in parts if is_put_away or not each.hide_render] or parts
 
 
+def loose_children(piece: Object) -> list[Object]:
+    """Those that are part of its look."""
+    return [each for each in shown_parts(family_of(piece)) if each != piece]
+
+
 def _has_faces(candidate: Object) -> bool:
     return candidate.type in ("MESH", *_CONVERTED) or candidate.instance_type == "COLLECTION"
 

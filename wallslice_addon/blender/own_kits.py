@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+import bpy
 import numpy as np
 
 from ..assembly.entities import safe_names
@@ -10,10 +11,12 @@ from ..geometry import fit
 from ..geometry.uv_template import uv_template
 from . import meshes, originals
 from .access import mesh_in
+from .gathering import loose_children
 from .images import pixels
 from .kit import Kit
 from .kit_art import model_of
 from .materials import base_image, image_nodes
+from .names import SOURCES
 
 
 def rise_of(kit: Kit) -> float:
@@ -35,6 +38,11 @@ def check_fit(kit: Kit) -> list[str]:
             elif kit.family == "sliced" and not (piece.is_generated or (piece.is_ours and kit.data["is_carved"])):
                 surface = model_of(piece.object, np.diag(piece.stretch)).surface
                 problems += [f"{title}: {fault}" for fault in fit.misfits(surface, name, kit.style)]
+    members = {each for variants in kit.objects().values() for each in variants}
+    members.update(each for role in SOURCES for each in kit.sources(role))
+    for parent in sorted({each.parent for each in bpy.data.objects if each.parent in members}, key=str):
+        if parent and set(loose_children(parent)) - members:
+            problems.append(f"{parent.name}: levels do not show its children: join them to it, or use it as a piece")
     lost = {
         node.image.name
         for each in kit.materials()

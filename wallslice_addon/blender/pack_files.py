@@ -6,6 +6,7 @@ from pathlib import Path
 from bpy.types import Material, Object
 
 from ..core.errors import InputError, WallSliceError
+from ..core.files import note_input
 from ..kits import packs
 from ..kits.hints import Hints
 from ..styles.style import Style
@@ -21,6 +22,8 @@ def kit_from_folder(folder: Path, style: Style, hints: Hints) -> Kit:
     files = _models_in(folder, "*") or _models_in(folder, "**/*")
     if not files:
         raise InputError(folder, f"has no model files ({', '.join(SUFFIXES)})")
+    for each in {folder, *(file.parent for file in files)}:
+        note_input(each)  # so that a file which is added to it counts as a change
     return kit_from_files(files, style, hints, folder)
 
 

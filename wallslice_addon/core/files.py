@@ -4,6 +4,7 @@ import json
 import re
 import time
 import tomllib
+import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
@@ -60,8 +61,10 @@ def read_bytes(path: Path) -> bytes:
 
 
 def file_digest(path: Path) -> str:
-    """Changes with the file's content; empty if there is no such file."""
+    """Changes with the file's content, or with the names in a folder; empty if there is no such file."""
     try:
+        if path.is_dir():
+            return f"{zlib.crc32(ascii(sorted(each.name for each in path.glob('[!.]*'))).encode()):08x}"
         stat = path.stat()
         # A file that was written a moment ago could change again without its time changing.
         digest = _digest if time.time() - stat.st_mtime > _SETTLED else _digest.__wrapped__

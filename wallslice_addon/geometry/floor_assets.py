@@ -37,7 +37,8 @@ def floor_of(tile: Surface, cell: float, relief: float, filler: Surface | None =
     places = list(product(spread(-0.5, 0.5, across), spread(-0.5, 0.5, along)))
     odd = across // 2 * along + along // 2
     copies = [Triangles.of((own if n == odd else usual).moved((x, y, 0))) for n, (x, y) in enumerate(places)]
-    return weld(Triangles.joined([*copies, _backing(Triangles.of(usual))]))
+    seen = _facing_up(Triangles.of(usual))
+    return weld(Triangles.joined([*copies, backing(seen if len(seen.points) else copies[0])]))
 
 
 def _laid(tile: Surface, across: int, along: int, relief: float) -> Surface:
@@ -64,12 +65,10 @@ def _facing_up(triangles: Triangles) -> Triangles:
     return triangles.take(crosses[:, 2] > 0.1 * np.linalg.norm(crosses, axis=1))
 
 
-def _backing(tile: Triangles) -> Triangles:
-    """Closes the gaps between planks or stones, in the colour of the tile's lowest face."""
-    seen = _facing_up(tile)
-    seen = seen if len(seen.points) else tile
+def backing(seen: Triangles, z: float = 0) -> Triangles:
+    """A whole tile that closes the gaps between planks or stones, in the colour of the lowest of these faces."""
     two = seen.take(np.repeat(seen.points[..., 2].mean(1).argmin(), 2))
-    square = np.array([(-0.5, -0.5, 0), (0.5, -0.5, 0), (0.5, 0.5, 0), (-0.5, 0.5, 0)])
+    square = np.array([(-0.5, -0.5, z), (0.5, -0.5, z), (0.5, 0.5, z), (-0.5, 0.5, z)])
 
     def even(values: np.ndarray) -> np.ndarray:
         return values.mean(1, keepdims=True).repeat(3, 1)
