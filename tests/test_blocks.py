@@ -34,7 +34,7 @@ def test_proud_trim_does_not_shrink_a_block():
     level, kit = sliced(trimmed_block(), size=2)
     assert kit.style.height == pytest.approx(3) and kit.taken_for == "a block 2 wide and 3 high"
     assert np.ptp(points_of(kit.pieces()["solid"][0], "plaster"), axis=0)[:2] == pytest.approx((2, 2))
-    assert_shows_the_scene(level)
+    assert scene_faces(level)[0][..., 2].max() == pytest.approx(3)
 
 
 @pytest.mark.slow

@@ -80,6 +80,34 @@ def test_a_folder_is_sorted_by_name_and_measure_and_each_file_is_accounted_for(c
     assert not [each.name for each in bpy.data.materials if ".0" in each.name] and len(bpy.data.scenes) == 1
 
 
+def test_other_sets_in_a_folder_show_only_where_a_tile_names_them():
+    walls = dict.fromkeys(("wall", "wall_b", "wall_cracked", "wood_wall"), plain_wall)
+    floors = dict.fromkeys(("floor_dirt", "floor_tile_small", "floor_tile_small_weeds"), planks)
+    doors = dict.fromkeys(("door", "fridge_door"), PACK["door_iron"])
+    Path("pack").mkdir()
+    save_pieces("pack/gltf", walls | floors | doors | {"floor_tile": lambda: planks(width=400)})
+    kit = api.load_kit(user(), "pack").kit
+    shown = {slot: kit.objects()[slot] for slot in ("ridge", "floor", "door")}
+    weights = {each["wallslice_variant"]: round(each.wallslice.weight, 2) for slot in shown.values() for each in slot}
+    assert weights == {
+        "wall": 1, "wall_b": 1, "wall_cracked": 0.25, "wood_wall": 0, "door": 1,
+        "floor_tile": 1, "floor_tile_small": 0, "floor_tile_small_weeds": 0.25, "floor_dirt": 0,
+    }
+
+
+def front_alone(niche):
+    """One face, with no back, top or ends."""
+    bpy.ops.mesh.primitive_grid_add(x_subdivisions=3, y_subdivisions=3, rotation=(np.pi / 2, 0, 0))
+    for vertex in bpy.context.object.data.vertices:
+        vertex.co.z -= niche * (np.abs(vertex.co.xy).max() < 0.9)
+
+
+@pytest.mark.parametrize("niche", [0, 0.2])
+def test_a_wall_that_is_only_a_front_is_tight(niche):
+    save_pieces("pack", {"wall": lambda: front_alone(niche)})
+    assert_is_tight("pack/wall.glb", walled(ROOMS))
+
+
 def test_several_files_are_one_kit_and_resume_notices_a_new_one():
     save_pieces("pack", {name: PACK[name] for name in ("Wall", "floor")})
     bpy.ops.wallslice.load_kit(filepath="pack/Wall.glb", files=[{"name": "Wall.glb"}, {"name": "floor.glb"}])

@@ -30,16 +30,18 @@ def kit_from_assets(
     style: Style,
     hints: Hints,
     scene: Scene | None = None,
-    title: str = "",
+    folder: str = "",
     left_out: Mapping[str, str] = {},
 ) -> Kit:
     """The first wall or block is scaled to the tile, and the rest with it. They are not changed themselves.
 
-    The kit follows those that stay in `scene`.
+    The kit follows those that stay in `scene`. `folder` names the one that they came from, unpicked.
     """
     by_name = {each.name: each for each in assets}
     has_doors = len(assets) > 1
-    found = packs.sort_out({each.name: (each.frame if has_doors else each.art).surface for each in assets}, hints)
+    found = packs.sort_out(
+        {each.name: (each.frame if has_doors else each.art).surface for each in assets}, hints, not folder
+    )
     first, wall = by_name[found.taken[0].name], found.stance
     if wall.is_wall:
         taken_for = f"a wall {wall.length:.3g} long and {wall.height:.3g} high, whose front faces {wall.facing}"
@@ -48,7 +50,7 @@ def kit_from_assets(
         taken_for = f"a block {wall.length:.3g} wide and {wall.height:.3g} high"
         style = replace(style, detail="plain", inset=0.0, taper=0.0)
     style = replace(style, height=round(wall.height / wall.length * style.size, 5))
-    shelf = _Shelf(new_collection(title or first.name), style, scene, wall.length)
+    shelf = _Shelf(new_collection(folder or first.name), style, scene, wall.length)
     for taken in found.taken:
         original, front = by_name[taken.name], wall.front if taken.name == first.name else COMPASS.get(hints.front)
         filler = None if original.root else by_name.get(taken.filler)
@@ -79,7 +81,11 @@ def add_asset(kit: Kit, original: Original, role: str, as_variant: bool, hints: 
     if role in (packs.DOORWAY, packs.LEAF) and not as_variant:  # a whole door of the artist's would hide it
         replaced += [each.object for each in kit.survey()["door"] if not each.is_ours]
     unit = unit_of(scene)
-    shelf = _Shelf(kit.collection, style, scene, kit.data.get("cell", style.size / unit), unit)
+    # A piece of the kit itself is not followed, since it would then be made from itself.
+    is_own_piece = original.root is not None and SLOT in custom(original.root)
+    shelf = _Shelf(
+        kit.collection, style, None if is_own_piece else scene, kit.data.get("cell", style.size / unit), unit
+    )
     with all_or_nothing():
         shelf.add(original, role, 1.0, COMPASS.get(hints.front))
     if role == packs.BLOCK:
@@ -149,7 +155,7 @@ class _Shelf:
         return [each for each in self.collection.objects if slot_of(each) == slot]
 
     def _new_copy(self, slot: str, name: str) -> Object:
-        """Named so that it sorts after those that the slot has, since sprites and the ground show the first."""
+        """The first has the shortest name, which sorts first. That is the one that sprites and the ground show."""
         present, title = self._in(slot), self.collection.name.removesuffix(" kit")[:24]
         mesh = meshes.new_mesh(f"{title} {slot} {name}" if present else f"{title} {slot}")
         copy = new_object(mesh.name, mesh, self.collection)

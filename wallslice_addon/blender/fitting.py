@@ -9,9 +9,10 @@ from bpy.types import Object
 
 from ..art.design import FLOOR_RELIEF
 from ..core.errors import WallSliceError
+from ..geometry.backing import backing
 from ..geometry.blocks import tucked
 from ..geometry.door_assets import EAST, WEST, two_sided
-from ..geometry.floor_assets import backing, floor_of, footprint_of
+from ..geometry.floor_assets import floor_of, footprint_of
 from ..geometry.nine_slice import Point2
 from ..geometry.probing import bounds, spans
 from ..geometry.surface import Surface

@@ -1,5 +1,6 @@
 """Kits from the files of an asset pack: one, several, or a folder of them."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -19,7 +20,7 @@ from .model_files import SUFFIXES, imported
 
 def kit_from_folder(folder: Path, style: Style, hints: Hints) -> Kit:
     """From its own model files, or if it has none from those of the folders in it."""
-    files = _models_in(folder, "*") or _models_in(folder, "**/*")
+    files = _models_in(folder, "*") or _in_one_format(_models_in(folder, "**/*"))
     if not files:
         raise InputError(folder, f"has no model files ({', '.join(SUFFIXES)})")
     for each in {folder, *(file.parent for file in files)}:
@@ -30,6 +31,13 @@ def kit_from_folder(folder: Path, style: Style, hints: Hints) -> Kit:
 def _models_in(folder: Path, pattern: str) -> list[Path]:
     found = (each for each in folder.glob(pattern) if each.suffix.lower() in SUFFIXES and each.is_file())
     return [each for each in found if not any(part.startswith(".") for part in each.relative_to(folder).parts)]
+
+
+def _in_one_format(files: list[Path]) -> list[Path]:
+    """A pack has all its pieces in each of several formats, and may have a stray file of another."""
+    counts = Counter(map(_rank, files))
+    best = min((rank for rank, count in counts.items() if 2 * count > max(counts.values())), default=0)
+    return [file for file in files if _rank(file) == best]
 
 
 def kit_from_files(files: Sequence[Path], style: Style, hints: Hints, folder: Path | None = None) -> Kit:
@@ -56,7 +64,7 @@ def kit_from_files(files: Sequence[Path], style: Style, hints: Hints, folder: Pa
         try:
             originals = [Original(name, objects) for name, objects in assets]
             return kit_from_assets(
-                originals, style, hints, title=folder.resolve().name if folder else "", left_out=left_out
+                originals, style, hints, folder=folder.resolve().name if folder else "", left_out=left_out
             )
         except WallSliceError as error:
             raise InputError(where, str(error)) from None

@@ -5,9 +5,10 @@ from itertools import product
 
 import numpy as np
 
+from .backing import backing
 from .clipping import clipped
 from .probing import bounds, spans, spread
-from .surface import NORMALS, Surface
+from .surface import Surface
 from .wall_assets import squaring
 from .weld import Triangles, weld
 
@@ -63,16 +64,3 @@ def _laid(tile: Surface, across: int, along: int, relief: float) -> Surface:
 def _facing_up(triangles: Triangles) -> Triangles:
     crosses = triangles.crosses()
     return triangles.take(crosses[:, 2] > 0.1 * np.linalg.norm(crosses, axis=1))
-
-
-def backing(seen: Triangles, z: float = 0) -> Triangles:
-    """A whole tile that closes the gaps between planks or stones, in the colour of the lowest of these faces."""
-    two = seen.take(np.repeat(seen.points[..., 2].mean(1).argmin(), 2))
-    square = np.array([(-0.5, -0.5, z), (0.5, -0.5, z), (0.5, 0.5, z), (-0.5, 0.5, z)])
-
-    def even(values: np.ndarray) -> np.ndarray:
-        return values.mean(1, keepdims=True).repeat(3, 1)
-
-    attributes = {name: even(values) for name, values in two.attributes.items() if name != NORMALS}
-    points = square[np.array([(0, 1, 2), (0, 2, 3)])]
-    return Triangles(points, even(two.uvs), two.materials, np.zeros(2, bool), attributes)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .backing import backing
 from .blocks import body_of
 from .clipping import clipped
 from .nine_slice import Point2
@@ -20,7 +21,7 @@ _USUAL_FRONT = (0.6, -0.8)  # south, or else east
 _SQUARE_ENOUGH = 0.8
 _PLAINER = 1.5  # a back with this many times the triangles of the front is taken for the front
 _TIGHTER = 0.93  # a turn must shrink the footprint's box to this share, or a rough wall would be set askew
-_DEEPEST = 0.25  # of a panel
+_TOO_DEEP, _DEEPEST = 0.35, 0.25  # a thicker half would leave nothing of the core in a pillar
 _FLAT = 1e-4
 
 
@@ -118,8 +119,21 @@ def panel_of(wall: Surface) -> Surface:
     """The half that shows of a wall in tiles. The front of its ends is on the tile's south side, as for any variant."""
     triangles = Triangles.of(wall)
     front, _ = ends_of(triangles)
-    half = clipped(_front_half(triangles), (0, -1, 0), -front - _DEEPEST)
-    return weld(half).moved((0, -0.5 - front, 0))
+    half = _front_half(triangles)
+    if half.points[..., 1].max() - front > _TOO_DEEP:
+        half = clipped(half, (0, -1, 0), -front - _DEEPEST)
+    return weld(half if has_back(triangles) else _with_lid(half)).moved((0, -0.5 - front, 0))
+
+
+def _with_lid(face: Triangles) -> Triangles:
+    """A wall that is only a front may have a niche. Its top edge then stands before the core, and the gap is shut."""
+    top, back = usual_top(face), face.points[..., 1].max()
+    highest = face.take(face.points[..., 2].max(1) > top - _FLAT)
+    rim = highest.points[..., 1][highest.points[..., 2] > top - _FLAT].max()
+    if back - rim < _FLAT:
+        return face
+    lid = backing(highest, top).loose().transformed(np.diag([1, back - rim, 1])).moved((0, (rim + back) / 2, 0))
+    return Triangles.joined([face, Triangles.of(lid)])
 
 
 def of_one_depth(panels: Sequence[Surface]) -> list[Surface]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +29,8 @@ _WORDS = {
 }
 _SIZES = {"small", "medium", "large", "big"}
 _SAME_LENGTH, _SAME_HEIGHT, _DOORWAY_HEIGHT = 0.06, 0.1, 0.3
-_MOST_JUT = 0.35  # of its length, by which a variant may be deeper than the wall
+_MOST_JUT = 0.25  # of its length, by which a variant may be deeper than the wall
+_MOST_NAMES = 20  # in one note
 _RARE = 0.25  # the weight of a variant that its name marks as special
 
 
@@ -76,22 +78,32 @@ def measured(name: str, asset: Surface, hints: Hints) -> Stance:
     return stance
 
 
-def sort_out(assets: Mapping[str, Surface], hints: Hints) -> Sorted:
-    """One alone is a wall or a block, whatever its name."""
+def sort_out(assets: Mapping[str, Surface], hints: Hints, are_picked: bool = True) -> Sorted:
+    """One alone is a wall or a block, whatever its name. All that the artist has picked are mixed."""
     first = _first(assets, hints)
     stance = measured(first, assets[first], hints)
     verdicts = {name: _verdict(name, asset, stance) for name, asset in sorted(assets.items()) if name != first}
-    own_role = WALL if stance.is_wall else BLOCK
-    by_role = {role: [name for name, verdict in verdicts.items() if verdict == role] for role in ROLES}
-    by_role[own_role].insert(0, first)
-    floors = {name: assets[name] for name in by_role.pop(FLOOR)}
-    taken = []
-    for role, names in by_role.items():
-        names = names if role == own_role else sorted(names, key=lambda name: len(_stem(name)))
-        taken += [Taken(name, role, weight) for name, weight in _weights(names).items()]
-    taken += _floors(floors, stance.length)
-    too_large = dict.fromkeys(floors.keys() - {each.name for each in taken}, "floors larger than the wall is long")
-    return Sorted(stance, taken, {name: why for name, why in verdicts.items() if why not in ROLES} | too_large)
+    own_role, taken = WALL if stance.is_wall else BLOCK, []
+    for role in (own_role, DOORWAY, LEAF, FLOOR):
+        names = sorted((name for name in verdicts if verdicts[name] == role), key=lambda name: len(_stem(name)))
+        names = [first, *names] if role == own_role else names
+        # A folder may hold other sets too, and a fridge_door beside the door.
+        own_set = [name for name in names if _prefix(name) == _prefix(first)]
+        is_set = not are_picked and len(own_set) > (role == own_role)
+        mixed = own_set if is_set else names
+        if role == FLOOR:
+            taken += _floors({name: assets[name] for name in names}, mixed, stance.length, are_picked)
+            continue
+        taken += [Taken(name, role, weight) for name, weight in _weights(mixed).items()]
+        taken += [Taken(name, role, 0) for name in names if name not in mixed and role != LEAF]
+    unused = {FLOOR: "floors larger than the wall is long", LEAF: "doors of something else"}
+    used = {each.name for each in taken}
+    return Sorted(stance, taken, {name: unused.get(why, why) for name, why in verdicts.items() if name not in used})
+
+
+def _prefix(name: str) -> list[str]:
+    """The words before the first that says what it is."""
+    return list(takewhile(lambda word: named_as(word) == UNKNOWN, _stem(name)))
 
 
 def _stem(name: str) -> tuple[str, ...]:
@@ -136,11 +148,13 @@ def _verdict(name: str, asset: Surface, wall: Stance) -> str:
     is_door = kind in (DOORWAY, _ARCH)
     own = stance_of(asset, True if is_door else None, usual=wall.front)
     is_open = is_door and opening_of(own.in_tiles(asset)) is not None
+    is_lower = own.height < (1 - _SAME_HEIGHT) * wall.height
     if not _is_near(own.length, wall.length, _SAME_LENGTH):
-        is_leaf = kind == DOORWAY and not is_open and own.length < wall.length and WALL not in words_of(name)
+        is_leaf = kind == DOORWAY and not is_open and own.length < wall.length
+        is_leaf = is_leaf and (is_lower or WALL not in words_of(name))
         return LEAF if is_leaf and own.depth < own.length < 1.5 * own.height else "of another length than the wall"
     if kind == DOORWAY or is_open:
-        is_leaf = not is_open and own.height < (1 - _SAME_HEIGHT) * wall.height and WALL not in words_of(name)
+        is_leaf = not is_open and is_lower and WALL not in words_of(name)
         is_as_high = _is_near(own.height, wall.height, _DOORWAY_HEIGHT)
         return LEAF if is_leaf else DOORWAY if is_as_high else "of another height than the wall"
     if not _is_near(own.height, wall.height, _SAME_HEIGHT):
@@ -157,15 +171,18 @@ def _weights(names: Sequence[str]) -> dict[str, float]:
     return {name: round(rare, 3) if name in special else 1.0 for name in names}
 
 
-def _floors(floors: Mapping[str, Surface], cell: float) -> list[Taken]:
-    """The largest set with one name is mixed. Others, such as wood among stone, show only where a tile asks."""
+def _floors(floors: Mapping[str, Surface], own_set: list[str], cell: float, are_picked: bool) -> list[Taken]:
+    """In a folder the most that share a name are mixed. Others, as wood among stone, show only where a tile asks."""
     names = [name for name, floor in floors.items() if footprint_of(floor).max() < 1.4 * cell] or list(floors)
     copies = {name: copies_in(cell, floors[name]) for name in names}
-    sets = {name: [other for other in names if set(_stem(other)) >= set(_stem(name))] for name in names}
-    names.sort(key=lambda name: (-len(sets[name]), copies[name], name))
-    if not names:
-        return []
-    mixed = sets[names[0]] if len(sets[names[0]]) > 1 else names
+    own_set = [name for name in names if name in own_set] or names
+    kin = {name: [other for other in own_set if set(_stem(other)) >= set(_stem(name))] for name in names}
+    names.sort(key=lambda name: (name not in own_set, -len(kin[name]), copies[name], name))
+    mixed = names
+    if names and not are_picked:
+        first = names[0]
+        resized = [name for name in names if _stem(name) == _stem(first) and copies[name] != copies[first]]
+        mixed = [name for name in (kin[first] if len(kin[first]) > 1 else own_set) if name not in resized]
     weights = _weights([name for name in names if name in mixed])
 
     def filler(name: str) -> str:
@@ -185,4 +202,9 @@ def account(found: Sorted, left_out: Mapping[str, str]) -> list[str]:
         groups.setdefault(f"took for {use}", []).append(each.name)
     for name, why in sorted({**left_out, **found.left_out}.items()):
         groups.setdefault(f"left out ({why})", []).append(name)
-    return [f"{fate}: {', '.join(names)}" for fate, names in groups.items()]
+    return [f"{fate}: {_listed(names)}" for fate, names in groups.items()]
+
+
+def _listed(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMES} more" if len(names) > _MOST_NAMES else ""
+    return ", ".join(names[:_MOST_NAMES]) + more
