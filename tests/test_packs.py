@@ -90,9 +90,26 @@ def test_other_sets_in_a_folder_show_only_where_a_tile_names_them():
     shown = {slot: kit.objects()[slot] for slot in ("ridge", "floor", "door")}
     weights = {each["wallslice_variant"]: round(each.wallslice.weight, 2) for slot in shown.values() for each in slot}
     assert weights == {
-        "wall": 1, "wall_b": 1, "wall_cracked": 0.25, "wood_wall": 0, "door": 1,
-        "floor_tile": 1, "floor_tile_small": 0, "floor_tile_small_weeds": 0.25, "floor_dirt": 0,
+        "wall": 1,
+        "wall_b": 1,
+        "wall_cracked": 0.25,
+        "wood_wall": 0,
+        "door": 1,
+        "floor_tile": 1,
+        "floor_tile_small": 0,
+        "floor_tile_small_weeds": 0.25,
+        "floor_dirt": 0,
     }
+
+
+@pytest.mark.parametrize(("away", "variants"), [(0, 1), (600, 2)])
+def test_one_file_may_hold_a_pack_or_the_parts_of_one_wall(away, variants):
+    plain_wall()
+    buttressed_wall().location.x = away
+    artist.save("all.blend")
+    bpy.ops.wm.read_homefile(use_empty=True)
+    kit = api.load_kit(user(), "all.blend").kit
+    assert len(kit.sources("panel")) == variants and kit.taken_for.startswith("a wall 400 long")
 
 
 def front_alone(niche):
@@ -105,7 +122,7 @@ def front_alone(niche):
 @pytest.mark.parametrize("niche", [0, 0.2])
 def test_a_wall_that_is_only_a_front_is_tight(niche):
     save_pieces("pack", {"wall": lambda: front_alone(niche)})
-    assert_is_tight("pack/wall.glb", walled(ROOMS))
+    assert_is_tight("pack/wall.glb", walled([row.replace(" ", ".") for row in ROOMS]))
 
 
 def test_several_files_are_one_kit_and_resume_notices_a_new_one():

@@ -30,17 +30,17 @@ def kit_from_assets(
     style: Style,
     hints: Hints,
     scene: Scene | None = None,
-    folder: str = "",
+    pack: str = "",
     left_out: Mapping[str, str] = {},
 ) -> Kit:
     """The first wall or block is scaled to the tile, and the rest with it. They are not changed themselves.
 
-    The kit follows those that stay in `scene`. `folder` names the one that they came from, unpicked.
+    The kit follows those that stay in `scene`. `pack` names the folder or file that they came from, unpicked.
     """
     by_name = {each.name: each for each in assets}
     has_doors = len(assets) > 1
     found = packs.sort_out(
-        {each.name: (each.frame if has_doors else each.art).surface for each in assets}, hints, not folder
+        {each.name: (each.frame if has_doors else each.art).surface for each in assets}, hints, not pack
     )
     first, wall = by_name[found.taken[0].name], found.stance
     if wall.is_wall:
@@ -50,7 +50,7 @@ def kit_from_assets(
         taken_for = f"a block {wall.length:.3g} wide and {wall.height:.3g} high"
         style = replace(style, detail="plain", inset=0.0, taper=0.0)
     style = replace(style, height=round(wall.height / wall.length * style.size, 5))
-    shelf = _Shelf(new_collection(folder or first.name), style, scene, wall.length)
+    shelf = _Shelf(new_collection(pack or first.name), style, scene, wall.length)
     for taken in found.taken:
         original, front = by_name[taken.name], wall.front if taken.name == first.name else COMPASS.get(hints.front)
         filler = None if original.root else by_name.get(taken.filler)

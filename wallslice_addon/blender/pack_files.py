@@ -14,7 +14,9 @@ from ..styles.style import Style
 from . import fingerprints
 from .asset_kits import kit_from_assets
 from .fitting import Original
+from .gathering import family_of, shown_parts
 from .kit import Kit
+from .kit_labels import is_hull
 from .model_files import SUFFIXES, imported
 
 
@@ -41,7 +43,7 @@ def _in_one_format(files: list[Path]) -> list[Path]:
 
 
 def kit_from_files(files: Sequence[Path], style: Style, hints: Hints, folder: Path | None = None) -> Kit:
-    """Each file is one piece. Of several formats of it, the best is read."""
+    """Each file is one piece, unless one alone holds a pack. Of several formats of a piece, the best is read."""
     by_name: dict[str, Path] = {}
     for file in sorted(files, key=lambda file: (_rank(file), file)):
         by_name.setdefault(file.stem.removesuffix(".gltf"), file)
@@ -62,12 +64,28 @@ def kit_from_files(files: Sequence[Path], style: Style, hints: Hints, folder: Pa
             assets.append((name, objects))
         _share_materials([each for _, objects in assets for each in objects])
         try:
-            originals = [Original(name, objects) for name, objects in assets]
-            return kit_from_assets(
-                originals, style, hints, folder=folder.resolve().name if folder else "", left_out=left_out
-            )
+            originals, title = [Original(name, objects) for name, objects in assets], where.resolve().name
+            if len(by_name) == 1 and (pack := _pack_in(assets[0][1], hints)):
+                (originals, left_out), title = pack, assets[0][0]
+            elif not folder:
+                title = ""
+            return kit_from_assets(originals, style, hints, pack=title, left_out=left_out)
         except WallSliceError as error:
             raise InputError(where, str(error)) from None
+
+
+def _pack_in(objects: Sequence[Object], hints: Hints) -> tuple[list[Original], dict[str, str]] | None:
+    """The pieces of a file that holds a whole pack, and those left out. Several objects may also be just one wall."""
+    roots = [each for each in objects if not each.parent and shown_parts(family_of(each))]
+    while len(roots) == 1 and roots[0].type == "EMPTY" and roots[0].children:
+        roots = list(roots[0].children)
+    roots = [each for each in roots if not is_hull(each)]
+    if len(roots) < 2 or not any(packs.named_as(each.name) in (packs.WALL, packs.BLOCK) for each in roots):
+        return None
+    left_out = packs.unwanted([each.name for each in roots], are_picked=False)
+    pieces = [Original(each.name, family_of(each)) for each in roots if each.name not in left_out]
+    is_pack = packs.are_separate({each.name: each.frame.surface for each in pieces}, hints)
+    return (pieces, left_out) if is_pack else None
 
 
 def _rank(file: Path) -> int:

@@ -22,6 +22,7 @@ _SQUARE_ENOUGH = 0.8
 _PLAINER = 1.5  # a back with this many times the triangles of the front is taken for the front
 _TIGHTER = 0.93  # a turn must shrink the footprint's box to this share, or a rough wall would be set askew
 _TOO_DEEP, _DEEPEST = 0.35, 0.25  # a thicker half would leave nothing of the core in a pillar
+_CLEAR = 0.005
 _FLAT = 1e-4
 
 
@@ -126,12 +127,10 @@ def panel_of(wall: Surface) -> Surface:
 
 
 def _with_lid(face: Triangles) -> Triangles:
-    """A wall that is only a front may have a niche. Its top edge then stands before the core, and the gap is shut."""
-    top, back = usual_top(face), face.points[..., 1].max()
+    """A wall that is only a front must stand clear of the core, or the two would flicker. This shuts the gap."""
+    top, back = usual_top(face), face.points[..., 1].max() + _CLEAR
     highest = face.take(face.points[..., 2].max(1) > top - _FLAT)
     rim = highest.points[..., 1][highest.points[..., 2] > top - _FLAT].max()
-    if back - rim < _FLAT:
-        return face
     lid = backing(highest, top).loose().transformed(np.diag([1, back - rim, 1])).moved((0, (rim + back) / 2, 0))
     return Triangles.joined([face, Triangles.of(lid)])
 

@@ -101,6 +101,22 @@ def sort_out(assets: Mapping[str, Surface], hints: Hints, are_picked: bool = Tru
     return Sorted(stance, taken, {name: unused.get(why, why) for name, why in verdicts.items() if name not in used})
 
 
+def are_separate(assets: Mapping[str, Surface], hints: Hints) -> bool:
+    """As against the parts of one wall: there is a floor or a doorway, or another wall that stands somewhere else."""
+    try:
+        stance, (first, *others), _ = sort_out(assets, hints)
+    except WallSliceError:
+        return False
+
+    def middle(name: str) -> np.ndarray:
+        return (assets[name].points.min(0) + assets[name].points.max(0))[:2] / 2
+
+    return any(
+        each.role in (FLOOR, DOORWAY) or np.linalg.norm(middle(each.name) - middle(first.name)) > stance.length / 2
+        for each in others
+    )
+
+
 def _prefix(name: str) -> list[str]:
     """The words before the first that says what it is."""
     return list(takewhile(lambda word: named_as(word) == UNKNOWN, _stem(name)))
