@@ -26,6 +26,7 @@ from ..core import png
 from ..core.errors import WallSliceError, plain_errors
 from ..core.outputs import writing
 from ..kits import packs
+from ..kits.extras import EXTRAS
 from ..kits.hints import Hints
 from ..styles import style as styles
 from ..styles.style import Profile, Style, load_style, style_key, style_name
@@ -134,7 +135,7 @@ def assign_piece(kit: Kit, mesh_object: Object, slot: str, as_variant: bool = Fa
     A wall, block, floor, doorway or leaf is fitted to the kit. A mesh for any other slot is used as it is.
     """
     original, scene = _original(mesh_object), current_scene()
-    if slot not in (*packs.ROLES, *kit.objects()):
+    if slot not in (*packs.ROLES, *EXTRAS, *kit.objects()):
         raise WallSliceError(f"{kit.name} has no {slot}; use the mesh as a {', '.join(packs.ROLES)} or door")
     with busy():
         if slot in packs.ROLES or shown_parts(family_of(mesh_object)) != [mesh_object] or mesh_object.type != "MESH":

@@ -47,7 +47,9 @@ def check(map: MapSource, **options: Any) -> Report:
 def _plan_of(source: MapSource, found: MapFile, request: Request) -> Plan:
     styles = styles_of(found.map, request)
     try:
-        return make_plan(found.map, styles, request.read(Rules))
+        plan = make_plan(found.map, styles, request.read(Rules))
+        plan.refuse_lost_stairs()
+        return plan
     except WallSliceError as error:
         raise WallSliceError(f"{source if isinstance(source, str | Path) else found.name}: {error}") from None
 

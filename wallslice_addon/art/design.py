@@ -24,6 +24,7 @@ class WallDesign(NamedTuple):
     mass_shade: float = 1.0
     glow: float = 0.0  # of the accent colour
     is_rustic: bool = True  # its doors are of planks
+    foundation: str = ""  # the pattern below it and at the sides of floors, if not its own
     jambs: Literal["stones", "palings", "plain"] = "plain"
 
 

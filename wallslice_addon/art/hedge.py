@@ -169,4 +169,6 @@ def _cap(shaping: Shaping, variant: str) -> Triangles:
     return pinwheel(partial(_cap_quarter, shaping), variant)
 
 
-HEDGE = WallDesign(_panel, {FIRST: 2, "second": 3, "third": 3, "flowering": 2}, _SUNK, _cap, jambs="palings")
+HEDGE = WallDesign(
+    _panel, {FIRST: 2, "second": 3, "third": 3, "flowering": 2}, _SUNK, _cap, jambs="palings", foundation="brick"
+)

@@ -87,4 +87,6 @@ def _hang(sketch: Sketch, variant: str, frame: Rect, front: float, layer: float)
             sketch.plate(part(left, bottom, left + 0.16, bottom + 0.32), front - layer, note)
 
 
-OFFICE = WallDesign(_panel, {FIRST: 9, "whiteboard": 1, "picture": 1.2, "noticeboard": 0.8}, is_rustic=False)
+OFFICE = WallDesign(
+    _panel, {FIRST: 9, "whiteboard": 1, "picture": 1.2, "noticeboard": 0.8}, is_rustic=False, foundation="plain"
+)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..geometry.surface import Polygon, Surface
+from ..geometry.surface import TURNS, Polygon, Surface
 from ..kits.art import Asset, KitArt, Model
 from ..maps.tilemap import Cell, Finish, Look, Tile, TileMap
 from ..tiling.plan import Plan
@@ -26,9 +26,30 @@ class Placements(NamedTuple):
     places: np.ndarray
     turns: np.ndarray  # quarter turns, anticlockwise from above
     tiles: np.ndarray  # the tile that each stands for
+    shifts: np.ndarray | None = None  # from the middle of each cell at height 0, in tiles
+    angles: np.ndarray | None = None  # a further turn, in radians
 
     def some(self, which: np.ndarray) -> "Placements":
-        return Placements(self.key, self.places[which], self.turns[which], self.tiles[which])
+        shifts, angles = (None if each is None else each[which] for each in (self.shifts, self.angles))
+        return Placements(self.key, self.places[which], self.turns[which], self.tiles[which], shifts, angles)
+
+    @property
+    def is_on_grid(self) -> bool:
+        return self.shifts is None and self.angles is None
+
+    def matrices(self, tile_map: TileMap) -> np.ndarray:
+        """Of each copy, as an entity's."""
+        found = np.tile(np.eye(4), (len(self.places), 1, 1))
+        found[:, :3, :3] = TURNS[self.turns].swapaxes(1, 2)
+        if self.angles is not None:
+            angles = self.angles + self.turns * np.pi / 2
+            cos, sin = np.cos(angles), np.sin(angles)
+            found[:, :2, :2] = np.stack([cos, -sin, sin, cos], 1).reshape(-1, 2, 2)
+        found[:, :3, 3] = self.origins(tile_map)
+        return found
+
+    def origins(self, tile_map: TileMap) -> np.ndarray:
+        return tile_map.centres(self.places) + (0 if self.shifts is None else self.shifts)
 
 
 class Area(NamedTuple):
@@ -38,6 +59,7 @@ class Area(NamedTuple):
     places: np.ndarray
     floors: np.ndarray  # the floor tile in each
     corner: int | None = None  # the quarter of the cell that it lies in, if it is the ground beside a wall
+    lift: float = 0.0
 
 
 class Markers(NamedTuple):
@@ -106,6 +128,15 @@ class Assembly:
 
     def asset(self, key: AssetKey) -> Asset:
         return self.edited.get(key) or self.kits[key.look.style].slots[key.slot][key.variant]
+
+    @property
+    def joinable(self) -> list[Placements]:
+        return [each for each in self.placements if not self.asset(each.key).is_separate]
+
+    @property
+    def separate(self) -> list[Placements]:
+        """Each copy of these is a node of its own in every export."""
+        return [each for each in self.placements if self.asset(each.key).is_separate]
 
     def surface(self, key: AssetKey) -> Surface:
         """One unturned copy, with the level's material numbers."""

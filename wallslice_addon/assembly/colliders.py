@@ -10,7 +10,9 @@ from ..geometry import nine_slice
 from ..geometry.solids import prism
 from ..geometry.surface import Surface
 from ..kits import floor
-from ..maps.tilemap import NONE, Tile
+from ..kits.art import Asset, Model
+from ..kits.terrain import STAIRS
+from ..maps.tilemap import NONE
 from ..styles.style import Profile
 from ..tiling.plan import Plan
 from ..tiling.shapes import HALVES, Corner
@@ -23,13 +25,22 @@ def collision_mesh(assembly: Assembly) -> Surface:
     """All that has a collider as one welded skin, with no inner edge for a body to catch on."""
     plan = assembly.plan
     # Without colours and floor types, more of the faces join.
-    tiles = tuple(Tile(t.glyph, t.kind, style=t.style if t.kind == "wall" else "") for t in plan.map.tiles)
-    upright = {style: replace(profile, taper=0.0) for style, profile in plan.profiles.items()}
-    bare = replace(plan, map=replace(plan.map, tiles=tiles), profiles=upright)
-    plain = assemble(bare)
-    solid = [each for each in plain.placements if plain.asset(each.key).collider()]
-    surface = merged(replace(plain, placements=solid))
+    tiles = tuple(
+        replace(tile, style=tile.style if tile.kind == "wall" else "", color=(), tint="", overlay="none", water=0.0)
+        for tile in plan.map.tiles
+    )
+    upright = {style: replace(profile, taper=0.0, detail="plain") for style, profile in plan.profiles.items()}
+    plain = assemble(replace(plan, map=replace(plan.map, tiles=tiles), profiles=upright))
+    solid = [each for each in plain.joinable if plain.asset(each.key).collider()]
+    shapes = {each.key: _as_collider(plain.asset(each.key)) for each in solid if not each.is_on_grid}
+    surface = merged(replace(plain, placements=solid, edited=shapes))
     return replace(surface, materials=np.zeros_like(surface.materials))
+
+
+def _as_collider(asset: Asset) -> Asset:
+    collider = asset.collider()
+    assert collider
+    return replace(asset, read=lambda: Model(collider.surface, ("",)))
 
 
 def hulls(assembly: Assembly) -> Iterator[Surface]:
@@ -41,11 +52,23 @@ def hulls(assembly: Assembly) -> Iterator[Surface]:
             yield from (hull.moved(corner) for hull in _wall_hulls(plan, which[members], plan.profiles[style]))
     if not plan.rules.floor:
         return
-    solid = plan.map.floors != NONE
-    solid.ravel()[plan.walls] = True
-    for _, col, row, width, height in zip(*(each.tolist() for each in rectangles(solid.view(np.uint8)))):
-        outline = [(col + width * x, -(row + height * y)) for x, y in HALVES]
-        yield prism(outline, -floor.THICKNESS, 0).moved(corner)
+    yield from (hull.moved(corner) for hull in _floor_hulls(plan))
+    for placements in (each for each in assembly.joinable if not each.is_on_grid and each.key.slot.startswith(STAIRS)):
+        collider = assembly.asset(placements.key).collider()
+        assert collider
+        for matrix in placements.matrices(plan.map):
+            yield collider.surface.transformed(matrix[:3, :3].T).moved(matrix[:3, 3])
+
+
+def _floor_hulls(plan: Plan) -> Iterator[Surface]:
+    """Each reaches below the lowest floor, so it is also the side of its own."""
+    levels = np.where(plan.map.floors == NONE, np.nan, plan.heights.low if plan.heights else 0)
+    bottom = float(np.nanmin(levels, initial=0)) - floor.THICKNESS
+    levels.ravel()[plan.walls] = plan.ground_heights.min(1)
+    distinct, numbers = np.unique(np.nan_to_num(levels), return_inverse=True)
+    keys = np.where(np.isnan(levels), 0, numbers.reshape(levels.shape) + 1)
+    for key, col, row, width, height in zip(*(each.tolist() for each in rectangles(keys))):
+        yield prism([(col + width * x, -(row + height * y)) for x, y in HALVES], bottom, float(distinct[key - 1]))
 
 
 def _wall_hulls(plan: Plan, which: np.ndarray, profile: Profile) -> Iterator[Surface]:
@@ -60,7 +83,7 @@ def _wall_hulls(plan: Plan, which: np.ndarray, profile: Profile) -> Iterator[Sur
     for bit, (dx, dy) in enumerate(STEPS if profile.inset else ()):
         filled[rows + dy, cols + dx] = (masks >> bit) & 1
 
-    foot = 0.5 - profile.inset
+    foot, bottom = 0.5 - profile.inset, float(np.nanmin(plan.heights.low, initial=0)) if plan.heights else 0
     for _, col, row, width, height in zip(*(each.tolist() for each in rectangles(filled))):
         outline = []
         for corner, (east, south) in enumerate(HALVES):
@@ -70,4 +93,4 @@ def _wall_hulls(plan: Plan, which: np.ndarray, profile: Profile) -> Iterator[Sur
                 outline += [(x + dx, dy - y) for dx, dy in nine_slice.corner_foot(Corner.CUT, profile, corner)]
             else:
                 outline.append((x, -y))
-        yield prism(outline, 0, profile.rise)
+        yield prism(outline, bottom, profile.rise)

@@ -16,7 +16,7 @@ def _choose(plan: Plan, kits: Mapping[str, KitArt]) -> Choice:
     places = np.flatnonzero(plan.map.where("door"))
     masks = plan.masks.ravel()[places]
     north, east, south, west = (((masks & side) > 0).astype(int) for side in (N, E, S, W))
-    return in_one_slot(places, plan.map.cells.ravel()[places], (north + south > east + west).astype(np.uint8))
+    return in_one_slot(plan, places, plan.map.cells.ravel()[places], (north + south > east + west).astype(np.uint8))
 
 
 DOORS = Rule(lambda kit: [DOOR.name], _choose)

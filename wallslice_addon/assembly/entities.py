@@ -53,6 +53,7 @@ def marker_entities(assembly: Assembly, first: Mapping[str, str]) -> list[Entity
     for tile, places in assembly.markers:
         matrices = np.tile(np.eye(4), (len(places), 1, 1))
         matrices[:, :3, 3] = assembly.map.centres(places)
+        matrices[:, 2, 3] = assembly.plan.heights.low.ravel()[places] if assembly.plan.heights else 0
         for matrix, *cell in zip(matrices, *(each.tolist() for each in assembly.map.cells_of(places))):
             id = new_id((cell[0], cell[1]))
             name = marker_name(tile, id, counts[type_name(tile)] == 1 or first.get(type_name(tile)) == id)

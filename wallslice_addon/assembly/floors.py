@@ -51,25 +51,34 @@ def _has_known_outline(kit: KitArt) -> bool:
 def floor_areas(plan: Plan, kits: Mapping[str, KitArt]) -> Iterator[Area]:
     if not plan.rules.floor:
         return
-    yield Area([nine_slice.floor_tile()], *_covered(plan, kits, is_flat=True))
+    whole = Area([nine_slice.floor_tile()], *_covered(plan, kits, is_flat=True))
+    yield from _at_heights(whole, plan.heights.low.ravel()[whole.places]) if plan.heights else [whole]
     for style, corner, walls, floors in _ground(plan, kits, is_flat=True):
         for state, which in groups(plan.corners[walls, corner]):
             exact = nine_slice.ground(Corner(state), plan.profiles[style], corner)
             polygons = exact if _has_known_outline(kits[style]) else nine_slice.ground_quarter(corner)
-            yield Area(polygons, plan.walls[walls[which]], floors[which], corner)
+            area = Area(polygons, plan.walls[walls[which]], floors[which], corner)
+            yield from _at_heights(area, plan.ground_heights[walls[which], corner]) if plan.heights else [area]
+
+
+def _at_heights(area: Area, lifts: np.ndarray) -> Iterator[Area]:
+    distinct, numbers = np.unique(lifts, return_inverse=True)
+    for number, which in groups(numbers):
+        yield area._replace(places=area.places[which], floors=area.floors[which], lift=float(distinct[number]))
 
 
 def _choose_ground(plan: Plan, kits: Mapping[str, KitArt]) -> Choice:
     found = [
-        np.stack([plan.walls[walls], floors, np.full(len(walls), corner)])
+        np.stack([walls, floors, np.full(len(walls), corner)])
         for _, corner, walls, floors in _ground(plan, kits, is_flat=False)
     ]
-    places, floors, corners = np.hstack([np.zeros((3, 0), int), *found])
-    return Choice(places, floors, corners, np.zeros(len(places), np.uint8))
+    walls, floors, corners = np.hstack([np.zeros((3, 0), int), *found])
+    lifts = plan.ground_heights[walls, corners] if plan.heights else None
+    return Choice(plan.walls[walls], floors, corners, np.zeros(len(walls), np.uint8), lifts)
 
 
 def _choose(plan: Plan, kits: Mapping[str, KitArt]) -> Choice:
-    return in_one_slot(*_covered(plan, kits, is_flat=False))
+    return in_one_slot(plan, *_covered(plan, kits, is_flat=False))
 
 
 FLOORS = Rule(lambda kit: [FLOOR.name], _choose, layer="Floor")

@@ -23,9 +23,9 @@ def merged(assembly: Assembly, chunk: int = 0) -> Surface:
     """With a `chunk` size, no joined face reaches across the border of a chunk."""
     count = copied_triangles(assembly)
     refuse_huge(count)
-    every = list(zip(assembly.placements, hidden_sides(assembly)))
-    joined = [(each, hidden) for each, hidden in every if assembly.asset(each.key).model.repeats]
-    copied = [(each, hidden) for each, hidden in every if not assembly.asset(each.key).model.repeats]
+    every = list(zip(assembly.joinable, hidden_sides(assembly)))
+    joined = [(each, hidden) for each, hidden in every if _is_stamped(assembly, each)]
+    copied = [(each, hidden) for each, hidden in every if not _is_stamped(assembly, each)]
     parts = []
     for each in _stamps(assembly, joined):
         parts.append(stamp(each, chunk))
@@ -34,6 +34,10 @@ def merged(assembly: Assembly, chunk: int = 0) -> Surface:
     triangles = [Triangles.of(Surface.joined(parts)), Triangles.of(floor_surface(assembly, chunk))]
     triangles += [copies for each, hidden in copied for copies in _copies(assembly, each, hidden)]
     return weld(Triangles.joined(triangles))
+
+
+def _is_stamped(assembly: Assembly, placements: Placements) -> bool:
+    return placements.is_on_grid and assembly.asset(placements.key).model.repeats
 
 
 def floor_surface(assembly: Assembly, chunk: int = 0) -> Surface:
@@ -47,14 +51,18 @@ def laid(assembly: Assembly, numbers: np.ndarray, chunk: int = 0) -> Surface:
     parts = []
     for area in assembly.areas:
         cells, materials = assembly.map.cells_of(area.places), numbers.take(area.floors)
-        parts += [stamp(Stamp(polygon, *cells, materials), chunk) for polygon in area.polygons]
+        parts += [stamp(Stamp(_lifted(polygon, area.lift), *cells, materials), chunk) for polygon in area.polygons]
     return Surface.joined(parts)
+
+
+def _lifted(polygon: Polygon, lift: float) -> Polygon:
+    return polygon._replace(points=[(x, y, z + lift) for x, y, z in polygon.points]) if lift else polygon
 
 
 def copied_triangles(assembly: Assembly) -> int:
     """Of all the pieces whose faces cannot be joined with their neighbours', hidden ones included."""
-    models = [(assembly.asset(each.key).model, len(each.places)) for each in assembly.placements]
-    return sum(count * int((model.surface.sizes - 2).sum()) for model, count in models if not model.repeats)
+    copied = (each for each in assembly.joinable if not _is_stamped(assembly, each))
+    return sum(len(each.places) * int((assembly.asset(each.key).model.surface.sizes - 2).sum()) for each in copied)
 
 
 def refuse_huge(triangles: int, remedy: str = "split the map, or save it as .blend, which uses instances") -> None:
@@ -64,18 +72,19 @@ def refuse_huge(triangles: int, remedy: str = "split the map, or save it as .ble
         )
 
 
-def is_underside(triangles: Triangles) -> np.ndarray:
-    return (np.abs(triangles.points[..., 2]) < 1e-4).all(1) & (triangles.crosses()[:, 2] < 0)
+def is_underside(triangles: Triangles, placements: Placements) -> np.ndarray:
+    """Of what stands on the level's ground."""
+    return placements.is_on_grid & (np.abs(triangles.points[..., 2]) < 1e-4).all(1) & (triangles.crosses()[:, 2] < 0)
 
 
 def hidden_sides(assembly: Assembly) -> list[np.ndarray]:
-    """For each of the placements, and each copy in it: a bit for each side of the cell where a joined wall hides it."""
+    """For each joinable placement, and each copy in it: a bit for each side where a joined wall hides it."""
     # A wall's cell may hold pieces of floor too, which neither hide nor are hidden.
-    is_wall = [assembly.map.tiles[each.tiles[0]].kind == "wall" for each in assembly.placements]
-    by_place = _hidden_by_place(assembly, list(compress(assembly.placements, is_wall)))
+    joinable = assembly.joinable
+    is_wall = [each.is_on_grid and assembly.map.tiles[each.tiles[0]].kind == "wall" for each in joinable]
+    by_place = _hidden_by_place(assembly, list(compress(joinable, is_wall)))
     return [
-        by_place[each.places] if wall else np.zeros(len(each.places), np.uint8)
-        for each, wall in zip(assembly.placements, is_wall)
+        by_place[each.places] if wall else np.zeros(len(each.places), np.uint8) for each, wall in zip(joinable, is_wall)
     ]
 
 
@@ -83,7 +92,7 @@ def _hidden_by_place(assembly: Assembly, walls: list[Placements]) -> np.ndarray:
     group = np.maximum(assembly.plan.group, 0)
     numbers = {Patch(): 0}
     shown = np.zeros((4, *group.shape), np.uint16)
-    for key, places, turns, _ in walls:
+    for key, places, turns, *_ in walls:
         by_turn = _patches(assembly.asset(key).model.surface)
         table = np.array([[numbers.setdefault(patch, len(numbers)) for patch in four] for four in by_turn])
         shown.reshape(4, -1)[:, places] = table.astype(np.uint16).T.take(turns, axis=1)
@@ -112,7 +121,7 @@ def _faces(surface: Surface, turns: int) -> list[tuple[Polygon, int]]:
 def _stamps(assembly: Assembly, placements: list[tuple[Placements, np.ndarray]]) -> Iterator[Stamp]:
     """Each distinct face, with all the cells that show it."""
     shown_in: dict[Polygon, list[tuple[np.ndarray, int]]] = defaultdict(list)
-    for (key, places, turns, _), hidden in placements:
+    for (key, places, turns, *_), hidden in placements:
         materials = assembly.surface(key).materials.tolist()
         for turn, which in groups(turns):
             some, sides = places[which], hidden[which]
@@ -125,12 +134,13 @@ def _stamps(assembly: Assembly, placements: list[tuple[Placements, np.ndarray]])
 
 
 def _copies(assembly: Assembly, placements: Placements, hidden: np.ndarray) -> Iterator[Triangles]:
+    """Whatever has angles of its own is separate, and so is never here."""
     surface = assembly.surface(placements.key)
     for turns, which in groups(placements.turns):
-        places, whole = placements.places[which], Triangles.of(surface.transformed(TURNS[turns]))
-        place, face = np.nonzero(((hidden[which, None] & side_of(whole.points)) == 0) & ~is_underside(whole))
+        some, whole = placements.some(which), Triangles.of(surface.transformed(TURNS[turns]))
+        place, face = np.nonzero(((hidden[which, None] & side_of(whole.points)) == 0) & ~is_underside(whole, some))
         copies = whole.take(face)
-        yield replace(copies, points=(copies.points + assembly.map.centres(places)[place, None]).astype(np.float32))
+        yield replace(copies, points=(copies.points + some.origins(assembly.map)[place, None]).astype(np.float32))
 
 
 def chunks(surface: Surface, size: int) -> Iterator[tuple[int, int, Surface]]:

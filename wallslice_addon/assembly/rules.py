@@ -1,5 +1,6 @@
 """The table of rules, and assembling a level by them."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -7,24 +8,70 @@ import numpy as np
 
 from ..core.grids import groups
 from ..kits.art import Asset, KitArt, generated_art
-from ..maps.tilemap import NONE, Region, Tile, TileMap
+from ..maps.tilemap import NONE, Look, Region, Tile, TileMap
+from ..tiling.heights import has_heights
 from ..tiling.plan import Plan, Rules, make_plan
+from . import terrain
 from .assembly import Assembly, AssetKey, Markers, Placements
 from .doors import DOORS
+from .entities import refuse_many
 from .floors import FLOORS, GROUND, floor_areas
-from .rule import Rule
+from .rule import Batch, ExtraRule, Rule
 from .walls import WALLS
 
 RULES = {"wall": WALLS, "floor": FLOORS, "door": DOORS}  # by the kind of tile
+EXTRA_RULES = (
+    ExtraRule(lambda tile_map, rules: has_heights(tile_map), terrain.stairs),
+    ExtraRule(lambda tile_map, rules: has_heights(tile_map), terrain.banks),
+    ExtraRule(lambda tile_map, rules: has_heights(tile_map), terrain.footings),
+    ExtraRule(lambda tile_map, rules: any(tile.water for tile in tile_map.tiles), terrain.water),
+    ExtraRule(lambda tile_map, rules: rules.ceiling, terrain.ceilings),
+)
 # The ground beside a wall depends on its neighbours' floors, and a marker's floor on its own neighbours.
 _REACH = 2
+_MAX_EXTRAS = 600
 
 
 def assemble(plan: Plan, kits: Mapping[str, KitArt] | None = None) -> Assembly:
     """Without `kits`, from the shapes that the plan's profiles generate."""
-    kits = kits or {style: generated_art(profile) for style, profile in plan.profiles.items()}
+    batches = _batches(plan)
+    kits = kits or {
+        style: generated_art(profile, _slots_in(batches, style)) for style, profile in plan.profiles.items()
+    }
     placements = [each for rule in (*RULES.values(), GROUND) for each in _placements(rule, plan, kits)]
+    for look, (slot, places, tiles, turns, shifts, angles) in batches:
+        if slot in kits[look.style].slots:  # the kits for a part of a level may have been made without it
+            placements += _in_variants(
+                plan, kits, Placements(AssetKey(look, slot), places, turns, tiles, shifts, angles)
+            )
     return Assembly(plan, kits, placements, list(floor_areas(plan, kits)), marker_groups(plan.map))
+
+
+def has_extras(tile_map: TileMap, rules: Rules) -> bool:
+    return any(rule.applies(tile_map, rules) for rule in EXTRA_RULES)
+
+
+def needed_extras(plan: Plan) -> dict[str, tuple[str, ...]]:
+    """By style."""
+    batches = _batches(plan)
+    needed = {style: _slots_in(batches, style) for style in plan.profiles}
+    refuse_many(max(map(len, needed.values())), "different pieces for its heights", "use fewer heights", _MAX_EXTRAS)
+    return needed
+
+
+def _batches(plan: Plan) -> list[tuple[Look, Batch]]:
+    found = (batch for rule in EXTRA_RULES if rule.applies(plan.map, plan.rules) for batch in rule.batches(plan))
+    by_slot: dict[str, list[Batch]] = defaultdict(list)
+    for batch in found:
+        by_slot[batch.slot].append(batch)
+    whole = map(Batch.joined, by_slot.values())
+    return [
+        (plan.looks[look], each.some(which)) for each in whole for look, which in groups(plan.look_of_tile[each.tiles])
+    ]
+
+
+def _slots_in(batches: list[tuple[Look, Batch]], style: str) -> tuple[str, ...]:
+    return tuple(sorted({batch.slot for look, batch in batches if look.style == style}))
 
 
 def assemble_part(tile_map: TileMap, kits: Mapping[str, KitArt], rules: Rules, region: Region) -> Assembly:
@@ -60,12 +107,17 @@ def _placements(rule: Rule, plan: Plan, kits: Mapping[str, KitArt]) -> Iterator[
         look = plan.looks[number // most]
         slot = names[look.style][number % most]
         every = Placements(AssetKey(look, slot), choice.places[which], choice.turns[which], choice.tiles[which])
-        assets = kits[look.style].slots[slot]
-        if len(assets) == 1 or not plan.has_variants:
-            yield every
-            continue
-        for variant, some in groups(_variants(plan, every, assets)):
-            yield every.some(some)._replace(key=AssetKey(look, slot, variant))
+        if choice.lifts is not None:
+            every = every._replace(shifts=np.pad(choice.lifts[which, None], ((0, 0), (2, 0))))
+        yield from _in_variants(plan, kits, every)
+
+
+def _in_variants(plan: Plan, kits: Mapping[str, KitArt], every: Placements) -> list[Placements]:
+    assets = kits[every.key.look.style].slots[every.key.slot]
+    if len(assets) == 1 or not plan.has_variants:
+        return [every]
+    chosen = groups(_variants(plan, every, assets))
+    return [every.some(which)._replace(key=every.key._replace(variant=variant)) for variant, which in chosen]
 
 
 def _variants(plan: Plan, placements: Placements, assets: Sequence[Asset]) -> np.ndarray:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..core.grids import groups
 from ..geometry.sides import side_of
-from ..geometry.surface import TURNS, Surface
+from ..geometry.surface import Surface
 from ..geometry.weld import Triangles, weld
 from .assembly import Assembly, Placements
 from .merge import copied_triangles, hidden_sides, is_underside
@@ -28,9 +28,9 @@ def is_heavy(assembly: Assembly) -> bool:
 
 def shared(assembly: Assembly) -> Iterator[Shared]:
     """Each piece, once for each set of its sides that joined walls hide."""
-    for placements, hidden in zip(assembly.placements, hidden_sides(assembly)):
+    for placements, hidden in zip(assembly.joinable, hidden_sides(assembly)):
         triangles = Triangles.of(assembly.surface(placements.key))
-        sides, is_above = side_of(triangles.points), ~is_underside(triangles)
+        sides, is_above = side_of(triangles.points), ~is_underside(triangles, placements)
         hidden_faces = _unturned(hidden, placements.turns) & np.bitwise_or.reduce(sides)
         for bits, which in groups(hidden_faces):
             surface = weld(triangles.take(is_above & ((sides & bits) == 0)))
@@ -38,12 +38,11 @@ def shared(assembly: Assembly) -> Iterator[Shared]:
                 yield Shared(surface, placements.some(which))
 
 
-def matrices(assembly: Assembly, placements: Placements) -> np.ndarray:
-    """Of each copy, as an entity's."""
-    found = np.tile(np.eye(4), (len(placements.places), 1, 1))
-    found[:, :3, :3] = TURNS[placements.turns].swapaxes(1, 2)
-    found[:, :3, 3] = assembly.map.centres(placements.places)
-    return found
+def separate(assembly: Assembly) -> Iterator[Shared]:
+    """The pieces that are nodes of their own, however light the level is."""
+    for placements in assembly.separate:
+        if len((surface := assembly.surface(placements.key)).sizes):
+            yield Shared(surface, placements)
 
 
 def _unturned(sides: np.ndarray, turns: np.ndarray) -> np.ndarray:

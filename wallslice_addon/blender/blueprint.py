@@ -7,12 +7,11 @@ from functools import cached_property
 from bpy.types import Material
 
 from ..assembly.assembly import Assembly
-from ..assembly.rules import assemble
+from ..assembly.rules import assemble, has_extras, needed_extras
 from ..kits.art import KitArt
-from ..kits.materials import material_specs
 from ..maps.tilemap import TileMap
 from ..styles.style import DEFAULT_STYLE
-from ..tiling.plan import Rules, make_plan
+from ..tiling.plan import Plan, Rules, make_plan
 from .finishes import Role
 from .kit import Kit, Piece
 from .kit_art import kit_art
@@ -31,26 +30,41 @@ class Blueprint:
     has_variants: bool = True
 
     @cached_property
+    def plan(self) -> Plan:
+        plan = make_plan(
+            self.map, {style: kit.style.scaled(self.scale) for style, kit in self.kits.items()}, self.rules
+        )
+        plan = replace(plan, scale=self.scale, has_diagonals=self.has_diagonals, has_variants=self.has_variants)
+        plan.refuse_lost_stairs()
+        return plan
+
+    @cached_property
+    def extras(self) -> dict[str, tuple[str, ...]]:
+        """By style, the slots that its kit must have for this level."""
+        return needed_extras(self.plan) if has_extras(self.map, self.rules) else dict.fromkeys(self.kits, ())
+
+    @cached_property
     def pieces(self) -> dict[str, dict[str, list[Piece]]]:
+        for kit in set(self.kits.values()):
+            kit.require([slot for style, each in self.kits.items() if each == kit for slot in self.extras[style]])
         return {style: kit.survey() for style, kit in self.kits.items()}
 
     @cached_property
     def art(self) -> dict[str, KitArt]:
         return {
-            style: kit_art(kit, self.pieces[style], kit.style.scaled(self.scale)) for style, kit in self.kits.items()
+            style: kit_art(kit, self.pieces[style], kit.style.scaled(self.scale), self.extras[style])
+            for style, kit in self.kits.items()
         }
 
     @cached_property
     def assembly(self) -> Assembly:
-        profiles = {style: art.profile for style, art in self.art.items()}
-        plan = make_plan(self.map, profiles, self.rules)
-        return assemble(replace(plan, has_diagonals=self.has_diagonals, has_variants=self.has_variants), self.art)
+        return assemble(self.plan, self.art)
 
     @cached_property
     def roles(self) -> dict[Material, Role]:
         """Of the kits' own materials."""
         faces = {material: face for kit in self.kits.values() for material, face in kit.faces().items()}
-        named = ((kit.material(name), name) for kit in self.kits.values() for name in material_specs(kit.style))
+        named = ((kit.material(name), name) for kit in self.kits.values() for name in kit.specs)
         return {material: Role(name, faces[material]) for material, name in named if material}
 
     @property

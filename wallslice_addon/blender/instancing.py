@@ -18,15 +18,14 @@ from ..assembly.assembly import Assembly, Placements
 from ..assembly.entities import refuse_many
 from ..assembly.merge import laid
 from ..geometry.surface import TURNS, Surface
-from ..kits.slots import slots_of
 from ..maps.tilemap import TileMap
 from . import fingerprints, meshes
-from .access import mesh_in
+from .access import custom, mesh_in
 from .blueprint import Blueprint
 from .finishes import Finisher
 from .kit import Piece
 from .kit_art import material_name
-from .names import CARRIER, FLOOR, MODEL
+from .names import CARRIER, FLOOR, MODEL, OVERHEAD
 from .ownership import Holding, disown
 from .parts import Parts, lock
 from .scratch import free_name, still_copy
@@ -61,7 +60,7 @@ def instanced(blueprint: Blueprint) -> list[Instanced]:
     found = []
     for placements in assembly.placements:
         look, slot, variant = placements.key
-        if variant < len(pieces := blueprint.pieces[look.style][slot]):
+        if variant < len(pieces := blueprint.pieces[look.style].get(slot, ())):
             first = first_with[assembly.map.tiles[placements.tiles[0]].kind, look]
             key = f"{tile_key(assembly.map, first)} {slot} {variant}"
             found.append(
@@ -88,19 +87,24 @@ def show_placements(blueprint: Blueprint, parts: Parts, finisher: Finisher, pitc
 
     parts.release(is_unwanted)
     for each in wanted:
-        look, slot, _ = each.placements.key
+        look, name, _ = each.placements.key
         art = blueprint.art[look.style]
-        depth = slots_of(art.family)[slot].core * art.profile.rise
-        carrier = _carry(blueprint.map, each, parts, depth, pitch)
+        slot = blueprint.kits[look.style].slots[name]
+        depth = slot.core * art.profile.rise
+        carrier = _carry(blueprint.map, each, parts, depth, pitch, slot.is_overhead)
         _model(each, carrier, parts, finisher, depth)
 
 
-def _carry(tile_map: TileMap, instanced: Instanced, parts: Parts, depth: float, pitch: float) -> Object:
+def _carry(
+    tile_map: TileMap, instanced: Instanced, parts: Parts, depth: float, pitch: float, is_overhead: bool
+) -> Object:
     placements = instanced.placements
     if instanced.carrier not in parts.held:
         tile, slot = tile_map.tiles[placements.tiles[0]], placements.key.slot
         title = f"{tile.name[:16]} {slot}" if tile.name not in ("", tile.kind) else slot
-        parts.add_mesh(instanced.carrier, f"{title} tiles" if slot == FLOOR else title)
+        new = parts.add_mesh(instanced.carrier, f"{title} tiles" if slot == FLOOR else title).block
+        if is_overhead:  # so that the rooms under it can be seen and painted
+            new.display_type, custom(new)[OVERHEAD] = "BOUNDS", True
     holding = parts.held[instanced.carrier]
     carrier = holding.block
     if carrier.instance_type != "FACES":  # it is new, or Make Instances Real has switched it off
@@ -109,9 +113,14 @@ def _carry(tile_map: TileMap, instanced: Instanced, parts: Parts, depth: float, 
         carrier.show_instancer_for_render = carrier.show_instancer_for_viewport = False
     # An instance stands where the model does, moved by its square's place in the carrier. With the
     # carrier twice as high as `depth`, both lie at that depth and the instance stands on the floor.
-    places = tile_map.centres(placements.places)
+    places = placements.origins(tile_map)
     first = places[0].copy()
-    squares = (places - first - (0, 0, depth)).astype(np.float32)[:, None] + _SQUARES[placements.turns]
+    turned = (
+        _SQUARES[placements.turns]
+        if placements.angles is None
+        else _SQUARES[0] @ placements.matrices(tile_map)[:, :3, :3].swapaxes(1, 2)
+    )
+    squares = (places - first - (0, 0, depth)).astype(np.float32)[:, None] + turned.astype(np.float32, copy=False)
     parts.fill(holding, Surface.loose(squares, np.zeros((0, 2)), np.zeros(len(squares), np.int32)), is_checked=True)
     parts.put(holding, Matrix.Translation((first + np.array([0, 0, 2 * depth])) * pitch) @ Matrix.Scale(pitch, 4))
     return carrier
@@ -222,11 +231,12 @@ def make_objects(blueprint: Blueprint, parts: Parts, pitch: float) -> None:
     for placements, _, _, key in every:
         model = parts.held[key].block
         cells = (each.tolist() for each in tile_map.cells_of(placements.places))
-        places = (tile_map.centres(placements.places) * pitch).tolist()
-        for col, row, place, turns in zip(*cells, places, placements.turns.tolist()):
+        places = (placements.origins(tile_map) * pitch).tolist()
+        angles = placements.turns * np.pi / 2 + (0 if placements.angles is None else placements.angles)
+        for col, row, place, angle in zip(*cells, places, angles.tolist()):
             wall = model.copy()
             wall.name = f"{root.name[:24]} {placements.key.slot} {col},{row}"
-            wall.parent, wall.location, wall.rotation_euler.z = root, place, turns * np.pi / 2
+            wall.parent, wall.location, wall.rotation_euler.z = root, place, angle
             wall.scale = model.scale * (pitch / SHRINK)
             parts.collection.objects.link(wall)
             disown(wall)

@@ -5,7 +5,7 @@ what we generated; any other mesh in it is the artist's, and so is one of ours o
 """
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
@@ -17,10 +17,12 @@ from bpy.types import Collection, Material, Object, Scene
 from ..core.formats import Format
 from ..core.settings import names_file
 from ..geometry.nine_slice import Mapped
+from ..kits.extras import EXTRAS
 from ..kits.materials import material_specs
 from ..kits.slot import Slot
 from ..kits.slots import slots_of
 from ..kits.walls import TOP, wall_slots
+from ..styles.materials import MaterialSpec
 from ..styles.ramps import RAMP
 from ..styles.style import Family, Profile, Style, load_style, style_name
 from . import fingerprints, kit_materials, kit_upgrades, materials, meshes, originals
@@ -34,6 +36,7 @@ from .scratch import free_name
 from .stored import blend_folder, is_linked, is_readable, read_document, writable_document
 
 KIT_FORMAT = Format((kit_upgrades.kit_from_1,))
+_SPARE_EXTRAS = 48
 
 
 @lru_cache(64)
@@ -113,6 +116,27 @@ class Kit:
         found = (each for each in self.collection.all_objects if slot_of(each) == role)
         return sorted(found, key=lambda each: (custom(each).get(RANK, 0), each.name))
 
+    @property
+    def extras(self) -> tuple[str, ...]:
+        """The slots that it has because a level has needed them, with the latest last."""
+        return tuple(json.loads(self.data.get("extras", "[]")))
+
+    @property
+    def slots(self) -> dict[str, Slot]:
+        return slots_of(self.family, self.extras)
+
+    @property
+    def specs(self) -> dict[str, MaterialSpec]:
+        return material_specs(self.style, self.extras)
+
+    def require(self, needed: Sequence[str]) -> None:
+        """Slots that no level has asked for lately are let go, or dragging a height would fill the kit."""
+        if is_linked(self.collection) or set(needed) <= set(self.extras):
+            return
+        others = [name for name in self.extras if name not in needed]
+        self.writable()["extras"] = json.dumps([*others[-_SPARE_EXTRAS:], *needed])
+        self.set_style(self.style)
+
     def first_source(self) -> Object | None:
         """The wall or block that its height came from."""
         return next(iter(self.sources(PANEL if self.style.is_modelled else "solid")), None)
@@ -155,7 +179,7 @@ class Kit:
 
     def materials(self) -> set[Material]:
         shown = (material for each in self._members() for material in meshes.shown_materials(each))
-        return {each for each in (*map(self.material, material_specs(self.style)), *shown) if each}
+        return {each for each in (*map(self.material, self.specs), *shown) if each}
 
     def faces(self) -> dict[Material, str]:
         """For each of the style's materials, how its UVs lie: on a ramp, a top or a side."""
@@ -170,7 +194,7 @@ class Kit:
 
     def objects(self) -> dict[str, list[Object]]:
         """The variants of each slot. A mesh with no label of ours counts if its name says which wall it is."""
-        found: dict[str, list[Object]] = {name: [] for name in slots_of(self.family)}
+        found: dict[str, list[Object]] = {name: [] for name in self.slots}
         for each in sorted(self.collection.all_objects, key=lambda each: each.name):
             if (name := slot_of(each)) in found:
                 found[name].append(each)
@@ -186,7 +210,7 @@ class Kit:
 
     def survey(self) -> dict[str, list[Piece]]:
         style, held = self.style, {each.block: each for each in self.held.values()}
-        profile, slots = profile_text(style), slots_of(self.family)
+        profile, slots = profile_text(style), self.slots
 
         def piece(each: Object, slot: Slot) -> Piece:
             holding, mesh, shaping = held.get(each), fingerprints.of_mesh(mesh_in(each)), fingerprints.of_shaping(each)
@@ -201,14 +225,15 @@ class Kit:
 
     def waiting(self) -> list[Object]:
         """The artist's meshes that are out of use because the kit is of the other kind now."""
-        slots = (SPARE, *SOURCES, *slots_of(self.family))
+        slots = (SPARE, *SOURCES, *EXTRAS, *self.slots)
         return [each for each in self.collection.objects if custom(each).get(SLOT, SPARE) not in slots]
 
     def set_style(self, style: Style) -> None:
         data, held = self.writable(), self.held
         before = self.style if "style" in data else None
         try:
-            kit_materials.paint(self.collection, self.name, held, style, before)
+            specs, earlier = material_specs(style, self.extras), material_specs(before) if before else {}
+            kit_materials.paint(self.collection, self.name, held, specs, earlier)
             for each in self._members() if before else ():
                 if MADE_FOR not in custom(each):
                     custom(each)[MADE_FOR] = data["style"]
@@ -224,7 +249,7 @@ class Kit:
         self.follow_originals()
         style, held = self.style, self.held
         is_stale = not PieceKeeper(self, held).is_current()
-        is_whole = all(MATERIAL + name in held for name in material_specs(style))
+        is_whole = all(MATERIAL + name in held for name in self.specs)
         if is_stale or not is_whole or kit_materials.has_new_images(held, style):
             self.set_style(style)
 
@@ -279,7 +304,7 @@ class Kit:
 
     def assign(self, source: Object, slot: str, as_variant: bool, unit: float) -> Object:
         """Puts a linked copy of `source` in a slot, in place of what is there or beside it."""
-        style, present = self.style, self.objects()[slot]
+        style, present = self.style, self.objects().get(slot) or self.sources(slot)
         copy = source.copy()
         copy.name, copy.parent = free_name(bpy.data.objects, f"{self.name} {slot} {source.name}"), None
         put(

@@ -28,11 +28,11 @@ def material_name(material: Material | None) -> str:
     return material.name_full if material else NO_MATERIAL
 
 
-def kit_art(kit: Kit, pieces: Mapping[str, Sequence[Piece]], profile: Profile) -> KitArt:
+def kit_art(kit: Kit, pieces: Mapping[str, Sequence[Piece]], profile: Profile, extras: Sequence[str]) -> KitArt:
     slots = {
         # Only a linked kit can lack a piece, since any other is repaired.
-        name: [_asset(slot, piece, profile) for piece in pieces[name]] or _stand_ins(kit, slot, profile)
-        for name, slot in slots_of(kit.family).items()
+        name: [_asset(slot, piece, profile) for piece in pieces.get(name, ())] or _stand_ins(kit, slot, profile)
+        for name, slot in slots_of(kit.family, tuple(dict.fromkeys([*kit.extras, *extras]))).items()
     }
     floors = pieces[FLOOR.name]
     is_flat = len(floors) == 1 and floors[0].is_generated and floors[0].materials
@@ -47,7 +47,13 @@ def _asset(slot: Slot, piece: Piece, profile: Profile) -> Asset:
         read = partial(model_of, piece.object, np.diag(piece.stretch))
     has_full_foot = piece.is_generated or slot.name != "solid" or _has_full_foot(piece)
     return Asset(
-        read, partial(slot.collider, profile), piece.weight, piece.is_generated, has_full_foot, variant_of(piece.object)
+        read,
+        partial(slot.collider, profile),
+        piece.weight,
+        piece.is_generated,
+        has_full_foot,
+        variant_of(piece.object),
+        slot.is_separate,
     )
 
 

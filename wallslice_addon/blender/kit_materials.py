@@ -1,6 +1,7 @@
 """Keeps a kit's materials in step with its style, except those that an artist has textured."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 
 from bpy.types import Collection, Image, Material
@@ -14,6 +15,7 @@ from . import fingerprints, materials
 from .ownership import Holding, Holdings, discard, take_names
 
 MATERIAL, IMAGE = "material ", "image "  # the starts of their keys
+Specs = Mapping[str, MaterialSpec]
 
 
 def spec_text(spec: MaterialSpec) -> str:
@@ -51,9 +53,8 @@ def _has_file(spec: MaterialSpec) -> bool:
     return bool(spec.texture and spec.texture.file and Path(spec.texture.file).is_file())
 
 
-def paint(kit: Collection, title: str, held: Holdings, style: Style, before: Style | None) -> None:
-    """An image file that `before` named too may be gone or half written: its packed copy then stays."""
-    specs, earlier = material_specs(style), material_specs(before) if before else {}
+def paint(kit: Collection, title: str, held: Holdings, specs: Specs, earlier: Specs) -> None:
+    """An image file that the `earlier` specs named too may be gone or half written: its packed copy then stays."""
     wanted = {}
     for name, spec in specs.items():  # all the images first, because one may be refused
         holding = held.get(MATERIAL + name)

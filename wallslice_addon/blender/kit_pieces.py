@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, cast
 import bpy
 from bpy.types import Material, Object
 
+from ..kits.extras import split_measure
 from ..kits.floor import FLOOR, GROUNDS
-from ..kits.materials import material_specs
 from ..kits.slot import Slot
 from ..kits.slots import slots_of
 from . import fingerprints, meshes
@@ -43,7 +43,7 @@ class PieceKeeper:
         self._face = cache(lambda material: face_shown(material, held))
 
     def is_current(self) -> bool:
-        if any(MATERIAL + name not in self._held for name in material_specs(self._style)):
+        if any(MATERIAL + name not in self._held for name in self._kit.specs):
             return False
         wanted = set()
         for slot, orders in self._orders():
@@ -79,8 +79,9 @@ class PieceKeeper:
         """The ground comes last, and is worked out only then, since it is cut from the floor."""
         ours = {key.removeprefix(MATERIAL): each.block for key, each in self._held.items() if key.startswith(MATERIAL)}
         blocks = self._kit.sources("solid") if self._kit.data["is_carved"] else []
-        shaper = Shaper(self._style, ours, {role: self._kit.sources(role) for role in SOURCES}, blocks)
-        yield from ((slot, shaper.orders(slot)) for slot in slots_of(self._kit.family).values() if slot not in GROUNDS)
+        measured = {split_measure(slot)[0] for slot in self._kit.extras} - set(self._kit.extras)
+        shaper = Shaper(self._style, ours, {role: self._kit.sources(role) for role in (*SOURCES, *measured)}, blocks)
+        yield from ((slot, shaper.orders(slot)) for slot in self._kit.slots.values() if slot not in GROUNDS)
         ground = {} if self._has_flat_floor() else shaper.ground(self._found[FLOOR.name][0])
         yield from ((slot, [ground[slot]] if ground else []) for slot in GROUNDS)
 

@@ -146,6 +146,10 @@ def apply_spec(material: Material, spec: MaterialSpec, before: MaterialSpec | No
         set_value(inputs[0], color)
     if spec.roughness != usual.roughness and "Roughness" in inputs:
         set_value(inputs["Roughness"], spec.roughness)
+        set_value(inputs["Specular IOR Level"], 0.5 * (spec.roughness < 1))
+    if spec.alpha != usual.alpha and "Alpha" in inputs:
+        set_value(inputs["Alpha"], spec.alpha)
+        material.surface_render_method = "BLENDED"
     if (spec.emission or usual.emission) and "Emission Color" in inputs:
         set_value(inputs["Emission Color"], color)
         set_value(inputs["Emission Strength"], spec.emission)

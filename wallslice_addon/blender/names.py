@@ -16,6 +16,7 @@ HUNG_IN = "wallslice_hung_in"  # on a leaf: the variant of the doorway that it c
 # In place of a slot, for the artist's meshes that the walls and the door are made from.
 PANEL, DOORWAY, LEAF = SOURCES = ("panel", "doorway", "leaf")
 SPARE = "spare"  # in place of a slot, for a mesh that is kept but not used
+OVERHEAD = "wallslice_overhead"  # on the carrier of a ceiling
 
 PIECE = "piece "  # how the key starts under which a kit holds a mesh object
 # The keys under which a level holds its objects, or how they start.

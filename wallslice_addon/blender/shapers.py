@@ -12,10 +12,11 @@ from ..art import catalogue, doorways, sketch
 from ..art.tiles import on_ramps
 from ..geometry.blocks import sliced
 from ..geometry.door_assets import WEST
-from ..geometry.nine_slice import SIDE, TOP, Mapped
+from ..geometry.nine_slice import MATERIALS, SIDE, TOP, Mapped
 from ..geometry.surface import Surface
 from ..geometry.wall_assets import of_one_depth
 from ..kits.door import DOOR
+from ..kits.extras import EXTRAS, split_measure
 from ..kits.floor import FLOOR, GROUNDS, quarter_of
 from ..kits.materials import has_modelled_floor
 from ..kits.modelled import Modeller, Variant, depends_on_slice, renumbered
@@ -49,7 +50,7 @@ class Order(NamedTuple):
 
 
 def mapped_for(slot: Slot, faces: Sequence[str]) -> Mapped:
-    is_wall = len(faces) >= len(slot.materials) > SIDE
+    is_wall = slot.materials == MATERIALS and len(faces) >= len(MATERIALS)
     return Mapped(all(face == FRONT for face in faces[SIDE:]), faces[TOP] == OUTLINED) if is_wall else Mapped()
 
 
@@ -72,12 +73,15 @@ class Shaper:
         sources: Mapping[str, Sequence[Object]],
         blocks: Sequence[Object],
     ) -> None:
-        self._style, self._ours, self._blocks = style, ours, blocks
+        self._style, self._ours, self._blocks, self._sources = style, ours, blocks, sources
         self._panels = sources[PANEL] if style.is_modelled else ()
         self._doorways, self._leaves = sources[DOORWAY], sources[LEAF]
         self._walls = {slot.name for slot in wall_slots(style.kit_family)}
 
     def orders(self, slot: Slot) -> list[Order]:
+        name, measure = split_measure(slot.name)
+        if name in EXTRAS:
+            return self._extra(slot, name, measure)
         if slot.name in self._walls and self._blocks and self._style.kit_family == "sliced":
             blocks = self._blocks[:1] if slot.name == "solid" else self._blocks
             return [self._sliced(slot, block) for block in blocks]
@@ -107,6 +111,27 @@ class Shaper:
             return slot.editable(self._style, mapped_for(slot, faces))
 
         return Order("", 1, profile_text(self._style), [self._ours[name] for name in slot.materials], make, True)
+
+    def _extra(self, slot: Slot, name: str, measure: float) -> list[Order]:
+        style, extra = self._style, EXTRAS[name]
+        if own := self._sources.get(name):
+            return [self._stretched(each, measure) for each in own]
+        if not (style.is_modelled and extra.modelled):
+            return [self._plain(slot)]
+        recipe = f"{self._art} {style.cut} {style.round}"
+        return self._ordered(
+            extra.modelled(self._modeller, measure), extra.modelled_materials, self._own_materials, recipe
+        )
+
+    def _stretched(self, source: Object, height: float) -> Order:
+        """The artist's mesh for a slot that comes in several heights."""
+
+        def make(faces: Sequence[str]) -> Surface:
+            surface = meshes.seen_surface(source)[0].transformed(np.diag(stretch_of(source, self._style)))
+            return surface.transformed(np.diag([1, 1, height / max(surface.points[:, 2].max(initial=0), 1e-6)]))
+
+        recipe = fingerprints.of_values(_print_of(source), self._style.size)
+        return Order(variant_of(source), weight_of(source), recipe, meshes.shown_materials(source), make)
 
     def _sliced(self, slot: Slot, block: Object) -> Order:
         shown = meshes.shown_materials(block)

@@ -16,7 +16,7 @@ class Rectangles(NamedTuple):
     height: np.ndarray
 
 
-def around(grid: np.ndarray, outside: int) -> list[np.ndarray]:
+def around(grid: np.ndarray, outside: float) -> list[np.ndarray]:
     """For each of `STEPS`, the grid of every cell's neighbour in that direction."""
     height, width = grid.shape
     padded = np.full((height + 2, width + 2), outside, grid.dtype)

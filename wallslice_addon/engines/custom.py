@@ -13,6 +13,7 @@ from ..maps.tilemap import NONE, Tile
 from ..sprites.layout import DIRECTIONS
 from ..styles.style import Profile, style_name
 from ..tiling.passages import Body, legal_moves
+from ..tiling.plan import Plan
 from ..tiling.records import wall_records
 
 LEVEL_JSON_FORMAT = Format()
@@ -34,6 +35,8 @@ def write_level(name: str, assembly: Assembly, body: Body, path: Path) -> None:
         "legend": [_entry(tile, plan.profiles[tile.style]) for tile in tile_map.tiles],
         "cells": tile_map.cells.tolist(),
         "floors": np.where(plan.rules.floor, tile_map.floors, NONE).tolist(),
+        "heights": _heights(plan),
+        "stairs": _stairs(plan),
         "masks": plan.masks.tolist(),
         "moves": legal_moves(plan, body).tolist(),
         "walls": [wall | {"ground": ground} for wall, ground in zip(wall_records(plan), grounds)],
@@ -53,11 +56,28 @@ def _entry(tile: Tile, profile: Profile) -> dict[str, Any]:
     )
 
 
+def _heights(plan: Plan) -> list[list[float]]:
+    """In metres; 0 where there is no floor."""
+    low = np.nan_to_num(plan.heights.low) if plan.heights else np.zeros(plan.map.cells.shape, int)
+    return ((low * plan.size).round(_DIGITS) + 0.0 if plan.heights else low).tolist()
+
+
+def _stairs(plan: Plan) -> list[dict[str, float]]:
+    if not plan.heights:
+        return []
+    _, rise, turns = (grid.ravel() for grid in plan.heights)
+    places = np.flatnonzero(rise)
+    columns = (*plan.map.cells_of(places), turns[places].astype(int) * 90, (rise[places] * plan.size).round(_DIGITS))
+    return [
+        dict(zip(("col", "row", "rotation", "rise"), each)) for each in zip(*(column.tolist() for column in columns))
+    ]
+
+
 def _placed(assembly: Assembly, slot: str) -> list[dict[str, int]]:
     """In reading order."""
     found = sorted(
         (row, col, turn)
-        for key, places, turns, _ in assembly.placements
+        for key, places, turns, *_ in assembly.placements
         if key.slot == slot
         for col, row, turn in zip(*(each.tolist() for each in (*assembly.map.cells_of(places), turns)))
     )

@@ -13,6 +13,7 @@ from ..core.errors import WallSliceError
 from ..geometry import nine_slice
 from ..geometry.surface import Surface
 from ..kits import floor
+from ..kits.extras import EXTRAS, split_measure
 from ..kits.slot import Collider
 from ..maps.tilemap import Tile
 from ..tiling.shapes import CORNER_NAMES, HALVES
@@ -86,7 +87,9 @@ def write_gridmap(export: Export, folder: Path) -> None:
 
 def _layers(assembly: Assembly, ids: _Ids) -> dict[str, list[np.ndarray]]:
     layers, firsts = defaultdict(list), ids.firsts
-    for key, places, turns, tiles in assembly.placements:
+    for key, places, turns, tiles, *_ in assembly.placements:
+        if split_measure(key.slot)[0] in EXTRAS:
+            continue
         if key.slot in floor.GROUND_NAMES:
             layers[_GROUND].append(_ground(assembly, places, firsts[tiles], floor.GROUND_NAMES.index(key.slot)))
             continue
@@ -95,7 +98,7 @@ def _layers(assembly: Assembly, ids: _Ids) -> dict[str, list[np.ndarray]]:
         layers[RULES[tile.kind].layer].append(
             _cells(*assembly.map.cells_of(places), items | (_ORIENTATIONS[turns] << 16))
         )
-    for _, places, floors, corner in assembly.areas:
+    for _, places, floors, corner, _ in assembly.areas:
         if corner is None:
             layers["Floor"].append(_cells(*assembly.map.cells_of(places), firsts[floors]))
         else:

@@ -6,8 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from ..assembly.entities import unused
-from ..assembly.sharing import matrices, shared
+from ..assembly.sharing import shared
 from ..core.grids import groups
+from ..kits.extras import split_measure
 from .export import Export
 from .glb import Glb
 from .godot_meshes import Resources
@@ -30,14 +31,14 @@ def add_multimeshes(scene: Document, export: Export, chunk: int, folder: Path) -
 
     squares: dict[tuple[int, int], dict[str, Code]] = defaultdict(dict)
     for number, (_, placements) in enumerate(pieces):
-        mesh, rows = resources.mesh(str(number)), _buffer_rows(matrices(assembly, placements), assembly.size)
+        mesh, rows = resources.mesh(str(number)), _buffer_rows(placements.matrices(assembly.map), assembly.size)
         across, down = (each // chunk for each in assembly.map.cells_of(placements.places))
         for _, which in groups((down - down.min()) * (np.ptp(across) + 1) + across - across.min()):
             square = squares[int(across[which[0]]), int(down[which[0]])]
             # In this order: Godot makes the buffer when it reads the count.
             properties = {"transform_format": _TRANSFORM_3D, "instance_count": len(which), "mesh": mesh}
             properties["buffer"] = call("PackedFloat32Array", rows[which])
-            square[unused(placements.key.slot, square)] = scene.internal("MultiMesh", properties)
+            square[unused(split_measure(placements.key.slot)[0], square)] = scene.internal("MultiMesh", properties)
 
     scene.node(PIECES, "Node3D", transform=transform(np.diag(assembly.stretch), np.zeros(3)))
     for (col, row), multimeshes in sorted(squares.items()):

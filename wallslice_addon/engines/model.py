@@ -9,12 +9,13 @@ import numpy as np
 from ..assembly.assembly import Assembly, Entity
 from ..assembly.entities import refuse_many, unused
 from ..assembly.merge import chunks, copied_triangles, floor_surface, merged, refuse_huge
-from ..assembly.sharing import is_heavy, matrices, shared
+from ..assembly.sharing import Shared, is_heavy, separate, shared
 from ..core.errors import WallSliceError
 from ..core.settings import Settings, setting
 from ..geometry.lightmap import lightmap_uvs
 from ..geometry.surface import Attribute, Surface
 from ..geometry.weld import Triangles, weld
+from ..kits.extras import split_measure
 
 MODEL_SUFFIXES = (".glb", ".gltf", ".fbx", ".obj", ".usdc", ".usda", ".usd")
 PIECES = "Pieces"  # the parent of the nodes that share meshes
@@ -65,9 +66,12 @@ def mesh_nodes(
         if notes is not None:
             notes.append(f"the level is written out whole, with up to {triangles:,} triangles; {obstacle}")
     if meshing.instances or (is_too_heavy and not obstacle):
-        nodes = floor_nodes(f"{name}_floor", assembly) + _shared_nodes(assembly)
+        nodes = floor_nodes(f"{name}_floor", assembly) + _shared_nodes(
+            assembly, [*shared(assembly), *separate(assembly)]
+        )
     else:
         nodes = _in_chunks(name, merged(assembly, meshing.chunk), meshing.chunk)
+        nodes += _shared_nodes(assembly, list(separate(assembly)))
     if not nodes:
         raise WallSliceError("there is nothing to export: the level has no wall and no floor")
     return reshaped(nodes, _with_lightmap) if meshing.lightmap else nodes
@@ -111,14 +115,15 @@ def _with_lightmap(surface: Surface) -> Surface:
     return replace(surface, attributes={**surface.attributes, Attribute(name, "uv"): lightmap_uvs(surface)})
 
 
-def _shared_nodes(assembly: Assembly) -> list[Node]:
+def _shared_nodes(assembly: Assembly, pieces: Sequence[Shared]) -> list[Node]:
     """An empty, and under it a node for each piece."""
-    count = sum(len(each.places) for each in assembly.placements)
+    count = sum(len(each.placements.places) for each in pieces)
     refuse_many(count, "nodes", "split the map, or use --detail plain without --instances", _MAX_PIECES)
-    nodes = []
-    for surface, placements in shared(assembly):
-        slot = placements.key.slot
+    nodes: dict[str, Node] = {}
+    for surface, placements in pieces:
+        slot = split_measure(placements.key.slot)[0]
         cols, rows = (each.tolist() for each in assembly.map.cells_of(placements.places))
-        for col, row, matrix in zip(cols, rows, matrices(assembly, placements)):
-            nodes.append(Node(f"{slot}_{col}_{row}", surface, matrix, PIECES, mesh_name=slot))
-    return [Node(PIECES), *nodes] if nodes else []
+        for col, row, matrix in zip(cols, rows, placements.matrices(assembly.map)):
+            name = unused(f"{slot}_{col}_{row}", nodes)
+            nodes[name] = Node(name, surface, matrix, PIECES, mesh_name=slot)
+    return [Node(PIECES), *nodes.values()] if nodes else []

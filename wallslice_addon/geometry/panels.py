@@ -85,6 +85,10 @@ class Bender:
             parts += [each.transformed(TURNS[turns]) for each in quarter]
         return weld(Triangles.joined(list(map(Triangles.of, parts))))
 
+    def quarter(self, corner: Corner) -> Surface:
+        """The north-east one, without the mass."""
+        return weld(Triangles.of(self._face(corner)))
+
     def _core(self) -> Triangles:
         points = [
             (0.0, self._relief, 0.0),

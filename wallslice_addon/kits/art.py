@@ -30,6 +30,7 @@ class Asset:
     is_generated: bool = False  # its outline is exactly the profile's
     has_full_foot: bool = True  # it meets the floor at the sides of its tile, so no ground shows there
     name: str = ""  # by which a tile can ask for it
+    is_separate: bool = False  # each copy is a node of its own in every export
 
     @cached_property
     def model(self) -> Model:
@@ -59,10 +60,10 @@ def generated_asset(slot: Slot, profile: Profile) -> Asset:
     def read() -> Model:
         return Model(slot.lean(profile, Mapped()), slot.materials, repeats=True)
 
-    return Asset(read, partial(slot.collider, profile), is_generated=True)
+    return Asset(read, partial(slot.collider, profile), is_generated=True, is_separate=slot.is_separate)
 
 
-def generated_art(profile: Profile) -> KitArt:
+def generated_art(profile: Profile, extras: tuple[str, ...] = ()) -> KitArt:
     """For work that needs shapes and no materials."""
-    slots = {name: [generated_asset(slot, profile)] for name, slot in slots_of(profile.family).items()}
+    slots = {name: [generated_asset(slot, profile)] for name, slot in slots_of(profile.family, extras).items()}
     return KitArt(profile, slots, FLOOR.name, profile.family)

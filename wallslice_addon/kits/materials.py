@@ -1,5 +1,6 @@
 """The materials that a style gives its kit."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 from ..art import catalogue, sketch
@@ -7,11 +8,27 @@ from ..art.floors import FLOORS
 from ..styles.materials import FRONT, OUTLINED, MaterialSpec, Texture
 from ..styles.ramps import RAMP
 from ..styles.style import Style
+from .extras import EXTRAS, split_measure
+
+# Those that a kit gets only with a slot that needs them.
+_FOR_EXTRAS: dict[str, Callable[[Style], MaterialSpec]] = {
+    "water": lambda style: MaterialSpec("#2F8CA6", roughness=0.12, alpha=0.78),
+}
 
 
 @lru_cache(64)
-def material_specs(style: Style) -> dict[str, MaterialSpec]:
+def material_specs(style: Style, extras: tuple[str, ...] = ()) -> dict[str, MaterialSpec]:
     """By name."""
+    kinds = [EXTRAS[split_measure(slot)[0]] for slot in extras]
+    names = [
+        name
+        for each in kinds
+        for name in (each.modelled_materials if style.is_modelled and each.modelled else each.materials)
+    ]
+    return _usual_specs(style) | {name: _FOR_EXTRAS[name](style) for name in names if name in _FOR_EXTRAS}
+
+
+def _usual_specs(style: Style) -> dict[str, MaterialSpec]:
     floor = _floor(style)
     if not style.is_modelled:
         side = _plain(style, "side")

@@ -33,7 +33,8 @@ class Variant(NamedTuple):
 class Modeller:
     def __init__(self, style: Style, own_panels: Sequence[Variant] = ()) -> None:
         """An artist's panels are the front halves of walls that span a tile and face south, with their ends alike."""
-        self._style, self._design = style, catalogue.wall_design("plain" if own_panels else style.pattern)
+        self._design = catalogue.wall_design("plain" if own_panels else style.pattern)
+        self.style = style
         self._has_own = bool(own_panels)
         self._panels = list(own_panels) or [
             Variant(name, weight, partial(catalogue.panel, style.pattern, style.shaping, name))
@@ -50,28 +51,28 @@ class Modeller:
         ]
 
     def floors(self) -> list[Variant]:
-        pattern, shaping = self._style.floor_pattern, self._style.shaping._replace(rise=1.0)
+        pattern, shaping = self.style.floor_pattern, self.style.shaping._replace(rise=1.0)
         return [
             Variant(name, weight, partial(_welded, partial(catalogue.floor, pattern, shaping, name)))
             for name, weight in FLOORS[pattern].variants.items()
         ]
 
     def doors(self) -> list[Variant]:
-        return [Variant(FIRST, 1, lambda: joined([self.doorway(), *doorways.leaves(self._style, self._design)]))]
+        return [Variant(FIRST, 1, lambda: joined([self.doorway(), *doorways.leaves(self.style, self._design)]))]
 
     def doorway(self) -> Surface:
         """A frame under the wall's own top."""
-        if doorways.is_gateway(self._style):
-            return doorways.frame(self._style, self._design)
+        if doorways.is_gateway(self.style):
+            return doorways.frame(self.style, self._design)
         wall = Triangles.of(self._wall(_SHAPES["ridge"], 0))
-        above = weld(clipped(wall, (0, 0, 1), doorways.lintel_top(self._style) - 1e-3))
-        return joined([above, doorways.frame(self._style, self._design)])
+        above = weld(clipped(wall, (0, 0, 1), doorways.lintel_top(self.style) - 1e-3))
+        return joined([above, doorways.frame(self.style, self._design)])
 
     def _wall(self, shape: Shape, variant: int) -> Surface:
         return self._bender(variant).wall(shape)
 
     def _new_bender(self, variant: int) -> Bender:
-        style, design, surfaces = self._style, self._design, self._surfaces()
+        style, design, surfaces = self.style, self._design, self._surfaces()
         front = min(each.points[:, 1].min() for each in surfaces)
         back = max(each.points[:, 1].max() for each in surfaces) if self._has_own else 0
         cap = None if self._has_own else catalogue.cap(style.pattern, style.shaping, self._panels[variant].name)

@@ -23,3 +23,5 @@ class Slot(NamedTuple):
     core: float  # a height at which its middle is out of sight, as a share of the wall's
     collider: Callable[[Profile], Collider | None] = lambda profile: None
     is_upright: bool = True  # so that an artist's mesh is stretched with the height of the walls
+    is_separate: bool = False  # as for an extra
+    is_overhead: bool = False

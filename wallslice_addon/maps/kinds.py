@@ -16,7 +16,7 @@ class Kind(NamedTuple):
 
 KINDS = {
     "wall": Kind("#%X", "MESH_CUBE", (*_COLOURED, "variant", "group", "overlay")),
-    "floor": Kind(".,:", "MESH_GRID", (*_COLOURED, "variant"), is_walkable=True),
+    "floor": Kind(".,:", "MESH_GRID", (*_COLOURED, "variant", "height", "water"), is_walkable=True),
     "door": Kind(
         "+D",
         "MOD_BOOLEAN",
@@ -25,6 +25,7 @@ KINDS = {
         stands_on_floor=True,
         joins_all_walls=True,
     ),
+    "stairs": Kind("^", "IPO_CONSTANT", _COLOURED, is_walkable=True, stands_on_floor=True),
     "marker": Kind("@$!", "EMPTY_SINGLE_ARROW", ("floor", "object", "sprite"), is_walkable=True, stands_on_floor=True),
     "void": Kind(" ~", "X"),
 }

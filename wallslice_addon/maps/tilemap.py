@@ -69,6 +69,8 @@ class Tile(Settings):
     variant: str = setting("", "Name of the one variant to show; empty to mix them all")
     overlay: str = setting("none", "What is embedded in the wall", choices=("none", *OVERLAYS))
     overlay_color: str = setting("#FFC83D", "Colour of the overlay", subtype="rgb")
+    height: float = setting(0.0, "Height of the floor in metres; below 0 for a pit", (-100, 100), subtype="length")
+    water: float = setting(0.0, "Depth of the water on it, in metres", (0, 100), subtype="length")
     floor: str = setting("", "Glyph of the floor under it; empty for the floor beside it")
     object: str = setting("", "Object or collection that a marker shows")
     sprite: str = setting("", "Image that a marker shows in 2D", subtype="path")

@@ -17,6 +17,7 @@ from ..core.grids import groups, pack_bits
 from ..maps.pixel_agents import game_values
 from ..maps.tilemap import NONE, Finish, Tile, TileMap
 from ..styles.style import Profile, style_name
+from ..tiling.heights import has_heights
 from ..tiling.plan import Plan
 from ..tiling.shapes import HALVES, Corner
 from .layout import Key
@@ -67,7 +68,7 @@ def compose(assembly: Assembly, sheet: Sheet, walls: Recolor, read_image: ImageR
     elsewhere = ("floor", "wall") if sheet.layout.is_dual else ("floor",)
     stands = [index if index in tilesets and tile.kind not in elsewhere else NONE for index, tile in enumerate(tiles)]
     standing = Layer("Walls", plan.map.per_cell(stands, np.int16), np.zeros(cells.shape, np.uint8))
-    for key, places, turns, _ in assembly.placements:
+    for key, places, turns, *_ in assembly.placements:
         if _fittings(sheet.set_for(key.look.style), [key.slot]):
             standing.number.ravel()[places] = turns
     square = np.zeros(cells.shape, np.uint8)
@@ -87,7 +88,7 @@ def _wall_sets(tile_map: TileMap, sheet: Sheet) -> list[WallSet]:
 
 
 def _missing(tile_map: TileMap, sheet: Sheet, tilesets: Container[int]) -> list[str]:
-    notes = []
+    notes = ["2D draws all floors flat, and stairs as floor"] if has_heights(tile_map) else []
     for index in np.flatnonzero(tile_map.counts).tolist():
         tile = tile_map.tiles[index]
         wall_set = sheet.set_for(tile.style)

@@ -36,3 +36,4 @@ class MaterialSpec(NamedTuple):
     texture: Texture | None = None  # in place of the plain colour
     roughness: float = 1.0
     emission: float = 0.0  # how strongly it glows in its colour
+    alpha: float = 1.0

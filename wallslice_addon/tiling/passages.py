@@ -2,15 +2,18 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from ..core.grids import around, pack_bits
 from ..core.settings import Settings, setting
 from ..maps.kinds import WALKABLE
+from .heights import LEVEL, Heights
 from .plan import Plan
 from .shapes import Corner
 
+STEEPEST = 1.0  # the rise in one cell that a body can climb: 45 degrees
 _SLACK = 1e-6  # metres; a body exactly as wide as an opening passes
 
 
@@ -44,6 +47,25 @@ def _openings(walkable: np.ndarray, insets: np.ndarray) -> np.ndarray:
     return widths[:, 1:-1]
 
 
+def _is_level(heights: Heights, turns: int, here: Any, there: Any) -> np.ndarray:
+    """Whether two cells meet without a step. A body climbs nothing but stairs, and leaves those only at their ends."""
+    is_along = (heights.rise == 0) | (heights.turns % 2 == turns % 2)
+    is_parallel = (heights.turns[here] == heights.turns[there]) & (
+        np.abs(heights.rise[here] - heights.rise[there]) < LEVEL
+    )
+    meets = np.abs(heights.at_side(turns)[here] - heights.at_side((turns + 2) % 4)[there]) < LEVEL
+    is_gentle = heights.rise <= STEEPEST + LEVEL
+    return meets & ((is_along[here] & is_along[there]) | is_parallel) & is_gentle[here] & is_gentle[there]
+
+
+def _is_flat_point(plan: Plan) -> np.ndarray | bool:
+    """For each inner grid point, whether all the floors round it lie at one height."""
+    if not plan.heights:
+        return True
+    lows, highs = _round_points(plan.heights.low), _round_points(plan.heights.low + plan.heights.rise)
+    return np.fmax.reduce(highs) - np.fmin.reduce(lows) < LEVEL
+
+
 def legal_moves(plan: Plan, body: Body) -> np.ndarray:
     """A mask for each cell of the neighbours that can be reached from it in one step."""
     walkable, needed = plan.map.where(*WALKABLE), max(body.body_width - _SLACK, _SLACK * 10)
@@ -51,10 +73,13 @@ def legal_moves(plan: Plan, body: Body) -> np.ndarray:
     insets.ravel()[plan.walls] = plan.per_wall(lambda profile: profile.inset)
     southward = _openings(walkable, insets) * plan.size >= needed
     eastward = _openings(walkable.T, insets.T).T * plan.size >= needed
+    if plan.heights:
+        southward &= _is_level(plan.heights, 2, np.s_[:-1], np.s_[1:])
+        eastward &= _is_level(plan.heights, 3, np.s_[:, :-1], np.s_[:, 1:])
     # Where all four steps round a grid point are wide enough, so are the two across it.
     is_hall = southward[:, :-1] & southward[:, 1:] & eastward[:-1] & eastward[1:]
     is_hall &= np.logical_and.reduce([corner == 0 for corner in _round_points(plan.group)])
-    rising, falling = (np.pad((gap >= needed) | is_hall, 1) for gap in gaps(plan))
+    rising, falling = (np.pad(((gap >= needed) | is_hall) & _is_flat_point(plan), 1) for gap in gaps(plan))
     southward, eastward = np.pad(southward, ((1, 1), (0, 0))), np.pad(eastward, ((0, 0), (1, 1)))
     fits = (
         *(southward[:-1], rising[:-1, 1:], eastward[:, 1:], falling[1:, 1:]),

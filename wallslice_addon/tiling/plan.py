@@ -13,6 +13,7 @@ from ..core.settings import Settings, setting
 from ..maps.kinds import KINDS
 from ..maps.tilemap import NONE, Look, Tile, TileMap
 from ..styles.style import Profile
+from .heights import Heights, has_heights, heights_of
 from .shapes import AROUND, Corner, PieceSet, neighbourhood, piece_set, reduced
 
 _JOINS_ALL = -1  # the group of openings, and of the outside when it counts as wall
@@ -24,6 +25,7 @@ class Rules(Settings):
     floor: bool = setting(True, "Lay floors, and fill the ground under sliced corners")
     slice_room_corners: bool = setting(False, "Slice the outer corners of rooms too")
     outside_is_wall: bool = setting(False, "Count the outside as wall, for one chunk of a larger world")
+    ceiling: bool = setting(False, "Roof the rooms")
     seed: int = setting(0, "Changes which variant of a piece each wall gets", (0, 2**31 - 1))
 
 
@@ -38,6 +40,7 @@ class Plan:
     masks: np.ndarray  # grid; the neighbours that each wall or opening joins
     walls: np.ndarray  # flat places in the grid
     neighbourhoods: np.ndarray  # for each wall
+    scale: float = 1.0  # of the level's root, which the profiles have already and the legend has not
     # For pictures that must match a sheet:
     has_diagonals: bool = True
     has_variants: bool = True
@@ -45,6 +48,39 @@ class Plan:
     @property
     def size(self) -> float:
         return self.profiles[""].size
+
+    @property
+    def tiles_per_metre(self) -> float:
+        """For the lengths of the legend."""
+        return self.scale / self.size
+
+    @cached_property
+    def heights(self) -> Heights | None:
+        """None if all floors lie at 0."""
+        return heights_of(self.map, self.tiles_per_metre) if has_heights(self.map) else None
+
+    @cached_property
+    def ground_heights(self) -> np.ndarray:
+        """For each wall and corner, that of the floor beside it from which its ground comes."""
+        found = np.zeros((len(self.walls), 4))
+        if self.heights:
+            floors, lows = around(self.map.floors, NONE), around(self.heights.low, np.nan)
+            cells = np.divmod(self.walls, self.map.width)
+            for corner, bits in enumerate(AROUND):
+                ways = [bit.bit_length() - 1 for bit in bits]
+                own = self.ground_under_relief[:, corner]
+                found[:, corner] = np.fmin.reduce(
+                    [np.where(floors[way][cells] == own, lows[way][cells], np.nan) for way in ways]
+                )
+        return np.nan_to_num(found)
+
+    def refuse_lost_stairs(self) -> None:
+        if self.heights and len(lost := np.flatnonzero(self.map.where("stairs") & (self.heights.rise == 0))):
+            (col,), (row,) = self.map.cells_of(lost[:1])
+            raise WallSliceError(
+                f"the stairs at column {col}, row {row} lead nowhere; "
+                "a straight run of them needs floors of different heights at its two ends"
+            )
 
     @cached_property
     def looks(self) -> tuple[Look, ...]:

@@ -1,0 +1,45 @@
+"""The table of the slots that kits get on demand."""
+
+from functools import lru_cache
+
+from ..geometry.nine_slice import Mapped
+from ..geometry.surface import Surface
+from ..styles.style import Profile
+from .extra import Extra
+from .slot import Slot
+from .terrain import TERRAIN
+
+EXTRAS: dict[str, Extra] = {
+    **TERRAIN,
+}
+
+
+def measured(name: str, measure: float) -> str:
+    return f"{name} {round(measure, 4) + 0.0:g}"
+
+
+def split_measure(slot: str) -> tuple[str, float]:
+    """The reverse of `measured`, for a name with or without one."""
+    name, _, measure = slot.rpartition(" ")
+    return (name, float(measure)) if slot not in EXTRAS and name in EXTRAS else (slot, 0.0)
+
+
+@lru_cache(512)
+def extra_slot(slot: str) -> Slot:
+    name, measure = split_measure(slot)
+    extra = EXTRAS[name]
+
+    def plain(profile: Profile, mapped: Mapped) -> Surface:
+        return extra.plain(profile, measure)
+
+    return Slot(
+        slot,
+        extra.materials,
+        plain,
+        plain,
+        core=-1 / 16,
+        collider=lambda profile: extra.collider(profile, measure),
+        is_upright=False,
+        is_separate=extra.is_separate,
+        is_overhead=extra.is_overhead,
+    )
