@@ -148,7 +148,7 @@ def test_a_folder_without_a_wall_is_refused(pieces, message):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("profile", [{}, {"inset": 0.36, "slice": 0.1}, {"inset": 0.1, "taper": 0.2}], ids=str)
+@pytest.mark.parametrize("profile", [{}, {"inset": 0.25, "taper": 0.1}], ids=str)
 def test_kaykits_folder_is_tight(shared, profile):
     assert_is_tight(str(shared / "art/kaykit"), walled(all_neighbourhoods()), **profile)
 

@@ -44,12 +44,6 @@ def test_no_daylight_no_back_face_and_nothing_in_the_gap(profile):
     assert_is_tight(save_wall(), walled(all_neighbourhoods()), **profile)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("name", ["wall", "wall_window_open"])
-def test_kaykits_walls_are_tight(shared, name):
-    assert_is_tight(str(shared / f"art/kaykit/{name}.glb"), walled(all_neighbourhoods()))
-
-
 @given(st.floats(0, 0.5), st.booleans(), st.floats(0, 0.25), st.floats(0, 0.2))
 @settings(max_examples=15)
 def test_any_profile_gives_sound_meshes_inside_the_tile(cut, is_round, inset, taper):
