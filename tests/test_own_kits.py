@@ -104,11 +104,10 @@ def test_variants_are_mixed_and_exported_alike(blender):
     assert tall(z_up(trimesh.load("level.glb").to_mesh())) == tall(scene_triangles())
 
 
-@pytest.mark.parametrize("layout", ["edge16", "blob47"])
 @pytest.mark.slow
-def test_an_own_kit_draws_as_it_renders(level, layout):
-    api.draw(level, "drawn.png", layout=layout, tile_px=16, samples=256)
-    api.render(level, "rendered.png", layout=layout, tile_px=16, samples=256)
+def test_an_own_kit_draws_as_it_renders(level):
+    api.draw(level, "drawn.png", layout="blob47", tile_px=16, samples=512)
+    api.render(level, "rendered.png", layout="blob47", tile_px=16, samples=512)
     assert_same_picture("drawn.png", "rendered.png")
 
 

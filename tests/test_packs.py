@@ -100,6 +100,7 @@ def test_other_sets_in_a_folder_show_only_where_a_tile_names_them():
         "floor_tile_small_weeds": 0.25,
         "floor_dirt": 0,
     }
+    assert [round(each.wallslice.weight, 2) for each in kit.pieces()["peak"]] == [1, 1, 0, 0]
 
 
 @pytest.mark.parametrize(("away", "variants"), [(0, 1), (600, 2)])

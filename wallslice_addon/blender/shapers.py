@@ -172,6 +172,8 @@ class Shaper:
         style, names = self._style, _ORDERS.get(slot.name, _WALL_ORDER)
         cut = (style.cut, style.round) if depends_on_slice(slot.name) else ()
         recipe = f"{self._art} {style.floor_pattern if slot == FLOOR else cut}"
+        if cut and self._panels:  # a rare variant may be a window or a shelf, which a cut would bend
+            variants = [each._replace(weight=0) if each.weight < variants[0].weight else each for each in variants]
         return self._ordered(variants, names, [] if slot == FLOOR else self._own_materials, recipe)
 
     def _ordered(self, variants: list[Variant], names: Sequence[str], own: Materials, recipe: str) -> list[Order]:
