@@ -100,6 +100,15 @@ def screenshot(name):
     subprocess.run(["xwd", "-root", "-silent", "-out", f"{name}.xwd"], check=True)
 
 
+def add_plain(sample):
+    """The virtual screen draws modelled walls slowly."""
+    yield from run("wallslice.add_sample", sample=sample)
+    level().kits[""].collection.wallslice.detail = "plain"
+    with in_viewport():
+        bpy.ops.ed.undo_push()
+    yield
+
+
 def start():
     bpy.context.preferences.view.smooth_view = 0
     bpy.ops.extensions.package_install_files(filepath=ARCHIVE, repo="user_default", enable_on_install=True)
@@ -225,7 +234,7 @@ def blenders_own_tools():
             yield from key(kind, unicode=text)
         yield from key("RET")
 
-    yield from run("wallslice.add_sample", sample="dungeon")
+    yield from add_plain("dungeon")
     one = walls()
     yield from duplicate(("Z", "z"), ("FIVE", "5"))
     assert (walls(), len(api.levels()), objects["dungeon.001"].location.z) == (2 * one, 2, 5)
@@ -266,8 +275,8 @@ def rough_handling():
     Path("dropped.txt").write_text("#.#")
     yield from run("wm.drop_import_file", "INVOKE_DEFAULT", directory=f"{Path.cwd()}/", files=[{"name": "dropped.txt"}])
     assert bpy.data.objects["dropped"].location.x > 4  # beside the first level
-    yield from run("wallslice.add_sample", sample="mine")
-    yield from run("wallslice.build_kit", style="brick")
+    yield from add_plain("mine")
+    yield from run("wallslice.build_kit", style="brick", detail="plain")
     yield from run("wm.tool_set_by_id", name="wallslice.slice_tool")
     yield from run("object.select_all", action="SELECT")
     yield from run("object.duplicate")

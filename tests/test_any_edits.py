@@ -19,7 +19,7 @@ from wallslice_addon import api
 ROWS = ["##+###", "#@.$.#", "#.r%.#", "#..$,#", "######"]
 LEGEND = {
     "r": {"kind": "wall", "tint": "#FF8080"},
-    "%": {"kind": "wall", "style": "brick"},
+    "%": {"kind": "wall", "style": "greys"},
     ",": {"kind": "floor", "color": [200, 30, 0, 0]},
     "@": {"kind": "marker", "name": "spawn"},
     "$": {"kind": "marker", "name": "chest", "object": "Box"},
@@ -33,7 +33,7 @@ SETTINGS = st.sampled_from(
         {"height": 2},
         {"size": 2},
         {"size": 1},
-        {"taper": 0.1},
+        {"taper": 0.1, "inset": 0},
         {"taper": 0},
         {"round": True},
     ]

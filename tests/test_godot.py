@@ -50,7 +50,7 @@ def test_3d_scene_and_gridmap(blender, godot):
     rows = ["@" + ROWS[0][1:], *ROWS[1:]]
     path = write_map(rows, "é level-col.json", legend={"@": {"kind": "marker", "name": NASTY}})
     api.export(path, "out/a", "godot", size=2, height=2)
-    api.export("sample:mine", "out/b", "godot", chunk=8, lightmap=True)
+    api.export("sample:mine", "out/b", "godot", chunk=8, lightmap=True, detail="plain")
     import_project(godot)
     walks = [
         {"start": [2 * col + 1, 2 * row + 1], "step": [2 * (to_col - col), 2], "radius": radius}

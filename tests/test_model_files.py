@@ -43,6 +43,7 @@ def differing(first, second):
     return [name for name in first.keys() | second.keys() if first.get(name) != second.get(name)]
 
 
+@pytest.mark.slow
 def test_the_bytes_are_the_same_in_a_new_process_and_in_a_file_that_has_our_names(blender):
     script = "from test_model_files import write_all; write_all('sample:dungeon', 'fresh'); import os; os._exit(0)"
     paths = f"import sys; sys.path.append({str(Path(__file__).parent)!r}); import bpy; "

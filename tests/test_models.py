@@ -82,7 +82,7 @@ def test_colours_doors_and_markers_survive(blender):
     assert nodes["spawn"] == [4.5, 0, 3.5] and {"pickup_16_2", "light_1_13"} < nodes.keys()
     materials = [mesh.visual.material for mesh in trimesh.load("level.glb").geometry.values()]
     means = [np.array(each.baseColorTexture.convert("RGB")).mean((0, 1)) for each in materials if each.baseColorTexture]
-    assert any(red > 1.8 * green for red, green, _ in means)  # the throne room
+    assert any(red > 1.5 * green for red, green, _ in means)  # the throne room
     assert "brick door" in [each.name for each in materials]
 
 

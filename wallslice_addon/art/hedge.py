@@ -26,7 +26,7 @@ _ROW = 0.24  # the height of one
 _LEAF = 0.135  # its length
 _LEAVES = 50  # on each square tile
 _MAX_LEAVES = 300
-_BORDER = 0.1  # leaves this near a side of the tile reach over it, so every variant has the same
+_BORDER = 0.115  # leaves this near a side of the tile reach over it, so every variant has the same
 _BERRIES = {"gems": 0.07, "ore": 0.2}  # the share of the leaves up to which each overlay colours them
 # In a leaf's lengths, along it, aside and lifted: its rim from the stalk, and then a root that closes its underside.
 _LEAF_RIM = [
@@ -82,8 +82,12 @@ def _strewn(spots: _Body, shape: np.ndarray, size: float, chance: Random) -> Ite
     return zip(points.tolist(), _unit(spots.normals + 0.3 * along).tolist(), spots.shades.tolist())
 
 
+def _leaf_size(shaping: Shaping) -> float:
+    return min(shaping.stone_size, 1.1)
+
+
 def _foliage(sketch: Sketch, spots: _Body, shaping: Shaping, material: int, chance: Random) -> None:
-    length = _LEAF * min(shaping.stone_size, 1.2)
+    length = _LEAF * _leaf_size(shaping)
     for (*rim, root), normal, shade in _strewn(spots, _LEAF_POINTS, length, chance):
         paint, fate = Paint(material, 1.04 * shade).varied(chance, 0.11), chance.random()
         paint = paint._replace(
@@ -136,7 +140,7 @@ def _scattered(count: int, margin: float, chance: Random) -> list[Point2]:
 def _panel(shaping: Shaping, variant: str) -> Sketch:
     sketch, own, shared, body = Sketch(), Random(variant), Random("leaves"), _side(shaping, variant)
     body.draw(sketch, SIDE)
-    count = min(round(_LEAVES * (shaping.rise + _DEPTH) / min(shaping.stone_size, 1.2) ** 2), _MAX_LEAVES)
+    count = min(round(_LEAVES * (shaping.rise + _DEPTH) / _leaf_size(shaping) ** 2), _MAX_LEAVES)
     on_border = [
         ((across - 0.5) % 1, up) for across, up in _scattered(round(2 * _BORDER * count), 0.5 - _BORDER, shared)
     ]
@@ -158,7 +162,7 @@ def _cap_quarter(shaping: Shaping, seed: str) -> Sketch:
     )
     body.draw(sketch, TOP)
     _foliage(sketch, body.at([(0.1, 0.02), (0.45, 0), (0.8, 0.06)]), shaping, TOP, shared)
-    count = min(round(_LEAVES / 5 / min(shaping.stone_size, 1.2) ** 2), _MAX_LEAVES // 5) - 3
+    count = min(round(_LEAVES / 5 / _leaf_size(shaping) ** 2), _MAX_LEAVES // 5) - 3
     _foliage(
         sketch, body.at([(0.2 + 0.8 * a, 0.16 + 0.85 * b) for a, b in _scattered(count, 0, own)]), shaping, TOP, own
     )

@@ -120,7 +120,7 @@ def _panel(shaping: Shaping, variant: str) -> Sketch:
     ]
     for number, inner in enumerate(cells(moved)):
         chance = Random(f"boulder {number}") if is_shared[number] else own
-        outline = usual[number] if is_shared[number] else [(min(max(a, 0.01), 0.99), b) for a, b in inner]
+        outline = usual[number] if is_shared[number] else [(min(max(a, 0.025), 0.975), b) for a, b in inner]
         out = depth * chance.uniform(0.55, 0.78 if is_shared[number] else 1)
         veins = _veins(outline, top)
         if not is_shared[number] and variant != FIRST and own.random() < 0.4:
@@ -173,7 +173,7 @@ def _rubble(sketch: Sketch, shaping: Shaping, depth: float, own: Random) -> None
     for _ in range(round(2 + 7 * shaping.wear)):
         radius = min(depth, shaping.rise) * (0.16 + 0.32 * own.random() ** 2)
         height = radius * own.uniform(0.7, 1)
-        middle = (own.uniform(0.1, 0.9), height - 1e-6, depth * own.uniform(0.92, 1) - radius)
+        middle = (own.uniform(0.13, 0.87), height - 1e-6, depth * own.uniform(0.92, 1) - radius)
         sketch.lump(middle, (1.3 * radius, height, radius), Paint(SIDE, 1.25).varied(own, 0.1), own)
 
 

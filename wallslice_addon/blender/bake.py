@@ -150,6 +150,8 @@ def _keep_quarter(mesh: Mesh, corner: int, to_camera: Vector) -> None:
         for away in ((1 - 2 * east, 0, 0), (0, 2 * south - 1, 0)):
             everything: Any = [*work.verts, *work.edges, *work.faces]
             bmesh.ops.bisect_plane(work, geom=everything, dist=1e-7, plane_no=away, clear_outer=True)
+        if any(face.smooth for face in work.faces):  # such as foliage, whose inside may show
+            return
         work.normal_update()
         unseen: Any = [face for face in work.faces if face.normal.dot(to_camera) < 1e-6]
         bmesh.ops.delete(work, geom=unseen, context="FACES")

@@ -35,7 +35,7 @@ ENGINES = {
         "Pixel Agents",
         pixel_agents.write,
         (*_GAME_ART, "color", "tint", "cap_rows"),
-        (*_RULES, "door_color", "inset", "taper"),
+        (*_RULES, "door_color", "taper"),
     ),
     "mountaincore": Engine(
         "Mountaincore", mountaincore.write, (*_GAME_ART, "overlay"), (*_RULES, "door_color", *_FLOOR), "rock"

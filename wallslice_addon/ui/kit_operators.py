@@ -72,7 +72,9 @@ class BuildKit(Action):
 
     def draw(self, context: Context) -> None:
         cut = "gap" if self.by_gap else "slice"
-        draw_fields(self.split_layout(), self, "style", "size", "height", "by_gap", cut, "round", "inset", "taper")
+        draw_fields(
+            self.split_layout(), self, "style", "detail", "size", "height", "by_gap", cut, "round", "inset", "taper"
+        )
 
     def act(self, context: Context) -> str:
         options = values_of(self.properties, Profile, only_set=True)
