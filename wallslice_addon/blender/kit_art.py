@@ -31,7 +31,8 @@ def material_name(material: Material | None) -> str:
 def kit_art(kit: Kit, pieces: Mapping[str, Sequence[Piece]], profile: Profile, extras: Sequence[str]) -> KitArt:
     slots = {
         # Only a linked kit can lack a piece, since any other is repaired.
-        name: [_asset(slot, piece, profile) for piece in pieces.get(name, ())] or _stand_ins(kit, slot, profile)
+        name: [_asset(slot, piece, profile, kit.style) for piece in pieces.get(name, ())]
+        or _stand_ins(kit, slot, profile)
         for name, slot in slots_of(kit.family, tuple(dict.fromkeys([*kit.extras, *extras]))).items()
     }
     floors = pieces[FLOOR.name]
@@ -40,9 +41,10 @@ def kit_art(kit: Kit, pieces: Mapping[str, Sequence[Piece]], profile: Profile, e
     return KitArt(profile, slots, material_name(ground), kit.family)
 
 
-def _asset(slot: Slot, piece: Piece, profile: Profile) -> Asset:
+def _asset(slot: Slot, piece: Piece, profile: Profile, unscaled: Profile) -> Asset:
+    """What depends on metres, such as the number of steps, does not change with the scale of the level."""
     if piece.is_generated:
-        read = partial(_generated_model, slot, profile, piece.mapped, piece.materials)
+        read = partial(_generated_model, slot, unscaled, piece.mapped, piece.materials)
     else:
         read = partial(model_of, piece.object, np.diag(piece.stretch))
     has_full_foot = piece.is_generated or slot.name != "solid" or _has_full_foot(piece)

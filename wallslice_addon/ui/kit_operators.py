@@ -14,6 +14,7 @@ from ..blender.kit import Kit
 from ..blender.level import Level
 from ..blender.model_files import SUFFIXES
 from ..blender.names import LEVEL
+from ..kits.extras import EXTRAS
 from ..kits.floor import GROUND_NAMES
 from ..kits.hints import Hints
 from ..kits.packs import ROLES
@@ -29,7 +30,7 @@ _STYLES = [(name, name.title(), path.read_text().splitlines()[0].strip("# .")) f
 _FITTED = [(name, name.title(), "At any scale, origin and facing: it is fitted to the kit") for name in ROLES]
 _EXACT = [
     (name, name.title(), "Modelled to fit the tile: it is used as it is")
-    for name in slots_of("sliced")
+    for name in (*slots_of("sliced"), *EXTRAS)
     if name not in (*GROUND_NAMES, *ROLES)
 ]
 
