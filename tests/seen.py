@@ -111,7 +111,7 @@ class Faces:
         if not near:  # the tree's single floats can miss a long, thin triangle
             nearest = trimesh.triangles.closest_point(self.triangles, np.tile(point, (len(self.triangles), 1)))
             near = np.flatnonzero(np.linalg.norm(nearest - point, axis=1) < 2e-3)
-        return {self.materials[index] for index in near if abs(self.normals[index] @ normal - 1) < 0.05}
+        return {self.materials[index] for index in near if abs(self.normals[index] @ normal - 1) < 0.02}
 
 
 def assert_shows_the_scene(level, path="seen.glb", **options):
