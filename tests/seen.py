@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import compress
 from pathlib import Path
 
 import bpy
@@ -104,7 +105,11 @@ class Faces:
         self._tree = BVHTree.FromPolygons(self.triangles.reshape(-1, 3).tolist(), corners.tolist())
 
     def samples(self):
-        return zip(np.tensordot((0.29, 0.34, 0.37), self.triangles, (0, 1)).tolist(), self.normals, self.materials)
+        """Without slivers, which welding may tilt."""
+        edges = self.triangles - np.roll(self.triangles, 1, 1)
+        widths = np.linalg.norm(np.cross(edges[:, 0], edges[:, 1]), axis=1) / np.linalg.norm(edges, axis=2).max(1)
+        points = np.tensordot((0.29, 0.34, 0.37), self.triangles, (0, 1)).tolist()
+        return compress(zip(points, self.normals, self.materials), widths > 2e-3)
 
     def materials_at(self, point, normal):
         near = [index for _, _, index, _ in self._tree.find_nearest_range(point, 2e-3)]
