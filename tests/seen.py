@@ -101,6 +101,7 @@ class Faces:
         kept = np.flatnonzero(areas > 1e-5)
         self.triangles, self.normals = triangles[kept], crosses[kept] / areas[kept, None]
         self.materials = [unnumbered(materials[index]) for index in kept]
+        self._lows, self._highs = self.triangles.min(1) - 2e-3, self.triangles.max(1) + 2e-3
         corners = np.arange(3 * len(kept)).reshape(-1, 3)
         self._tree = BVHTree.FromPolygons(self.triangles.reshape(-1, 3).tolist(), corners.tolist())
 
@@ -112,11 +113,16 @@ class Faces:
         return compress(zip(points, self.normals, self.materials), widths > 2e-3)
 
     def materials_at(self, point, normal):
-        near = [index for _, _, index, _ in self._tree.find_nearest_range(point, 2e-3)]
-        if not near:  # the tree's single floats can miss a long, thin triangle
-            nearest = trimesh.triangles.closest_point(self.triangles, np.tile(point, (len(self.triangles), 1)))
-            near = np.flatnonzero(np.linalg.norm(nearest - point, axis=1) < 2e-3)
-        return {self.materials[index] for index in near if abs(self.normals[index] @ normal - 1) < 0.02}
+        def facing(indices):
+            return {self.materials[index] for index in indices if abs(self.normals[index] @ normal - 1) < 0.02}
+
+        if found := facing(index for _, _, index, _ in self._tree.find_nearest_range(point, 2e-3)):
+            return found
+        # The tree's single floats can miss a long, thin triangle.
+        boxed = np.flatnonzero(((self._lows <= point) & (self._highs >= point)).all(1))
+        boxed = boxed[self.normals[boxed] @ normal > 0.98]
+        nearest = trimesh.triangles.closest_point(self.triangles[boxed], np.tile(point, (len(boxed), 1)))
+        return facing(boxed[np.linalg.norm(nearest - point, axis=1) < 2e-3]) if len(boxed) else set()
 
 
 def assert_shows_the_scene(level, path="seen.glb", **options):
@@ -129,8 +135,8 @@ def assert_shows_the_scene(level, path="seen.glb", **options):
     for point, normal, material in exported.samples():
         assert material in scene.materials_at(point, normal), f"the scene has no {material} at {point}"
     for point, normal, material in scene.samples():
-        is_hidden = (abs(point[2]) < 1e-4 and normal[2] < -0.99) or scene.materials_at(point, -normal)
-        assert is_hidden or material in exported.materials_at(point, normal), f"the export lacks {material} at {point}"
+        is_fine = (abs(point[2]) < 1e-4 and normal[2] < -0.99) or material in exported.materials_at(point, normal)
+        assert is_fine or scene.materials_at(point, -normal), f"the export lacks {material} at {point}"
 
 
 def assert_has_the_entities(level, entities, path="seen.glb"):
