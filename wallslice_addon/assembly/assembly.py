@@ -81,6 +81,7 @@ class Entity(NamedTuple):
     shows: Any = None  # the host's object or collection; nothing for an empty
     properties: Mapping[str, Any] = {}
     lights: Sequence[Light] = ()  # in what it shows
+    points: np.ndarray | None = None  # of what a marker that collides shows, before its matrix
 
     @property
     def place(self) -> np.ndarray:

@@ -10,6 +10,7 @@ from ..core.errors import WallSliceError
 from ..core.files import file_name
 from ..maps.tilemap import Cell, Tile
 from .assembly import Assembly, Entity
+from .stances import marker_stances
 
 MAX_NODES = 100_000
 _MAX_NAME = 60  # bytes
@@ -44,7 +45,7 @@ def marker_name(tile: Tile, id: str, is_alone: bool) -> str:
 
 
 def marker_entities(assembly: Assembly, first: Mapping[str, str]) -> list[Entity]:
-    """Each marker in the middle of its cell. `first` holds the id of the one that had its type's name last time."""
+    """Each marker where its legend entry puts it. `first` holds the id of the one that had its type's name last time."""
     counts: Counter[str] = Counter()
     for tile, places in assembly.markers:
         counts[type_name(tile)] += len(places)
@@ -52,8 +53,10 @@ def marker_entities(assembly: Assembly, first: Mapping[str, str]) -> list[Entity
     entities = []
     for tile, places in assembly.markers:
         matrices = np.tile(np.eye(4), (len(places), 1, 1))
-        matrices[:, :3, 3] = assembly.map.centres(places)
-        matrices[:, 2, 3] = assembly.plan.heights.low.ravel()[places] if assembly.plan.heights else 0
+        shifts, angles = marker_stances(assembly.plan, tile, places)
+        cos, sin = np.cos(angles), np.sin(angles)
+        matrices[:, :2, :2] = np.stack([cos, -sin, sin, cos], 1).reshape(-1, 2, 2) + 0.0
+        matrices[:, :3, 3] = assembly.map.centres(places) + shifts
         for matrix, *cell in zip(matrices, *(each.tolist() for each in assembly.map.cells_of(places))):
             id = new_id((cell[0], cell[1]))
             name = marker_name(tile, id, counts[type_name(tile)] == 1 or first.get(type_name(tile)) == id)

@@ -11,7 +11,7 @@ from ..kits.art import Asset, KitArt, generated_art
 from ..maps.tilemap import NONE, Look, Region, Tile, TileMap
 from ..tiling.heights import has_heights
 from ..tiling.plan import Plan, Rules, make_plan
-from . import terrain
+from . import dressing, terrain
 from .assembly import Assembly, AssetKey, Markers, Placements
 from .doors import DOORS
 from .entities import refuse_many
@@ -26,6 +26,7 @@ EXTRA_RULES = (
     ExtraRule(lambda tile_map, rules: has_heights(tile_map), terrain.footings),
     ExtraRule(lambda tile_map, rules: any(tile.water for tile in tile_map.tiles), terrain.water),
     ExtraRule(lambda tile_map, rules: rules.ceiling, terrain.ceilings),
+    ExtraRule(lambda tile_map, rules: rules.dress, dressing.batches),
 )
 # The ground beside a wall depends on its neighbours' floors, and a marker's floor on its own neighbours.
 _REACH = 2

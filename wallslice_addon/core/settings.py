@@ -9,9 +9,10 @@ from pathlib import PurePath
 from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeVar
 
 from .errors import WallSliceError
+from .tables import table_text, tables_text
 
 Value = TypeVar("Value")
-Subtype = Literal["plain", "length", "factor", "rgb", "hsbc", "path", "style"]
+Subtype = Literal["plain", "length", "factor", "rgb", "hsbc", "path", "style", "table", "tables"]
 
 HSBC_RANGES = {"h": (0, 360), "s": (0, 100), "b": (-100, 100), "c": (-100, 100)}
 
@@ -28,6 +29,8 @@ class Spec(NamedTuple):
         """The value in its one stored form. A ValueError says what it must be instead."""
         if self.subtype == "hsbc":
             return _hsbc(value)
+        if self.subtype in ("table", "tables"):
+            return (table_text if self.subtype == "table" else tables_text)(value)
         if isinstance(value, PathLike):
             value = fspath(value)
         if type(self.default) is float and type(value) is int:

@@ -6,11 +6,13 @@ from ..geometry.nine_slice import Mapped
 from ..geometry.surface import Surface
 from ..styles.style import Profile
 from .extra import Extra
+from .props import PROP_SLOTS
 from .slot import Slot
 from .terrain import TERRAIN
 
 EXTRAS: dict[str, Extra] = {
     **TERRAIN,
+    **PROP_SLOTS,
 }
 
 

@@ -9,10 +9,12 @@ from ..styles.materials import FRONT, OUTLINED, MaterialSpec, Texture
 from ..styles.ramps import RAMP
 from ..styles.style import Style
 from .extras import EXTRAS, split_measure
+from .props import PROP_MATERIALS
 
 # Those that a kit gets only with a slot that needs them.
 _FOR_EXTRAS: dict[str, Callable[[Style], MaterialSpec]] = {
     "water": lambda style: MaterialSpec("#2F8CA6", roughness=0.12, alpha=0.78),
+    **PROP_MATERIALS,
 }
 
 

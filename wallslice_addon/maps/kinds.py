@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 _COLOURED = ("style", "color", "tint")
+_POSED = ("prop", "place", "lift", "turn", "random_turn", "collides", "light", "light_color", "properties")
 
 
 class Kind(NamedTuple):
@@ -16,7 +17,7 @@ class Kind(NamedTuple):
 
 KINDS = {
     "wall": Kind("#%X", "MESH_CUBE", (*_COLOURED, "variant", "group", "overlay")),
-    "floor": Kind(".,:", "MESH_GRID", (*_COLOURED, "variant", "height", "water"), is_walkable=True),
+    "floor": Kind(".,:", "MESH_GRID", (*_COLOURED, "variant", "height", "water", "bare"), is_walkable=True),
     "door": Kind(
         "+D",
         "MOD_BOOLEAN",
@@ -26,7 +27,9 @@ KINDS = {
         joins_all_walls=True,
     ),
     "stairs": Kind("^", "IPO_CONSTANT", _COLOURED, is_walkable=True, stands_on_floor=True),
-    "marker": Kind("@$!", "EMPTY_SINGLE_ARROW", ("floor", "object", "sprite"), is_walkable=True, stands_on_floor=True),
+    "marker": Kind(
+        "@$!", "EMPTY_SINGLE_ARROW", ("floor", "object", *_POSED, "sprite"), is_walkable=True, stands_on_floor=True
+    ),
     "void": Kind(" ~", "X"),
 }
 WALKABLE = tuple(name for name, kind in KINDS.items() if kind.is_walkable)

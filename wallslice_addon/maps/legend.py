@@ -70,7 +70,9 @@ def _parse_entry(glyph: str, entry: Any, folder: Path) -> Tile:
         tile = Tile.pick({name: value for name, value in values.items() if value is not None} | {"glyph": glyph})
     except WallSliceError as error:
         raise WallSliceError(f"legend entry {glyph!r:.20}: {error}") from None
-    return replace(tile, style=_style(tile.style, folder), sprite=_locate(tile.sprite, folder))
+    return replace(
+        tile, style=_style(tile.style, folder), sprite=_locate(tile.sprite, folder), prop=_locate(tile.prop, folder)
+    )
 
 
 def _style(name: str, folder: Path) -> str:

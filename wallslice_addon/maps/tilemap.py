@@ -11,6 +11,7 @@ import numpy as np
 from ..core.errors import WallSliceError
 from ..core.grids import around
 from ..core.settings import Settings, names_file, setting
+from ..styles.dressing import WARM
 from ..styles.patterns import OVERLAYS
 from .kinds import KINDS, ON_FLOOR
 
@@ -73,14 +74,37 @@ class Tile(Settings):
     water: float = setting(0.0, "Depth of the water on it, in metres", (0, 100), subtype="length")
     floor: str = setting("", "Glyph of the floor under it; empty for the floor beside it")
     object: str = setting("", "Object or collection that a marker shows")
+    prop: str = setting("", "Built-in prop or model file that a marker shows instead", subtype="style")
+    place: str = setting(
+        "auto",
+        "In the middle of its cell, there and facing the nearest wall, or with its back on the wall beside it",
+        choices=("auto", "middle", "facing", "wall"),
+    )
+    lift: float = setting(0.0, "Height above the floor, in metres", (0, 100), subtype="length")
+    turn: float = setting(0.0, "A further turn, in degrees anticlockwise", (-360, 360))
+    random_turn: bool = setting(False, "Turn each one at random")
+    collides: bool = setting(False, "Bodies cannot pass through it")
+    light: float = setting(0.0, "Power of its lamp in watts; 0 for none, or the prop's own", (0, 100_000))
+    light_color: str = setting(WARM, "Colour of its lamp", subtype="rgb", label="Light Colour")
+    properties: str = setting("", 'For the engine, such as hp = 3, loot = "gold"', subtype="table")
+    bare: bool = setting(False, "Dressing leaves this floor empty")
     sprite: str = setting("", "Image that a marker shows in 2D", subtype="path")
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if len(self.glyph) != 1 or not is_glyph(self.glyph):
             raise WallSliceError(f"a glyph is one printable character, not {self.glyph!r:.40}")
-        if _UNWRITABLE.search(self.name + self.style + self.group + self.variant + self.object + self.sprite):
+        if _UNWRITABLE.search(
+            self.name + self.style + self.group + self.variant + self.object + self.prop + self.sprite
+        ):
             raise WallSliceError("names must be printable text on one line")
+        if self.object and self.prop:
+            raise WallSliceError("a marker shows an object or a prop, not both")
+
+    @property
+    def shows(self) -> str:
+        """A marker's object or prop, under a name that neither shares with the other."""
+        return f"\0{self.prop}" if self.prop else self.object
 
     @property
     def label(self) -> str:

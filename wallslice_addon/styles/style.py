@@ -1,6 +1,7 @@
 """A style, and the TOML file that holds one."""
 
 import math
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -11,6 +12,7 @@ from ..core.formats import Format
 from ..core.outputs import writing_file
 from ..core.records import Record, relative
 from ..core.settings import Settings, names_file, refuse_unknown, setting
+from .dressing import rules_in, with_prop_paths
 from .materials import Shaping
 from .patterns import FLOOR_PATTERNS, WALL_PATTERNS
 
@@ -124,6 +126,15 @@ class Style(Profile):
     top_texture: str = setting("", "Image to use on tops instead of the pattern", subtype="path")
     side_texture: str = setting("", "Image to use on sides instead of the pattern", subtype="path")
     floor_texture: str = setting("", "Image to use on the floor instead of the pattern", subtype="path")
+    dressing: str = setting("", "Rules for the props of a dressed level; empty for the pattern's own", subtype="tables")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        rules_in(self.dressing)
+
+    def with_paths(self, change: Callable[[str], str]) -> Self:
+        changed = super().with_paths(change)
+        return replace(changed, dressing=with_prop_paths(self.dressing, change)) if self.dressing else changed
 
     @property
     def shaping(self) -> Shaping:
@@ -162,7 +173,8 @@ def load_style(name_or_path: str = "") -> Style:
     images: dict[str, Any] = {
         name: str((path.parent / values[name]).absolute()) for name in _TEXTURES if values.get(name)
     }
-    return replace(style, **images)
+    dressing = with_prop_paths(style.dressing, lambda model: str((path.parent / model).absolute()))
+    return replace(style, dressing=dressing, **images)
 
 
 def save_style(style: Style, path: Path) -> list[str]:

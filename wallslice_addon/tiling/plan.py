@@ -1,7 +1,7 @@
 """The level plan: everything that the rules decide, for the whole map at once."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -26,7 +26,8 @@ class Rules(Settings):
     slice_room_corners: bool = setting(False, "Slice the outer corners of rooms too")
     outside_is_wall: bool = setting(False, "Count the outside as wall, for one chunk of a larger world")
     ceiling: bool = setting(False, "Roof the rooms")
-    seed: int = setting(0, "Changes which variant of a piece each wall gets", (0, 2**31 - 1))
+    dress: bool = setting(False, "Place the style's props and lamps")
+    seed: int = setting(0, "Changes which variant of a piece each wall gets, and where props stand", (0, 2**31 - 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +42,7 @@ class Plan:
     walls: np.ndarray  # flat places in the grid
     neighbourhoods: np.ndarray  # for each wall
     scale: float = 1.0  # of the level's root, which the profiles have already and the legend has not
+    prop_boxes: Mapping[str, np.ndarray] = field(default_factory=dict)  # of the user's own models, in tiles
     # For pictures that must match a sheet:
     has_diagonals: bool = True
     has_variants: bool = True

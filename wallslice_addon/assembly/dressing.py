@@ -1,0 +1,229 @@
+"""Places props by the rules of a level's styles. What a cell gets depends only on the cells within three of it.
+
+A prop that collides needs a spare cell: one whose neighbours are a straight wall, a corner or nothing, and one
+unbroken arc of level floor. No two of them touch, so there is always a way round by that arc, and none is
+beside a door, stairs or a ledge, or in a corridor or a diagonal gap.
+"""
+
+import zlib
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ..art.props import PROPS
+from ..core.grids import around
+from ..kits.props import box_of, prop_slot
+from ..maps.tilemap import NONE, TileMap
+from ..styles.dressing import CORNER, EDGE, FLOOR, WALL, PropRule, rules_for
+from ..styles.style import Profile, Style
+from ..tiling.heights import LEVEL
+from ..tiling.plan import Plan
+from .rule import Batch
+from .stances import Stances, hangs, hung, is_on_wall, nearest_walls, on_floor, rolled, to_wall, wall_behind
+
+_CHANCE, _RANK, _TURN, _ACROSS, _DOWN = range(1, 6)  # what dice are rolled for
+_SIDEWAYS = 0.6  # of the room that a prop has in its cell, the share by which it may stray
+_ROOMY = 5  # open neighbours that scattered props need, which keeps them out of corridors
+
+
+class Dressed(NamedTuple):
+    """What one rule has placed."""
+
+    rule: PropRule
+    places: np.ndarray
+    turns: np.ndarray  # those that put its back to its wall
+    stances: Stances
+
+
+_DRESSED: WeakKeyDictionary[Plan, list[Dressed]] = WeakKeyDictionary()
+
+
+def rules_of(profile: Profile) -> list[PropRule]:
+    return rules_for(profile.dressing, profile.pattern) if isinstance(profile, Style) else []
+
+
+def dressed(plan: Plan) -> list[Dressed]:
+    if not plan.rules.dress:
+        return []
+    if plan not in _DRESSED:
+        _DRESSED[plan] = list(_dress(plan))
+    return _DRESSED[plan]
+
+
+def batches(plan: Plan) -> Iterator[Batch]:
+    """They count as the void's, so that they have the level's own kit and no tile's colour."""
+    for rule, places, _, (shifts, angles) in dressed(plan):
+        tiles, turns = np.full(len(places), plan.map.first("void")), np.zeros(len(places), np.uint8)
+        yield Batch(prop_slot(rule.name), places, tiles, turns, shifts, angles)
+
+
+def colliding_places(plan: Plan) -> dict[str, np.ndarray]:
+    """By slot."""
+    found: dict[str, np.ndarray] = {}
+    for each in (each for each in dressed(plan) if each.rule.collides):
+        slot = prop_slot(each.rule.name)
+        found[slot] = np.append(found.get(slot, each.places[:0]), each.places)
+    return found
+
+
+def has_hangings(plan: Plan) -> bool:
+    return plan.rules.dress or any(tile.kind == "marker" and is_on_wall(tile) for tile in plan.map.tiles)
+
+
+def hung_walls(plan: Plan) -> np.ndarray:
+    """The places of the walls that have something on them."""
+    found = [wall_behind(plan, each.places, each.turns) for each in dressed(plan) if each.rule.where == WALL]
+    on_walls = [tile.kind == "marker" and is_on_wall(tile) for tile in plan.map.tiles]
+    if any(on_walls):
+        places = np.flatnonzero(plan.map.per_cell(on_walls))
+        turns, has_wall = nearest_walls(plan, places, 1)
+        found.append(wall_behind(plan, places[has_wall], turns[has_wall]))
+    return np.concatenate([np.zeros(0, int), *found])
+
+
+def _has(masks: np.ndarray, *directions: int) -> np.ndarray:
+    bits = sum(1 << direction % 8 for direction in directions)
+    return masks & bits == bits
+
+
+def _masks(flags: list[np.ndarray]) -> np.ndarray:
+    return np.packbits(np.stack(flags), axis=0, bitorder="little")[0].ravel()
+
+
+class _Sites:
+    """The cells that each kind of rule may use, each with the turns that put a prop's back to its wall."""
+
+    def __init__(self, plan: Plan) -> None:
+        tile_map = self._map = plan.map
+        is_wet = np.take([tile.water > 0 for tile in tile_map.tiles], tile_map.floors)
+        is_dry = tile_map.where("floor", "marker") & (tile_map.floors != NONE) & ~is_wet
+        levels = np.where(is_dry, plan.heights.low if plan.heights else 0, np.nan)
+        is_open = [np.abs(each - levels) < LEVEL for each in around(levels, np.nan)]
+        self._is_dry, self._open, self._open_count = is_dry.ravel(), _masks(is_open), np.sum(is_open, 0).ravel()
+        self._is_deep = [(each & around(each, False)[way]).ravel() for way, each in enumerate(is_open)]
+        self._walls, self._doors = (_masks(around(tile_map.where(kind), False)) for kind in ("wall", "door"))
+
+    def of(self, rule: PropRule) -> tuple[np.ndarray, np.ndarray]:
+        if rule.where == WALL:
+            return self._edges if rule.collides else self._faces
+        if rule.where == FLOOR:
+            is_roomy = (self._open_count >= _ROOMY) & (self._open | self._walls == 0xFF)
+            places = np.flatnonzero(self._open == 0xFF if rule.collides else is_roomy)
+            return places, np.zeros(len(places), int)
+        return self._edges if rule.where == EDGE else self._corners
+
+    def _by_turns(self, found: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+        turns, places = np.nonzero(np.stack(found) & self._is_dry)
+        return places, turns
+
+    @cached_property
+    def _faces(self) -> tuple[np.ndarray, np.ndarray]:
+        """Before a wall that runs on to both sides."""
+        joined = self._walls | self._doors
+        return self._by_turns([_has(self._walls, back) & _has(joined, back - 1, back + 1) for back in _BACKS])
+
+    @cached_property
+    def _edges(self) -> tuple[np.ndarray, np.ndarray]:
+        """Along the side of a room that is at least three cells across."""
+        return self._by_turns(
+            [
+                _has(self._walls, back - 1, back, back + 1)
+                & _has(self._open, *range(back + 2, back + 7))
+                & self._is_deep[(back + 4) % 8]
+                for back in _BACKS
+            ]
+        )
+
+    @cached_property
+    def _corners(self) -> tuple[np.ndarray, np.ndarray]:
+        """The second wall is a quarter turn on from the first."""
+        return self._by_turns(
+            [
+                _has(self._walls, *range(back - 3, back + 2)) & _has(self._open, back + 2, back + 3, back + 4)
+                for back in _BACKS
+            ]
+        )
+
+
+_BACKS = (0, 6, 4, 2)  # by turns, the direction of the wall in `STEPS`
+
+
+def _dress(plan: Plan) -> Iterator[Dressed]:
+    sites, is_taken = _Sites(plan), np.zeros(plan.map.cells.size, bool)
+    wanted = []
+    for style, profile in plan.profiles.items():
+        is_styled = np.array([tile.style == style for tile in plan.map.tiles])
+        for number, rule in enumerate(rules_of(profile)):
+            prop_slot(rule.name)  # refuses a wrong name, even if no cell suits it
+            places, turns = sites.of(rule)
+            by = plan.map.floors.flat[places] if rule.where == FLOOR else _wall_tiles(plan, places, turns)
+            is_wanted = is_styled[by] & ~is_taken[places] & _is_chosen(plan, rule, number, places, turns)
+            places, first = np.unique(places[is_wanted], return_index=True)
+            is_taken[places] = True
+            wanted.append((rule, places, turns[is_wanted][first]))
+    # Last of all, so that removing or keeping one prop changes no other.
+    is_allowed = ~_reserved(plan.map).ravel()
+    has_room = _have_room(plan, [places for rule, places, _ in wanted if rule.collides])
+    for rule, places, turns in wanted:
+        stances = _stances(plan, rule, places, turns)
+        is_kept = is_allowed[places] & (has_room[places] | (not rule.collides))
+        if rule.where == WALL:  # over a dais, the wall may be too low
+            is_kept &= stances.shifts[:, 2] + box_of(rule.name, plan)[0, 2] > on_floor(plan, places)[:, 2]
+        if is_kept.any():
+            yield Dressed(rule, places[is_kept], turns[is_kept], Stances(*(each[is_kept] for each in stances)))
+
+
+def _wall_tiles(plan: Plan, places: np.ndarray, turns: np.ndarray) -> np.ndarray:
+    return plan.map.cells.ravel()[wall_behind(plan, places, turns)]
+
+
+def _purpose(rule: PropRule, purpose: int) -> int:
+    """Not the rule's number, so that adding a rule leaves the others' props alone."""
+    return zlib.crc32(f"{prop_slot(rule.name)} {rule.where} {purpose}".encode())
+
+
+def _is_chosen(plan: Plan, rule: PropRule, number: int, places: np.ndarray, turns: np.ndarray) -> np.ndarray:
+    """Rules with one spacing take turns along a wall."""
+    cols, rows = ((each + number + plan.rules.seed) % rule.spacing == 0 for each in plan.map.cells_of(places))
+    is_spaced = np.where(turns % 2, rows, cols) if rule.where in (WALL, EDGE) else rows & cols
+    return is_spaced & (rolled(plan, places, _purpose(rule, _CHANCE)) < rule.chance)
+
+
+def _reserved(tile_map: TileMap) -> np.ndarray:
+    return tile_map.per_cell([tile.kind == "marker" or tile.bare for tile in tile_map.tiles], bool)
+
+
+def _have_room(plan: Plan, colliding: list[np.ndarray]) -> np.ndarray:
+    """Of two that touch, one stays: a lamp or whatever has an earlier rule, and failing that the luckier."""
+    ranks = np.zeros(plan.map.cells.shape)
+    for number, places in enumerate(colliding):
+        ranks.flat[places] = 1 + rolled(plan, places, _RANK) + (number == 0)
+    is_solid = plan.map.per_cell([tile.kind == "marker" and tile.collides for tile in plan.map.tiles], bool)
+    return (ranks > np.maximum.reduce(around(np.where(is_solid, np.inf, ranks), 0))).ravel()
+
+
+def _stances(plan: Plan, rule: PropRule, places: np.ndarray, turns: np.ndarray) -> Stances:
+    angles = turns * np.pi / 2
+    if rule.where == WALL:
+        return Stances(hung(plan, places, turns, rule.name, rule.lift), angles)
+
+    def roll(purpose: int) -> np.ndarray:
+        return 2 * rolled(plan, places, _purpose(rule, purpose)) - 1
+
+    shifts, box = on_floor(plan, places, rule.lift * plan.tiles_per_metre), box_of(rule.name, plan)
+    half_width, half_depth = np.abs(box[:, :2]).max(0)
+    if rule.where == FLOOR:
+        room = max(0.5 - np.hypot(half_width, half_depth), 0)
+        shifts[:, :2] += np.stack([roll(_ACROSS), roll(_DOWN)], 1) * room
+        return Stances(shifts, roll(_TURN) * np.pi)
+    askew = PROPS[rule.name].askew if rule.name in PROPS and not hangs(rule.name) else 0
+    shifts += to_wall(plan, places, turns, box[1, 1] + half_width * np.sin(askew))
+    if rule.where == CORNER:
+        shifts += to_wall(plan, places, (turns + 1) % 4, half_width + half_depth * np.sin(askew))
+    else:
+        along = np.stack([np.cos(angles), np.sin(angles)], 1)
+        shifts[:, :2] += along * (roll(_ACROSS) * _SIDEWAYS * (0.5 - half_width))[:, None]
+    return Stances(shifts, angles + roll(_TURN) * askew)
