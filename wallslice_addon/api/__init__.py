@@ -13,10 +13,11 @@ if TYPE_CHECKING:
     from .kits import *  # noqa: F403
     from .maps import *  # noqa: F403
     from .outputs import *  # noqa: F403
+    from .props import *  # noqa: F403
     from .scenes import *  # noqa: F403
     from .sprites import *  # noqa: F403
 
-_MODULES = ("maps", "outputs", "sprites", "scenes", "editing", "kits")  # each lists its verbs in `__all__`
+_MODULES = ("maps", "outputs", "sprites", "scenes", "editing", "kits", "props")  # each lists its verbs in `__all__`
 
 
 def __getattr__(name: str) -> Any:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import bpy
 
+from ..assembly.prop_records import prop_notes
 from ..assembly.rules import RULES
 from ..blender import events, sources
 from ..blender.blueprint import Blueprint
@@ -52,7 +53,7 @@ def blueprint_notes(blueprint: Blueprint, found: Iterable[str]) -> list[str]:
     """`found` holds the names of the markers' objects that exist."""
     own = [style for style, art in blueprint.art.items() if not art.is_generated(*art.slots)]
     notes = [fault for style in own for fault in check_fit(blueprint.kits[style])]
-    notes += _unknown_variants(blueprint)
+    notes += [*_unknown_variants(blueprint), *prop_notes(blueprint.assembly)]
     missing = {tile.object for tile in blueprint.map.tiles if tile.kind == "marker" and tile.object} - set(found)
     return notes + [
         f"there is no object or collection {name!r}, so its markers are empties" for name in sorted(missing)

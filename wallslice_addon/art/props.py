@@ -5,9 +5,12 @@ from functools import cache
 from ..geometry.surface import Surface
 from ..geometry.weld import weld
 from .forms import Form, PropDesign
+from .props_keep import KEEP
+from .props_modern import MODERN
+from .props_outdoors import OUTDOORS
 from .tiles import on_ramps
 
-PROPS: dict[str, PropDesign] = {}
+PROPS: dict[str, PropDesign] = KEEP | OUTDOORS | MODERN
 
 
 @cache

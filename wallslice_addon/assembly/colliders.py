@@ -9,6 +9,7 @@ from ..core.grids import STEPS, groups, rectangles
 from ..geometry import nine_slice
 from ..geometry.solids import prism
 from ..geometry.surface import Surface
+from ..geometry.weld import Triangles, weld
 from ..kits import floor
 from ..kits.art import Asset, Model
 from ..kits.terrain import STAIRS
@@ -18,6 +19,7 @@ from ..tiling.plan import Plan
 from ..tiling.shapes import HALVES, Corner
 from .assembly import Assembly
 from .merge import merged
+from .obstacles import obstacles
 from .rules import assemble
 
 
@@ -30,11 +32,18 @@ def collision_mesh(assembly: Assembly) -> Surface:
         for tile in plan.map.tiles
     )
     upright = {style: replace(profile, taper=0.0, detail="plain") for style, profile in plan.profiles.items()}
-    plain = assemble(replace(plan, map=replace(plan.map, tiles=tiles), profiles=upright))
+    bare = replace(plan.rules, dress=False)
+    plain = assemble(replace(plan, map=replace(plan.map, tiles=tiles), profiles=upright, rules=bare))
     solid = [each for each in plain.joinable if plain.asset(each.key).collider()]
     shapes = {each.key: _as_collider(plain.asset(each.key)) for each in solid if not each.is_on_grid}
     surface = merged(replace(plain, placements=solid, edited=shapes))
+    if props := list(_prop_hulls(assembly)):
+        surface = weld(Triangles.joined([Triangles.of(surface), Triangles.of(Surface.joined(props))]))
     return replace(surface, materials=np.zeros_like(surface.materials))
+
+
+def _prop_hulls(assembly: Assembly) -> Iterator[Surface]:
+    return (prism(outline.tolist(), base, top) for outline, base, top in obstacles(assembly))
 
 
 def _as_collider(asset: Asset) -> Asset:
@@ -50,6 +59,7 @@ def hulls(assembly: Assembly) -> Iterator[Surface]:
     for style, which in plan.walls_by_style():
         for _, members in groups(plan.group.ravel()[plan.walls[which]]):
             yield from (hull.moved(corner) for hull in _wall_hulls(plan, which[members], plan.profiles[style]))
+    yield from _prop_hulls(assembly)
     if not plan.rules.floor:
         return
     yield from (hull.moved(corner) for hull in _floor_hulls(plan))

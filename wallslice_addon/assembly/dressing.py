@@ -25,6 +25,7 @@ from .rule import Batch
 from .stances import Stances, hangs, hung, is_on_wall, nearest_walls, on_floor, rolled, to_wall, wall_behind
 
 _CHANCE, _RANK, _TURN, _ACROSS, _DOWN = range(1, 6)  # what dice are rolled for
+_BACKS = (0, 6, 4, 2)  # by turns, the direction of the wall in `STEPS`
 _SIDEWAYS = 0.6  # of the room that a prop has in its cell, the share by which it may stray
 _ROOMY = 5  # open neighbours that scattered props need, which keeps them out of corridors
 
@@ -60,6 +61,16 @@ def batches(plan: Plan) -> Iterator[Batch]:
         yield Batch(prop_slot(rule.name), places, tiles, turns, shifts, angles)
 
 
+def prop_names(plan: Plan) -> list[str]:
+    """All that its markers and its rules may show."""
+    rules = (rule for profile in plan.profiles.values() for rule in rules_of(profile)) if plan.rules.dress else ()
+    return list(dict.fromkeys([*marker_props(plan.map), *(rule.name for rule in rules)]))
+
+
+def marker_props(tile_map: TileMap) -> list[str]:
+    return [tile.prop for tile in tile_map.tiles if tile.kind == "marker" and tile.prop]
+
+
 def colliding_places(plan: Plan) -> dict[str, np.ndarray]:
     """By slot."""
     found: dict[str, np.ndarray] = {}
@@ -67,10 +78,6 @@ def colliding_places(plan: Plan) -> dict[str, np.ndarray]:
         slot = prop_slot(each.rule.name)
         found[slot] = np.append(found.get(slot, each.places[:0]), each.places)
     return found
-
-
-def has_hangings(plan: Plan) -> bool:
-    return plan.rules.dress or any(tile.kind == "marker" and is_on_wall(tile) for tile in plan.map.tiles)
 
 
 def hung_walls(plan: Plan) -> np.ndarray:
@@ -148,9 +155,6 @@ class _Sites:
         )
 
 
-_BACKS = (0, 6, 4, 2)  # by turns, the direction of the wall in `STEPS`
-
-
 def _dress(plan: Plan) -> Iterator[Dressed]:
     sites, is_taken = _Sites(plan), np.zeros(plan.map.cells.size, bool)
     wanted = []
@@ -197,7 +201,7 @@ def _reserved(tile_map: TileMap) -> np.ndarray:
 
 
 def _have_room(plan: Plan, colliding: list[np.ndarray]) -> np.ndarray:
-    """Of two that touch, one stays: a lamp or whatever has an earlier rule, and failing that the luckier."""
+    """Of two that touch, one stays: that of the first rule, or else the luckier."""
     ranks = np.zeros(plan.map.cells.shape)
     for number, places in enumerate(colliding):
         ranks.flat[places] = 1 + rolled(plan, places, _RANK) + (number == 0)

@@ -45,7 +45,7 @@ def marker_name(tile: Tile, id: str, is_alone: bool) -> str:
 
 
 def marker_entities(assembly: Assembly, first: Mapping[str, str]) -> list[Entity]:
-    """Each marker where its legend entry puts it. `first` holds the id of the one that had its type's name last time."""
+    """Each where its legend entry puts it. `first` holds the id of the one that had its type's name last time."""
     counts: Counter[str] = Counter()
     for tile, places in assembly.markers:
         counts[type_name(tile)] += len(places)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..art.design import FIRST
 from ..core.grids import groups
 from ..kits.art import Asset, KitArt, generated_art
 from ..maps.tilemap import NONE, Look, Region, Tile, TileMap
@@ -127,6 +128,8 @@ def _variants(plan: Plan, placements: Placements, assets: Sequence[Asset]) -> np
     by_chance = np.searchsorted(shares[:-1], dice(plan, placements.places) * shares[-1], "right")
     numbers = {asset.name.casefold(): number for number, asset in reversed(list(enumerate(assets))) if asset.name}
     pinned = np.take([numbers.get(tile.variant.casefold(), NONE) for tile in plan.map.tiles], placements.tiles)
+    if FIRST in numbers and len(hung_walls := dressing.hung_walls(plan)):  # no banner over a niche or a pilaster
+        by_chance[np.isin(placements.places, hung_walls)] = numbers[FIRST]
     return np.where(pinned == NONE, by_chance, pinned)
 
 

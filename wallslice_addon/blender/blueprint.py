@@ -7,14 +7,18 @@ from functools import cached_property
 from bpy.types import Material
 
 from ..assembly.assembly import Assembly
+from ..assembly.dressing import marker_props, prop_names
 from ..assembly.rules import assemble, has_extras, needed_extras
 from ..kits.art import KitArt
-from ..maps.tilemap import TileMap
+from ..kits.props import is_own, prop_slot
+from ..maps.tilemap import Tile, TileMap
 from ..styles.style import DEFAULT_STYLE
 from ..tiling.plan import Plan, Rules, make_plan
+from . import own_props
 from .finishes import Role
 from .kit import Kit, Piece
 from .kit_art import kit_art
+from .marker_objects import Shown
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,12 +40,30 @@ class Blueprint:
         )
         plan = replace(plan, scale=self.scale, has_diagonals=self.has_diagonals, has_variants=self.has_variants)
         plan.refuse_lost_stairs()
-        return plan
+        own = [name for name in prop_names(plan) if is_own(name)]
+        return replace(plan, prop_boxes=own_props.supply(self.kits[""], own)) if own else plan
 
     @cached_property
     def extras(self) -> dict[str, tuple[str, ...]]:
         """By style, the slots that its kit must have for this level."""
-        return needed_extras(self.plan) if has_extras(self.map, self.rules) else dict.fromkeys(self.kits, ())
+        props = tuple(map(prop_slot, marker_props(self.map)))
+        if not (props or has_extras(self.map, self.rules)):
+            return dict.fromkeys(self.kits, ())
+        needed = needed_extras(self.plan)
+        return needed | {"": tuple(dict.fromkeys([*needed[""], *props]))}
+
+    @cached_property
+    def props(self) -> dict[str, Piece]:
+        """What markers show of the kit, by `Tile.shows`."""
+        tiles = (tile for tile in self.map.tiles if tile.kind == "marker" and tile.prop)
+        return {tile.shows: piece for tile in tiles for piece in self.pieces[""].get(prop_slot(tile.prop), ())[:1]}
+
+    def with_props(self, models: Mapping[str, Shown]) -> dict[str, Shown]:
+        return {**models, **{name: piece.object for name, piece in self.props.items()}}
+
+    def prop_scale(self, tile: Tile, pitch: float) -> float:
+        """From the units of what a marker shows to those of the scene."""
+        return round(float(self.props[tile.shows].stretch[0]) * pitch, 6) if tile.shows in self.props else 1.0
 
     @cached_property
     def pieces(self) -> dict[str, dict[str, list[Piece]]]:

@@ -17,7 +17,7 @@ from .access import custom, mesh_in
 from .kit_labels import made_for, profile_text, slot_of
 from .kit_materials import MATERIAL, face_shown
 from .names import MADE_FOR, PIECE, SLOT, SOURCES, SPARE, VARIANT, WEIGHT
-from .ownership import Holding, Holdings, discard
+from .ownership import OWNER, Holding, Holdings, discard
 from .scratch import free_name, new_object
 from .shapers import Materials, Order, Shaper, mapped_for
 
@@ -162,7 +162,8 @@ class PieceKeeper:
         mesh, find_users = mesh_in(holding.block), cast(Any, bpy.data.user_map)
         users = find_users(subset=[mesh], value_types={"OBJECT"})[mesh] if mesh.users > 1 else ()
         members = set(self._kit.collection.all_objects)
-        if any(each not in members and not (each.parent and each.parent.instance_type == "FACES") for each in users):
+        users = [each for each in users if each not in members and OWNER not in custom(each)]  # such as a marker
+        if any(not (each.parent and each.parent.instance_type == "FACES") for each in users):
             name, copy = mesh.name, mesh.copy()
             mesh.name, copy.name = free_name(bpy.data.meshes, f"{name[:46]} (in use)"), name
             for each in (each for each in members if each.data == mesh):

@@ -17,10 +17,11 @@ from .access import Properties, current_scene, custom, mesh_in, put, unit_of
 from .blueprint import Blueprint, kits_for
 from .finishes import Finisher
 from .kit import Kit
+from .lamp_objects import show_lamps
 from .map_storage import map_fingerprint, parse_tiles, read_stored_map, stored_map
 from .marker_edits import MarkerEdits, cell_of, marker_edits, present
 from .marker_objects import Shown, recipe_of, shown_by
-from .markers import MarkerKeeper
+from .markers import MarkerKeeper, refuse_too_many_turned
 from .names import CARRIER, KIT, LEVEL, SPARE_MAPS
 from .ownership import OWNER, Census, Holdings, discard, read_holdings, stored_holdings, take_names
 from .parts import Parts, root_of
@@ -59,7 +60,7 @@ class Level:
 
     @classmethod
     def create(cls, blueprint: Blueprint, scene: Scene) -> Self:
-        blueprint.assembly  # noqa: B018  refuses a bad legend before anything is made
+        refuse_too_many_turned(blueprint.assembly)  # and a bad legend, before anything is made
         collection = bpy.data.collections.new(free_name(bpy.data.collections, blueprint.name))
         scene.collection.children.link(collection)
         root = new_object(blueprint.name, None, collection)
@@ -183,6 +184,7 @@ class Level:
         `is_retyped` says that the map was read again, so that markers may have moved in it.
         """
         data, assembly = self.writable(), blueprint.assembly
+        refuse_too_many_turned(assembly)
         with busy():
             kits = self.kits | dict(blueprint.kits)
             for kit in kits.values():
@@ -196,7 +198,9 @@ class Level:
 
             instancing.show_placements(blueprint, parts, finisher, pitch)
             instancing.lay_floor(blueprint, parts, finisher, pitch, swaps)
-            MarkerKeeper(parts, assembly, models, pitch).keep_up(edits.map, edits.duplicates, is_retyped)
+            keeper = MarkerKeeper(parts, blueprint, blueprint.with_props(models), pitch)
+            keeper.keep_up(edits.map, edits.duplicates, is_retyped)
+            show_lamps(assembly, parts, pitch, unit)
             put(data, {"parts": stored_holdings(parts.held)})  # first, so that it no longer uses the old materials
             aside = parts.set_aside + discard(finisher.take_unwanted(), self.root)
             take_names(finisher.held)

@@ -2,16 +2,17 @@
 
 import math
 from contextlib import suppress
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import bpy
 from bpy.types import Collection, Object
 from mathutils import Matrix, Vector
 
+from ..maps.tilemap import Cell
 from . import fingerprints
 from .access import CHANNELS, custom
 from .fingerprints import rounded, unnumbered
-from .names import CHILD
+from .names import CHILD, LAMP, SLOT
 from .ownership import OWNER, Census, Holding, discard, from_root, set_aside, world_matrix
 from .parts import Parts, root_of
 from .scratch import loose_copy, new_object
@@ -33,7 +34,46 @@ def children_of(model: Shown, census: Census) -> list[Object]:
 
 def own_basis(model: Shown) -> Matrix:
     """The rotation and scale that copies of it start with."""
-    return world_matrix(model).to_3x3().to_4x4() if isinstance(model, Object) else Matrix()
+    if not isinstance(model, Object) or SLOT in custom(model):  # of a kit's piece, only the mesh counts
+        return Matrix()
+    return world_matrix(model).to_3x3().to_4x4()
+
+
+class Stance(NamedTuple):
+    """What a marker's legend entry adds to the middle of its cell. The artist's nudges come on top of it."""
+
+    x: float = 0.0  # in tiles
+    y: float = 0.0
+    z: float = 0.0
+    angle: float = 0.0
+    scale: float = 1.0
+
+    @classmethod
+    def of(cls, holding: Holding) -> "Stance":
+        return cls(*holding.details.get("stance", ()))
+
+    @property
+    def basis(self) -> Matrix:
+        return Matrix.Rotation(self.angle, 4, "Z") @ Matrix.Scale(self.scale, 4)
+
+    def home(self, cell: Cell, pitch: float) -> Vector:
+        return Vector((cell[0] + 0.5 + self.x, self.y - cell[1] - 0.5, self.z)) * pitch
+
+
+def _noted_basis(holding: Holding) -> Matrix:
+    return Matrix([list(holding.details["basis"])[row : row + 4] for row in range(0, 16, 4)])
+
+
+def model_basis(holding: Holding) -> Matrix:
+    """The rotation and scale that a marker has for the sake of its model."""
+    return Matrix.Scale(Stance.of(holding).scale, 4) @ _noted_basis(holding)
+
+
+def turn(marker: Object, before: Stance, after: Stance) -> None:
+    """And scales it, about its own origin."""
+    if (before.angle, before.scale) != (after.angle, after.scale):
+        place = Matrix.Translation(marker.matrix_basis.translation)
+        set_pose(marker, place @ after.basis @ before.basis.inverted() @ place.inverted() @ marker.matrix_basis)
 
 
 def recipe_of(model: Shown, census: Census) -> str:
@@ -49,6 +89,7 @@ def new_marker(name: str, model: Shown, collection: Collection, pitch: float) ->
     """At the origin."""
     if isinstance(model, Object):
         marker = loose_copy(model, name, collection)
+        custom(marker).pop(SLOT, None)
         set_pose(marker, own_basis(model))
         return marker
     marker = new_object(name, None, collection)
@@ -88,7 +129,7 @@ def _child_key(key: str, number: int) -> str:
 
 def child_keys(key: str, parts: Parts) -> list[str]:
     count = parts.held[key].details.get("children", 0)
-    return [each for number in range(count) if (each := _child_key(key, number)) in parts.held]
+    return [each for each in (*(_child_key(key, number) for number in range(count)), LAMP + key) if each in parts.held]
 
 
 def add_children(key: str, model: Shown, parts: Parts, with_itself: Object | None = None) -> None:
@@ -143,7 +184,7 @@ def exchange(key: str, model: Shown, parts: Parts, pitch: float) -> None:
 
 def rebase(holding: Holding, model: Shown) -> None:
     """Gives a marker the model's own rotation and scale in place of the last one's. Its children stay put."""
-    before = Matrix([list(holding.details["basis"])[row : row + 4] for row in range(0, 16, 4)])
+    before = _noted_basis(holding)
     if rounded(own_basis(model)) != rounded(before):
         change = before.inverted_safe() @ own_basis(model)
         set_pose(holding.block, holding.block.matrix_basis @ change)
@@ -170,7 +211,7 @@ def is_reshaped(holding: Holding) -> bool:
 def is_turned(holding: Holding) -> bool:
     """Or scaled, or drawn otherwise."""
     marker = holding.block
-    now = _flat(marker.matrix_basis.to_3x3().to_4x4())
+    now = _flat(Stance.of(holding).basis.inverted() @ marker.matrix_basis.to_3x3().to_4x4())
     is_redrawn = not holding.details["original"] and (
         marker.empty_display_type != "SINGLE_ARROW"
         or not math.isclose(marker.empty_display_size, _ARROW * holding.details["pitch"], rel_tol=1e-3)

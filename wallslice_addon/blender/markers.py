@@ -6,20 +6,23 @@ from dataclasses import replace
 
 import bpy
 import numpy as np
-from mathutils import Matrix, Vector
+from mathutils import Matrix
 
+from ..assembly import stances
 from ..assembly.assembly import Assembly, Markers
-from ..assembly.entities import marker_name, new_id, type_name
+from ..assembly.entities import marker_name, new_id, refuse_many, type_name
 from ..assembly.tracking import track
 from ..geometry.surface import Surface
 from ..maps.tilemap import Cell, Tile, TileMap
 from . import fingerprints
 from .access import custom
+from .blueprint import Blueprint
 from .fingerprints import unnumbered
 from .instancing import tile_key
 from .marker_edits import Duplicate, cell_of, has_moved_out, present
 from .marker_objects import (
     Shown,
+    Stance,
     add_children,
     child_keys,
     exchange,
@@ -30,6 +33,7 @@ from .marker_objects import (
     rebase,
     recipe_of,
     shift,
+    turn,
 )
 from .names import CHILD, CLOUD, MARKER
 from .ownership import EDITED, OWNER, Holding, ancestors, from_root, reparent
@@ -37,6 +41,7 @@ from .parts import Parts
 from .scratch import free_name
 
 MAX_OBJECTS = 1000  # of one type; more become the points of one mesh
+_MAX_TURNED = 10_000
 _MAX_LABELS = 20
 
 
@@ -44,14 +49,22 @@ def is_renamed(marker: Holding) -> bool:
     return unnumbered(marker.block.name) != unnumbered(marker.details["name"])
 
 
-def _home(cell: Cell, pitch: float) -> Vector:
-    return Vector((cell[0] + 0.5, -cell[1] - 0.5, 0)) * pitch
+def _is_cloud(markers: Markers) -> bool:
+    """The points of a mesh cannot be turned."""
+    return len(markers.places) > MAX_OBJECTS and not stances.is_turned(markers.tile)
+
+
+def refuse_too_many_turned(assembly: Assembly) -> None:
+    count = sum(len(places) for tile, places in assembly.markers if stances.is_turned(tile))
+    refuse_many(count, "markers that are turned", "place them with a dressing rule", _MAX_TURNED)
 
 
 def is_worked_on(key: str, parts: Parts) -> bool:
     holding = parts.held[key]
     marker, pitch = holding.block, holding.details["pitch"]
-    is_nudged = (marker.matrix_basis.translation - _home(cell_of(holding), pitch)).length > 1e-4 * pitch
+    is_nudged = (
+        marker.matrix_basis.translation - Stance.of(holding).home(cell_of(holding), pitch)
+    ).length > 1e-4 * pitch
     ours = {parts.held[each].block for each in child_keys(key, parts)}
     has_own_children = any(parts.held[each].is_touched() for each in child_keys(key, parts))
     has_relatives = (
@@ -63,15 +76,26 @@ def is_worked_on(key: str, parts: Parts) -> bool:
 
 
 class MarkerKeeper:
-    """Lives for one rebuild. `models` holds what each `object` of the legend names."""
+    """Lives for one rebuild. `models` holds what each entry of the legend shows."""
 
-    def __init__(self, parts: Parts, assembly: Assembly, models: Mapping[str, Shown], pitch: float) -> None:
+    def __init__(self, parts: Parts, blueprint: Blueprint, models: Mapping[str, Shown], pitch: float) -> None:
+        self._blueprint, assembly = blueprint, blueprint.assembly
         self._parts, self._assembly, self._models, self._pitch = parts, assembly, models, pitch
         self._map = assembly.map
         self._recipes = {model: recipe_of(model, parts.census) for model in (None, *models.values())}
         self._counts: Counter[str] = Counter()
         for tile, places in assembly.markers:
             self._counts[type_name(tile)] += len(places)
+        self._stances: dict[str, dict[Cell, Stance]] = {}
+
+    def _stance(self, tile: Tile, cell: Cell) -> Stance:
+        if tile.glyph not in self._stances:
+            none = np.zeros(0, int)
+            places = next((each.places for each in self._assembly.markers if each.tile.glyph == tile.glyph), none)
+            rows = np.column_stack(stances.marker_stances(self._assembly.plan, tile, places)).tolist()
+            scale = self._blueprint.prop_scale(tile, self._pitch)
+            self._stances[tile.glyph] = {at: Stance._make([*row, scale]) for at, row in zip(self._cells(places), rows)}
+        return self._stances[tile.glyph].get(cell, Stance())
 
     def keep_up(self, before: TileMap, duplicates: Sequence[Duplicate], is_retyped: bool) -> None:
         """`before` is the map that the objects stand for. If `is_retyped`, anything may have moved since."""
@@ -94,7 +118,7 @@ class MarkerKeeper:
         for key, cell in homes.items():
             self._settle(key, cell)
         for tile, places in self._assembly.markers:
-            if len(places) <= MAX_OBJECTS:
+            if not _is_cloud(Markers(tile, places)):
                 for cell in (cell for cell in self._cells(places) if cell not in settled):
                     self._add(tile, cell)
         self._show_clouds(settled)
@@ -112,7 +136,7 @@ class MarkerKeeper:
         homes: dict[str, Cell] = {}
         for tile, places in self._assembly.markers:
             markers = by_glyph[tile.glyph]
-            if len(places) > MAX_OBJECTS:
+            if _is_cloud(Markers(tile, places)):
                 stays = {key: cell_of(each) for key, each in markers.items() if is_worked_on(key, self._parts)}
                 homes |= {key: cell for key, cell in stays.items() if self._entry_at(cell) == tile}
             else:
@@ -164,7 +188,7 @@ class MarkerKeeper:
             self._parts.set_aside.append(holding.block.name)
 
     def _hold(self, marker: bpy.types.Object, tile: Tile, cell: Cell, is_alone: bool) -> str:
-        parts, model = self._parts, self._models.get(tile.object)
+        parts, model = self._parts, self._models.get(tile.shows)
         key = MARKER + new_id(cell, _Ids(parts))
         holding = parts.add(key, marker, glyph=tile.glyph)
         holding.details = {
@@ -173,17 +197,19 @@ class MarkerKeeper:
             "is_alone": is_alone,
             "is_away": False,
             "pitch": self._pitch,
+            "stance": list(self._stance(tile, cell)),
         }
         holding.details |= {"name": marker.name, "title": "", "recipe": self._recipes[model]}
         note_model(holding, model, parts.data_print(marker))
         return key
 
     def _add(self, tile: Tile, cell: Cell) -> None:
-        parts, model, count = self._parts, self._models.get(tile.object), self._counts[type_name(tile)]
+        parts, model, count = self._parts, self._models.get(tile.shows), self._counts[type_name(tile)]
         name = marker_name(tile, new_id(cell, _Ids(parts)), count == 1)
         marker = new_marker(name, model, parts.collection, self._pitch)
         marker.parent, marker.show_name = parts.root, not model and count <= _MAX_LABELS
-        shift(marker, _home(cell, self._pitch), parts.root)
+        turn(marker, Stance(), self._stance(tile, cell))
+        shift(marker, self._stance(tile, cell).home(cell, self._pitch), parts.root)
         key = self._hold(marker, tile, cell, count == 1)
         parts.held[key].details["title"] = name
         add_children(key, model, parts)
@@ -206,28 +232,30 @@ class MarkerKeeper:
             parts.restored.append(marker.name)
         if not marker.parent:
             reparent(marker, parts.root)
-        if (cell, self._pitch) != (cell_of(holding), details["pitch"]):
-            self._move(holding, cell)
+        stance = self._stance(tile, cell)
+        if (cell, self._pitch, stance) != (cell_of(holding), details["pitch"], Stance.of(holding)):
+            self._move(holding, cell, stance)
         if details["glyph"] != tile.glyph:
             details["glyph"] = custom(marker)[OWNER]["glyph"] = tile.glyph
         title = marker_name(tile, key.removeprefix(MARKER), details["is_alone"])
         if title != details["title"] and not is_renamed(holding):
             marker.name = details["name"] = free_name(bpy.data.objects, title) if marker.name != title else title
         details["title"] = title
-        self._dress(key, self._models.get(tile.object))
+        self._dress(key, self._models.get(tile.shows))
 
-    def _move(self, holding: Holding, cell: Cell) -> None:
+    def _move(self, holding: Holding, cell: Cell, stance: Stance) -> None:
         """A nudge grows with the tiles, so that a torch stays on its wall."""
         marker, details = holding.block, holding.details
         growth = self._pitch / details["pitch"]
-        root, old_home = self._parts.root, _home(cell_of(holding), details["pitch"])
+        root, old_home = self._parts.root, Stance.of(holding).home(cell_of(holding), details["pitch"])
         if not any("glyph" in custom(each).get(OWNER, ()) for each in ancestors(marker)):  # or that one takes it along
             nudge = from_root(root, marker).translation - old_home
             nudge.z = 0
-            shift(marker, _home(cell, self._pitch) - old_home + nudge * (growth - 1), root)
+            shift(marker, stance.home(cell, self._pitch) - old_home + nudge * (growth - 1), root)
+            turn(marker, Stance.of(holding), stance)
         if marker.type == "EMPTY":
             marker.empty_display_size *= growth
-        details |= {"cell": cell, "pitch": self._pitch}
+        details |= {"cell": cell, "pitch": self._pitch, "stance": list(stance)}
 
     def _dress(self, key: str, model: Shown) -> None:
         """Follows a change of the model, or to it, as far as the artist has not made the marker their own."""
@@ -256,7 +284,7 @@ class MarkerKeeper:
 
     def _show_clouds(self, settled: set[Cell]) -> None:
         parts = self._parts
-        clouds = {self._cloud_key(each.tile): each for each in self._assembly.markers if len(each.places) > MAX_OBJECTS}
+        clouds = {self._cloud_key(each.tile): each for each in self._assembly.markers if _is_cloud(each)}
         children = {child for key in clouds if key in parts.held for child in child_keys(key, parts)}
 
         def is_unwanted(key: str, holding: Holding) -> bool:
@@ -271,20 +299,23 @@ class MarkerKeeper:
             self._show_cloud(key, markers, [self._map.place_of(cell) for cell in settled])
 
     def _cloud_key(self, tile: Tile) -> str:
-        model = self._models.get(tile.object)
+        model = self._models.get(tile.shows)
         recipe = f"{self._recipes[model] or model.id_type}" if model else ""
+        recipe += f" {self._blueprint.prop_scale(tile, self._pitch)}" if tile.prop else ""
         return f"{CLOUD}{tile_key(self._map, self._map.legend[tile.glyph])} {recipe}"
 
     def _show_cloud(self, key: str, markers: Markers, taken: list[int]) -> None:
-        parts, model = self._parts, self._models.get(markers.tile.object)
+        parts, model = self._parts, self._models.get(markers.tile.shows)
         if key not in parts.held:
             cloud = parts.add_mesh(key, markers.tile.label)
             if model:
                 cloud.block.instance_type = "VERTS"
-                add_children(
-                    key, model, parts, with_itself=new_marker(markers.tile.label, model, parts.collection, self._pitch)
-                )
-        places = self._map.centres(np.setdiff1d(markers.places, taken).astype(int)) * self._pitch
+                copy = new_marker(markers.tile.label, model, parts.collection, self._pitch)
+                turn(copy, Stance(), Stance(scale=self._blueprint.prop_scale(markers.tile, self._pitch)))
+                add_children(key, model, parts, with_itself=copy)
+        free = np.setdiff1d(markers.places, taken).astype(int)
+        shifts = stances.marker_stances(self._assembly.plan, markers.tile, free).shifts
+        places = (self._map.centres(free) + shifts) * self._pitch
         first = places[0] if len(places) else np.zeros(3)
         parts.fill(parts.held[key], replace(Surface.of([]), points=places - first))
         parts.put(parts.held[key], Matrix.Translation(first.tolist()))

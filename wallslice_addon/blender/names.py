@@ -17,6 +17,7 @@ HUNG_IN = "wallslice_hung_in"  # on a leaf: the variant of the doorway that it c
 PANEL, DOORWAY, LEAF = SOURCES = ("panel", "doorway", "leaf")
 SPARE = "spare"  # in place of a slot, for a mesh that is kept but not used
 OVERHEAD = "wallslice_overhead"  # on the carrier of a ceiling
+SUPPLIED = "wallslice_supplied"  # on a kit's copy of a user's prop: what it was made from, and how we left it
 
 PIECE = "piece "  # how the key starts under which a kit holds a mesh object
 # The keys under which a level holds its objects, or how they start.
@@ -26,3 +27,4 @@ MODEL = "model "
 MARKER = "marker "
 CHILD = "child "  # of the object that a marker shows
 CLOUD = "cloud "
+LAMP = "lamp "  # followed by its cell, or by the key of its marker

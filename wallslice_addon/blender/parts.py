@@ -175,7 +175,10 @@ class Parts:
         for holding in unwanted:
             if holding.is_touched():
                 self._detach(holding.block)
+        lights = {each.block.data for each in unwanted if "place" in each.details and each.block.type == "LIGHT"}
         self.set_aside += discard(unwanted, self.root)
+        if spent := [light for light in lights if not light.users]:  # a lamp's data goes with it
+            bpy.data.batch_remove(spent)
 
     def let_go(self, key: str) -> None:
         """Hands a part over to the artist."""

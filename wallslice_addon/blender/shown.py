@@ -7,25 +7,40 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Material, Object, Scene
+from bpy.types import Collection, Material, Object, Scene
 from mathutils import Matrix
 
 from ..assembly.assembly import Assembly, AssetKey, Entity
 from ..assembly.entities import marker_entities, safe_names
+from ..assembly.lamps import lamps
+from ..core.tables import table_in
 from ..kits.art import Asset, Model
+from ..maps.tilemap import Cell
 from . import fingerprints, instancing
 from .access import current_scene, custom, unit_of
 from .blueprint import Blueprint
 from .finishes import Finisher
+from .gathering import family_of, gathered, shown_parts
 from .kit_art import NOTHING, model_of
+from .lamp_objects import lamp_name, new_lamp
 from .level import Level, set_aside_notes
 from .lights import lights_in
 from .marker_edits import cell_of, present
-from .marker_objects import Shown, children_of, own_basis, shown_by
+from .marker_objects import Shown, Stance, children_of, own_basis, shown_by
 from .markers import is_renamed
 from .names import CARRIER, CHILD, CLOUD, FLOOR, MARKER, MODEL
 from .origins import Origin, traced
-from .ownership import EDITED, OWNER, Census, Holding, from_root, read_holdings, rendered_with, world_scale
+from .ownership import (
+    EDITED,
+    OWNER,
+    Census,
+    Holding,
+    from_root,
+    read_holdings,
+    rendered_with,
+    world_matrix,
+    world_scale,
+)
 from .parts import root_of
 from .stored import is_linked
 
@@ -60,11 +75,31 @@ class Portrait:
         found = list(_Cast(self, census).entities())
         lights = {shown: tuple(lights_in(shown, self.unit)) for shown in {each.shows for each in found}}
         found = [each._replace(lights=lights[each.shows]) if lights[each.shows] else each for each in found]
+        found = _with_points(found)
         names = dict(zip((each.name for each in found), safe_names(title_of(each.name) for each in found)))
         return [each._replace(name=names[each.name], parent=names.get(each.parent, "")) for each in found]
 
     def with_entities(self) -> "Portrait":
         return replace(self, assembly=replace(self.assembly, entities=self.entities))
+
+
+def _with_points(entities: list[Entity]) -> list[Entity]:
+    """For markers that collide. Many may show one mesh."""
+    known: dict[Hashable, np.ndarray] = {}
+    for number, entity in enumerate(entities):
+        if entity.tile and entity.tile.collides and (shown := entity.shows):
+            is_bare = isinstance(shown, Object) and not shown.modifiers and not shown.children
+            key = (shown.data or shown.instance_collection) if is_bare else shown
+            if key not in known:
+                known[key] = _points_of(shown)
+            entities[number] = entity._replace(points=known[key] if len(known[key]) else None)
+    return entities
+
+
+def _points_of(shown: Object | Collection) -> np.ndarray:
+    if isinstance(shown, Collection):
+        return gathered(shown_parts(list(shown.all_objects)), Matrix.Translation(shown.instance_offset)).surface.points
+    return gathered(shown_parts(family_of(shown)), world_matrix(shown)).surface.points
 
 
 def title_of(key: str) -> str:
@@ -74,7 +109,7 @@ def title_of(key: str) -> str:
 def portray_map(blueprint: Blueprint) -> Portrait:
     """Of a level that is in no scene."""
     names = {tile.object for tile in blueprint.map.tiles if tile.kind == "marker" and tile.object}
-    models = {name: model for name in names if (model := shown_by(name))}
+    models = blueprint.with_props({name: model for name in names if (model := shown_by(name))})
     assembly, origins = traced(blueprint.assembly, blueprint.pieces)
     return Portrait(blueprint, assembly, Finisher({}, blueprint.roles), models, unit_of(current_scene()), None, origins)
 
@@ -110,7 +145,8 @@ def portray_level(level: Level) -> Portrait:
     )
     assembly, origins = traced(assembly, blueprint.pieces)
     finisher = Finisher(read_holdings(level.data["finishes"]), blueprint.roles)
-    return Portrait(blueprint, assembly, finisher, level.models(blueprint.map.tiles), level.unit, level, origins)
+    models = blueprint.with_props(level.models(blueprint.map.tiles))
+    return Portrait(blueprint, assembly, finisher, models, level.unit, level, origins)
 
 
 def _edited_assets(blueprint: Blueprint, held: Mapping[str, Holding]) -> Iterator[tuple[AssetKey, Asset]]:
@@ -152,12 +188,15 @@ class _Cast:
         self._portrait, self._census, self._level = portrait, census, portrait.level
         self._metres = portrait.unit * portrait.blueprint.scale
         self._pitch = portrait.assembly.size / self._metres
+        self._names: dict[Cell, str] = {}  # of the markers that have no object
 
     def entities(self) -> Iterator[Entity]:
         held = self._level.held if self._level else {}
         markers = {cell_of(each): (key, each) for key, each in present(held).items()}
         in_scene: dict[Object, Entity] = {}
         for entity in marker_entities(self._portrait.assembly, self._portrait.first_markers):
+            assert entity.tile
+            entity = entity._replace(properties=table_in(entity.tile.properties)) if entity.tile.properties else entity
             if entity.cell not in markers:
                 yield from self._from_legend(entity)
                 continue
@@ -166,13 +205,27 @@ class _Cast:
             in_scene[holding.block] = entity._replace(name=f"{title}\0{key}", id=key.removeprefix(MARKER))
         if self._level:
             yield from self._from_scene(self._level.root, self._level.scene, in_scene, held)
+        else:
+            yield from self._lamps()
+
+    def _lamps(self) -> Iterator[Entity]:
+        """Of a level that is in no scene. Those that are alike show one light, which the scratch clears away."""
+        made: dict[Hashable, Object] = {}
+        for lamp in lamps(self._portrait.assembly):
+            name, sort = lamp_name(lamp.cell), (lamp.watts, lamp.color)
+            if sort not in made:
+                made[sort] = new_lamp("lamp", lamp, self._pitch, self._portrait.unit)
+            matrix = self._matrix(Matrix.Translation(lamp.place * self._pitch), made[sort])
+            yield Entity(f"{name}\0", matrix, parent=self._names.get(lamp.cell, ""), shows=made[sort])
 
     def _from_legend(self, entity: Entity) -> Iterator[Entity]:
         """A marker that has no object of its own, with the children of what it shows."""
         assert entity.tile
-        model, name = self._portrait.models.get(entity.tile.object), f"{entity.name}\0{entity.id}"
-        place = Matrix.Translation(entity.place * self._pitch) @ own_basis(model)
-        properties = _properties(model) if isinstance(model, Object) else {}
+        model, name = self._portrait.models.get(entity.tile.shows), f"{entity.name}\0{entity.id}"
+        stance = Stance(angle=entity.angle, scale=self._portrait.blueprint.prop_scale(entity.tile, self._pitch))
+        place = Matrix.Translation(entity.place * self._pitch) @ stance.basis @ own_basis(model)
+        properties = {**entity.properties, **(_properties(model) if isinstance(model, Object) else {})}
+        self._names[entity.cell] = name
         yield entity._replace(name=name, matrix=self._matrix(place, model), shows=model, properties=properties)
         names: dict[Any, str] = {model: name}
         for child in children_of(model, self._census):
@@ -212,7 +265,8 @@ class _Cast:
     def _posed(self, entity: Entity, subject: Object, matrix_in_root: Matrix) -> Entity:
         is_empty = subject.type == "EMPTY" and not subject.is_instancer
         shows = None if is_empty or (entity.tile and subject.hide_render) else subject
-        return entity._replace(matrix=self._matrix(matrix_in_root, shows), shows=shows, properties=_properties(subject))
+        properties = {**entity.properties, **_properties(subject)}  # one marker's own come before the legend's
+        return entity._replace(matrix=self._matrix(matrix_in_root, shows), shows=shows, properties=properties)
 
     def _matrix(self, matrix_in_root: Matrix, shows: Shown) -> np.ndarray:
         matrix = np.array(matrix_in_root, float)

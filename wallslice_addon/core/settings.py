@@ -14,6 +14,7 @@ from .tables import table_text, tables_text
 Value = TypeVar("Value")
 Subtype = Literal["plain", "length", "factor", "rgb", "hsbc", "path", "style", "table", "tables"]
 
+OBJECT = "object:"  # before the name of an object, where that stands for a prop
 HSBC_RANGES = {"h": (0, 360), "s": (0, 100), "b": (-100, 100), "c": (-100, 100)}
 
 
@@ -111,7 +112,7 @@ class Settings:
 
 def names_file(text: str) -> bool:
     """Whether a style's name is that of a file, and not of a built-in one."""
-    return bool(PurePath(text).suffix)
+    return bool(PurePath(text).suffix) and not text.startswith(OBJECT)
 
 
 def refuse_unknown(values: Mapping[str, Any], *groups: type[Settings]) -> None:

@@ -6,9 +6,12 @@ from typing import Any
 import numpy as np
 
 from ..assembly.assembly import Assembly, Entity
+from ..assembly.prop_records import dressing_records, light_records, obstacle_records
 from ..core.files import write_json
 from ..core.formats import Format
+from ..core.tables import table_in
 from ..kits.door import DOOR
+from ..kits.props import label_of
 from ..maps.tilemap import NONE, Tile
 from ..sprites.layout import DIRECTIONS
 from ..styles.style import Profile, style_name
@@ -43,6 +46,9 @@ def write_level(name: str, assembly: Assembly, body: Body, path: Path) -> None:
         "doors": _placed(assembly, DOOR.name),
         "markers": [_entity(entity, plan.size) for entity in assembly.entities if entity.tile],
         "props": [_entity(entity, plan.size) for entity in assembly.entities if not entity.tile],
+        "dressing": dressing_records(assembly),
+        "lights": light_records(assembly),
+        "obstacles": obstacle_records(assembly),
     }
     write_json(path, LEVEL_JSON_FORMAT.stamped(document))
 
@@ -51,6 +57,8 @@ def _entry(tile: Tile, profile: Profile) -> dict[str, Any]:
     return (
         {"glyph": tile.glyph, "kind": tile.kind, "name": tile.label}
         | {key: value for key, value in tile.changes().items() if key not in ("style", "sprite", "glyph")}
+        | ({"prop": label_of(tile.prop)} if tile.prop else {})
+        | ({"properties": table_in(tile.properties)} if tile.properties else {})
         | ({"style": style_name(tile.style)} if tile.style else {})
         | ({"profile": Profile.own(vars(profile))} if tile.kind == "wall" else {})
     )

@@ -9,9 +9,8 @@ import numpy as np
 from ..art.forms import PALETTE
 from ..art.props import PROPS, modelled
 from ..core.errors import WallSliceError
-from ..core.settings import names_file
+from ..core.settings import OBJECT, names_file
 from ..geometry.surface import Surface
-from ..styles.dressing import OBJECT
 from ..styles.materials import MaterialSpec, Texture
 from ..styles.ramps import RAMP
 from ..styles.style import Profile

@@ -257,9 +257,11 @@ class TileMap:
         return result
 
     def with_new_tile(self, kind: str) -> Self:
-        spare = map(chr, [*map(ord, KINDS[kind].glyphs), *range(65, 91), *range(97, 123), *range(0x4E00, 0x9F00)])
-        glyph = next(glyph for glyph in spare if glyph not in self.legend)
-        return self.with_tile(Tile(glyph, kind))
+        return self.with_tile(Tile(self.free_glyph(KINDS[kind].glyphs), kind))
+
+    def free_glyph(self, preferred: str = "") -> str:
+        spare = map(chr, [*map(ord, preferred), *range(65, 91), *range(97, 123), *range(0x4E00, 0x9F00)])
+        return next(glyph for glyph in spare if glyph not in self.legend)
 
     def with_tile(self, tile: Tile) -> Self:
         return replace(self, tiles=(*self.tiles, tile))

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from ..core.errors import WallSliceError
-from ..core.settings import Settings, refuse_unknown, setting
+from ..core.settings import OBJECT, Settings, refuse_unknown, setting
 from ..core.tables import tables_in, tables_text
 
 WALL, CORNER, EDGE, FLOOR = WHERE = ("wall", "corner", "edge", "floor")
 USUAL = "usual"  # in place of a prop: all the rules of the style's pattern
-OBJECT = "object:"  # before the name of an object, where that stands for a prop
 WARM = "#FFB46B"
 
 

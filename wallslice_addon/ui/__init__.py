@@ -6,12 +6,26 @@ from typing import Any
 import bpy
 
 from ..blender import events
-from . import bake, export, kit_operators, level_operators, menus, overlay, paint, panels, properties, slice_tool, watch
+from . import (
+    bake,
+    export,
+    kit_operators,
+    level_operators,
+    menus,
+    overlay,
+    paint,
+    panels,
+    prop_operators,
+    properties,
+    slice_tool,
+    watch,
+)
 
 _CLASSES: tuple[Any, ...] = (
     *properties.CLASSES,
     *level_operators.CLASSES,
     *kit_operators.CLASSES,
+    *prop_operators.CLASSES,
     *bake.CLASSES,
     export.ExportLevel,
     paint.Paint,

@@ -7,6 +7,7 @@ from ..blender.kit import Kit
 from ..styles.style import PRESETS
 from . import kit_operators as kits
 from . import level_operators as levels
+from . import prop_operators as props
 from .bake import BakeSprites
 from .export import ExportLevel
 
@@ -44,6 +45,7 @@ class ObjectMenu(bpy.types.Menu):
         for group in (
             (levels.Rebuild, levels.SaveMap, levels.EditAsText, levels.Reload, levels.MakeObjects, levels.DeleteLevel),
             (kits.EditKit, kits.CloseKit, kits.SliceMesh, kits.CheckFit, kits.UvTemplate, kits.ResetKit),
+            props.CLASSES,
             (BakeSprites, ExportLevel),
         ):
             for operator in group:

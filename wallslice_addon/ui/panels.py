@@ -19,6 +19,7 @@ from ..tiling.plan import Rules
 from . import bake, menus, overlay, state
 from . import kit_operators as kits
 from . import level_operators as levels
+from . import prop_operators as props
 from .export import ExportLevel
 from .fields import draw_fields
 from .operator import lacking, the_kit, the_level
@@ -146,6 +147,10 @@ class RulesPanel(_Folded):
     def fill(self, layout: UILayout, context: Context) -> None:
         layout.use_property_split = False
         draw_fields(layout, state.settings_of(the_level(context).root), *Rules.specs())
+        if the_level(context).rules.dress:
+            column = layout.column(align=True)
+            column.operator(props.RemoveProp.bl_idname, icon="X")
+            column.operator(props.KeepProp.bl_idname, icon="PINNED")
 
 
 class PaintPanel(_Panel):

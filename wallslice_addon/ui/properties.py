@@ -9,6 +9,7 @@ from bpy.types import PropertyGroup
 
 from .. import api
 from ..api.options import Gap
+from ..art.props import PROPS
 from ..blender.access import custom
 from ..blender.kit import Kit
 from ..blender.kit_labels import weight_of
@@ -61,6 +62,7 @@ class TileProperties(PropertyGroup):
 
     __annotations__ = windows(Tile, lambda self, name: getattr(state.brush_tile(Level(self.id_data)), name), _set_tile)
     __annotations__["style"].keywords["search"] = lambda self, context, text: ["", *PRESETS]
+    __annotations__["prop"].keywords["search"] = lambda self, context, text: ["", *sorted(PROPS)]
 
 
 def _set_rule(self: PropertyGroup, name: str, value: Any) -> None:

@@ -1,0 +1,82 @@
+"""The verbs that take one prop out of the hands of the dressing rules."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from mathutils import Euler, Matrix, Vector
+
+from ..assembly.dressing import Dressed, dressed
+from ..assembly.stances import hangs, own_lift
+from ..blender.level import Level
+from ..blender.marker_edits import cell_of, present
+from ..core.errors import WallSliceError
+from ..kits.props import label_of
+from ..maps import strokes
+from ..maps.tilemap import Cell, Tile, TileMap
+from ..styles.dressing import FLOOR, WALL
+from ..tiling.plan import Plan
+from .editing import set_map
+from .options import Notes
+
+__all__ = ["keep_prop", "nearest_prop", "remove_prop"]
+
+
+def nearest_prop(level: Level, point: tuple[float, float]) -> Cell:
+    """The cell of the dressing's prop that is nearest to (x, y), in tiles from the root with y to the north."""
+    plan = level.blueprint().plan
+    if not (every := dressed(plan)):
+        raise WallSliceError(f"{level.name} has no dressing; switch on Dress in its rules")
+    places = np.concatenate([each.places for each in every])
+    points = plan.map.centres(places) + np.concatenate([each.stances.shifts for each in every])
+    col, row = plan.map.cells_of(places[np.linalg.norm(points[:, :2] - point, axis=1).argmin()])
+    return int(col), int(row)
+
+
+def remove_prop(level: Level, cell: Cell) -> Notes:
+    """Paints the cell with a `bare` twin of its floor, so the choice is saved with the map."""
+    plan = level.blueprint().plan
+    _find(plan, cell)
+    floor = plan.map.tile_at(*cell)
+    assert floor
+    return set_map(level, _painted(plan.map, cell, replace(floor, name=f"bare {floor.label}", bare=True)))
+
+
+def keep_prop(level: Level, cell: Cell) -> Notes:
+    """Makes it a marker in the same place. That is an object, and no seed or edit nearby takes it away."""
+    plan = level.blueprint().plan
+    (rule, _, _, (shifts, angles)), number = _find(plan, cell)
+    floor = plan.map.tile_at(*cell)
+    assert floor
+    settings: dict[str, Any] = {name: getattr(rule, name) for name in ("lift", "collides", "light", "light_color")}
+    if rule.where == WALL and not rule.lift and not hangs(rule.name):
+        settings["lift"] = round(own_lift(plan, rule.name) / plan.tiles_per_metre, 4)
+    place = "middle" if rule.where == FLOOR else "wall"
+    marker = Tile("?", "marker", label_of(rule.name), floor=floor.glyph, prop=rule.name, place=place, **settings)
+    notes = set_map(level, _painted(plan.map, cell, marker))
+    spot = plan.map.centres(np.array([plan.map.place_of(cell)]))[0] + shifts[number]
+    for kept in (each.block for each in present(level.held).values() if cell_of(each) == tuple(cell)):
+        turn = Euler((0, 0, float(angles[number])))
+        kept.matrix_basis = Matrix.LocRotScale(Vector(spot * level.pitch), turn, kept.scale)
+    return notes
+
+
+def _find(plan: Plan, cell: Cell) -> tuple[Dressed, int]:
+    for each, number in _in_cell(plan, cell):
+        return each, number
+    raise WallSliceError(f"the dressing has no prop at column {cell[0]}, row {cell[1]}")
+
+
+def _in_cell(plan: Plan, cell: Cell) -> Iterator[tuple[Dressed, int]]:
+    for each in dressed(plan) if plan.map.tile_at(*cell) else ():
+        yield from ((each, int(number)) for number in np.flatnonzero(each.places == plan.map.place_of(cell)))
+
+
+def _painted(tile_map: TileMap, cell: Cell, tile: Tile) -> TileMap:
+    """With a legend entry that is like `tile` in all but its glyph."""
+    glyph = next((each.glyph for each in tile_map.entries if replace(tile, glyph=each.glyph) == each), None)
+    if glyph is None:
+        glyph = tile_map.free_glyph()
+        tile_map = tile_map.with_tile(replace(tile, glyph=glyph))
+    return strokes.paint(tile_map, strokes.CELLS, [cell], tile_map.legend[glyph])
