@@ -50,7 +50,8 @@ def groups_of(verb: str) -> tuple[type[Settings], ...]:
         return LEVEL_GROUPS
     # Imported here to keep `check` quick.
     from ..engines.model import Meshing
-    from ..sprites.sheet import Baking, Rendering, SheetFile
+    from ..sprites.rendering import Rendering
+    from ..sprites.sheet import Baking, SheetFile
     from ..tiling.passages import Body
 
     table: dict[str, tuple[type[Settings], ...]] = {
@@ -64,6 +65,7 @@ def groups_of(verb: str) -> tuple[type[Settings], ...]:
         "bake": (Styling, Style, Baking),
         "expand": (),
         "slice_mesh": (Hints,),
+        "contact_sheet": (),
     }
     return table[verb]
 

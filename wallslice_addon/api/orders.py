@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Collection, Mapping, Sequence
+from itertools import combinations
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from ..core.version import VERSION
 from ..engines import ENGINES
 from ..engines.model import MODEL_SUFFIXES, Meshing
 from ..maps.reader import SAMPLE, Reading
+from ..sprites.rendering import Rendering
 from ..sprites.sheet import Baking, Recolor
 from ..styles.style import Profile, Style
 from ..tiling.passages import Body
@@ -22,6 +24,7 @@ from .options import LEVEL_GROUPS, groups_of, request_for
 _SUFFIXES = {
     "build": (".blend", *MODEL_SUFFIXES, ".json"),
     "render": (".png",),
+    "contact_sheet": (".png",),
     "draw": (".png",),
     "convert": (".txt", ".json"),
 }
@@ -29,7 +32,7 @@ _LEVEL = {name for group in LEVEL_GROUPS for name in group.specs()}
 _SURFACE = Style.specs().keys() - Profile.specs().keys()
 _EXTRA_LAYERS = {"normals", "grey", "overlay", "atlas"}
 _UNDECODED = re.compile("[\udc80-\udcff]")  # how Python holds the bytes of a name in another encoding
-_NOT_TOGETHER = (("chunk", "instances"), ("resolution", "tile_px"))
+_NOT_TOGETHER = (("chunk", "instances"), *combinations(("resolution", "tile_px", "image_size"), 2))
 
 
 class Order(NamedTuple):
@@ -81,8 +84,9 @@ def order_for(verb: str, source: object, output: str | Path, options: Mapping[st
     if "sheet" in given:
         baked_in = {*Style.specs(), *Baking.specs(), "gap", "kit"} - {"layout", *Recolor.specs()}
         _refuse(given, {*given} - baked_in, "a sheet that is baked already")
-    if verb == "render" and "layout" in given:
-        _refuse(given, {*given} - {"resolution"}, "a picture with a layout; give tile_px")
+    if verb == "render":
+        for names, picture in order.request.read(Rendering).without_effect():
+            _refuse(given, {*given} - {*names}, picture)
     for pair in _NOT_TOGETHER:
         if set(pair) <= set(given):
             raise UsageError("give {} or {}, not both".format(*pair))

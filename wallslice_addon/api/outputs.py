@@ -1,7 +1,7 @@
 """The verbs that turn a map into a model, a picture or an engine's files."""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,9 +9,11 @@ from typing import Any
 
 from ..assembly.entities import first_markers
 from ..blender import blend_files, exporters
+from ..blender.contact_sheet import contact_sheet_of
 from ..blender.level import Level
 from ..blender.render import editable_scene
 from ..blender.render import render as render_level
+from ..blender.scratch import scratch
 from ..blender.shown import Portrait
 from ..core import png
 from ..core.files import file_name
@@ -24,15 +26,16 @@ from ..engines.export import Export
 from ..engines.model import Meshing, entity_node, mesh_nodes
 from ..maps.reader import Reading, level_name, map_path
 from ..maps.tilemap import TileMap
-from ..sprites.sheet import Rendering
+from ..sprites.rendering import Rendering
 from ..tiling.passages import Body
 from .opening import LevelSource, opened
 from .options import Result
 from .orders import order_for
 from .sprites import default_style, picture_of, sheet_of
 
-__all__ = ["build", "export", "render"]
+__all__ = ["build", "contact_sheet", "export", "render"]
 
+_TURN_SECONDS = 6
 _EMBEDDED = {".fbx": {"path_mode": "COPY", "embed_textures": True}}
 
 
@@ -70,8 +73,30 @@ def render(map: LevelSource, output: str | Path, **options: Any) -> Result:
         writing_file(order.output, order.recorded()) as written,
         opened(map, order.request, default_style(rendering.layout)) as level,
     ):
-        written.file.write_bytes(png.encode(render_level(level.portrait, rendering)))
+        frames = (png.encode(each) for each in render_level(level.portrait, rendering))
+        if rendering.turntable:
+            _write_turntable(frames, written.file)
+        else:
+            written.file.write_bytes(*frames)
     return Result(order.output, (*level.notes, *written.notes))
+
+
+def _write_turntable(frames: Iterable[bytes], file: Path) -> None:
+    folder, paths = file.with_name(f"{file.stem}_frames"), []
+    folder.mkdir()
+    for number, frame in enumerate(frames, 1):
+        paths.append(folder / f"{number:04}.png")
+        paths[-1].write_bytes(frame)
+    with file.open("wb") as animation:
+        animation.writelines(png.animated(map(Path.read_bytes, paths), len(paths), _TURN_SECONDS))
+
+
+def contact_sheet(pictures: Sequence[str | Path], output: str | Path) -> Result:
+    """Writes one picture that shows all of these, each above its name."""
+    order = order_for("contact_sheet", list(pictures), output, {})
+    with writing_file(order.output, order.recorded()) as written, scratch():
+        written.file.write_bytes(png.encode(contact_sheet_of([Path(each) for each in pictures])))
+    return Result(order.output, tuple(written.notes))
 
 
 def export(map: LevelSource, output: str | Path, engine: str, **options: Any) -> Result:

@@ -81,7 +81,7 @@ def _required(name: str, verb: Verb) -> list[str]:
 
 
 def _add_flags(parser: argparse.ArgumentParser, name: str, verb: Verb) -> None:
-    parser.set_defaults(maps=[], jobs=1, resume=False, report=None)
+    parser.set_defaults(maps=[], jobs=1, resume=False, report=None, contact_sheet=None)
     if name == "check":
         parser.add_argument("map", metavar="MAP", help="a map file, or sample:NAME")
         parser.add_argument("--json", action="store_true", help="print one JSON object")
@@ -104,6 +104,8 @@ def _add_flags(parser: argparse.ArgumentParser, name: str, verb: Verb) -> None:
             "--resume", action="store_true", help="skip outputs that are there, made from the same files and options"
         )
         batch.add_argument("--report", metavar="FILE.json", help="write how each job ended")
+        if name in ("render", "draw"):
+            batch.add_argument("--contact-sheet", metavar="FILE.png", help="also show all the pictures on one sheet")
 
 
 def _add_settings(parser: argparse.ArgumentParser, verb: str) -> list[str]:

@@ -6,7 +6,7 @@ import os
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TextIO
@@ -16,7 +16,7 @@ from ..core.files import write_json
 from ..core.formats import Format
 from ..core.outputs import sweep, writing_file
 from . import WORKER
-from .jobs import REPLY, Job
+from .jobs import REPLY, Job, contact_sheet_job
 
 _BAR = 30
 REPORT_FORMAT = Format()
@@ -55,25 +55,31 @@ class _Log:
             print(f"{'█' * (_BAR * self._done // total):░<{_BAR}} {count}", end="", file=sys.stderr, flush=True)
 
 
-def run_batch(jobs: list[Job], launcher: Sequence[str], workers: int, resume: bool, report: str | None) -> int:
-    log, started = _Log(jobs), time.perf_counter()
+def run_batch(
+    jobs: list[Job], launcher: Sequence[str], workers: int, resume: bool, report: str | None, sheet: str | None
+) -> int:
+    log, started = _Log([*jobs, contact_sheet_job(jobs, sheet)] if sheet else jobs), time.perf_counter()
     if report:
         _write_report(Path(report), log)  # a bad path should not wait for the end of the night
-    waiting = []
-    for index, job in enumerate(jobs):
-        if resume and job.order().is_current():
-            log.add(index, "skipped")
-        else:
-            waiting.append((index, job))
 
-    async def work() -> None:
+    async def work(numbered: Iterable[tuple[int, Job]]) -> None:
+        waiting = []
+        for index, job in numbered:
+            if resume and job.order().is_current():
+                log.add(index, "skipped")
+            else:
+                waiting.append((index, job))
         queue = iter(waiting)
         async with asyncio.TaskGroup() as group:
             for _ in range(min(workers, len(waiting))):
                 group.create_task(_keep_worker(queue, launcher, log))
 
     try:
-        asyncio.run(work())
+        asyncio.run(work(enumerate(jobs)))
+        # A failed job may have left an older picture, which must not pass for a new one.
+        made = [job for job, outcome in zip(jobs, log.outcomes) if outcome["status"] != "failed"]
+        if sheet and made:
+            asyncio.run(work([(len(jobs), contact_sheet_job(made, sheet))]))
     finally:
         counts = Counter(outcome["status"] for outcome in log.outcomes)
         summary = ", ".join(

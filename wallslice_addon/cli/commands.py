@@ -21,10 +21,10 @@ def execute(command: Command, launcher: Sequence[str], owns_blender: bool) -> in
 
     flags = command.flags
     jobs, is_batch = list_jobs(command)
-    if is_batch or flags.resume or flags.report:
+    if is_batch or flags.resume or flags.report or flags.contact_sheet:
         from .batch import run_batch
 
-        return run_batch(jobs, launcher, flags.jobs, flags.resume, flags.report)
+        return run_batch(jobs, launcher, flags.jobs, flags.resume, flags.report, flags.contact_sheet)
     for note in do(jobs[0], owns_blender):
         print(printable(f"note: {note}"), file=sys.stderr)
     print(printable(f"wrote {jobs[0].output}"))

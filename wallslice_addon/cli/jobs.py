@@ -26,13 +26,13 @@ _REPORT = re.compile(rb'\{\s*("format": \d+,\s*)?"jobs"')
 
 class Job(NamedTuple):
     verb: str
-    source: str  # a map or a sheet; empty for a bake
+    source: str  # a map or a sheet; empty for a bake or a contact sheet
     output: str
     options: dict[str, Any]
 
     def order(self) -> Order:
         options = dict(self.options)
-        source = options.pop("style", []) if self.verb == "bake" else self.source
+        source = options.pop("style", []) if self.verb == "bake" else options.pop("pictures", self.source)
         return order_for(self.verb, source, self.output, options, options.pop("engine", ""))
 
     @property
@@ -62,8 +62,15 @@ def list_jobs(command: Command) -> tuple[list[Job], bool]:
         )
     jobs = [Job(verb, source, flags.output.replace(NAME, name), own) for name, source, own in named]
     jobs[0].order()  # an option that does not apply is refused once, and not by each job
-    _refuse_clashes(jobs, flags.report)
+    sheets = [contact_sheet_job(jobs, flags.contact_sheet)] if flags.contact_sheet else []
+    for sheet in sheets:
+        sheet.order()
+    _refuse_clashes([*jobs, *sheets], flags.report)
     return jobs, len(jobs) > 1
+
+
+def contact_sheet_job(jobs: list[Job], output: str) -> Job:
+    return Job("contact_sheet", "", output, {"pictures": [job.output for job in jobs]})
 
 
 def _refuse_clashes(jobs: list[Job], report: str | None) -> None:
@@ -138,7 +145,8 @@ def do(job: Job, owns_blender: bool) -> tuple[str, ...]:
     """Does a job in this process, and returns its notes."""
     with _silenced():
         closing = {"may_close_file": owns_blender} if job.verb == "build" else {}
-        return getattr(api, job.verb)(*([job.source] if job.source else []), job.output, **job.options, **closing).notes
+        sources = [job.source] if job.source else []
+        return getattr(api, job.verb)(*sources, output=job.output, **job.options, **closing).notes
 
 
 @cache

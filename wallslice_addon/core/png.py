@@ -6,6 +6,7 @@ packing a texture and drawing a large map quick.
 
 import struct
 import zlib
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -13,6 +14,9 @@ from .color import Image
 from .errors import WallSliceError
 
 MAX_PIXELS = 16384 * 16384
+_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+# Where things are in a file from `encode`.
+_SIZE, _HEADER_END, _PIXELS = slice(16, 24), 33, slice(41, -16)
 
 
 def refuse_huge(width: int, height: int, remedy: str) -> None:
@@ -32,5 +36,21 @@ def encode(image: Image) -> bytes:
         b"IDAT" + zlib.compress(rows.data, 2),
         b"IEND",
     ]
-    framed = (struct.pack(">I", len(c) - 4) + c + struct.pack(">I", zlib.crc32(c)) for c in chunks)
-    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
+    return _SIGNATURE + b"".join(map(_framed, chunks))
+
+
+def animated(frames: Iterable[bytes], count: int, seconds: int) -> Iterator[bytes]:
+    """The parts of a PNG that loops through files from `encode`. A viewer that cannot play it shows the first."""
+    for number, frame in enumerate(frames):
+        size, pixels = frame[_SIZE], frame[_PIXELS]
+        if number == 0:
+            yield frame[:_HEADER_END] + _framed(b"acTL" + struct.pack(">II", count, 0))
+        # Controls and pixels are numbered in one sequence, in which the first frame's pixels do not count.
+        place_and_time = struct.pack(">IIHHBB", 0, 0, seconds, count, 0, 0)
+        yield _framed(b"fcTL" + struct.pack(">I", max(2 * number - 1, 0)) + size + place_and_time)
+        yield _framed(b"fdAT" + struct.pack(">I", 2 * number) + pixels if number else b"IDAT" + pixels)
+    yield _framed(b"IEND")
+
+
+def _framed(chunk: bytes) -> bytes:
+    return struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))

@@ -66,16 +66,6 @@ class Baking(Quality, Recolor):
 
 
 @dataclass(frozen=True)
-class Rendering(Quality):
-    heading = "camera"
-    view: str = setting(
-        "auto", "Camera; auto is perspective, or oblique with a layout", choices=("auto", *VIEWS, "iso", "perspective")
-    )
-    layout: str = setting("none", "Use this layout's camera, lights and default style", choices=("none", *LAYOUTS))
-    resolution: int = setting(1280, "Pixels along the longer side, unless tile_px is given", (16, 16384))
-
-
-@dataclass(frozen=True)
 class SheetFile(Settings):
     heading = "sprite sheets"
     sheet: str = setting(
