@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import bpy
 from bpy.types import Scene
@@ -21,9 +22,9 @@ from .scratch import Scratch, scratch
 from .shown import Portrait
 from .survey import survey
 
-_QUICK_SAMPLES = 4  # enough for daylight from outside, where one sun does most of the work
-_LAMP_SAMPLES = 8  # and for eye level
-_SAMPLES = 16
+_QUICK_SAMPLES = 4  # enough for plain walls by day; the joints of modelled ones would smear in the shade
+_FINE_SAMPLES = 8
+_SAMPLES = 16  # for EEVEE, and in a saved file
 _SAMPLES_WITHOUT_DENOISER = 96
 
 
@@ -44,7 +45,8 @@ def render(portrait: Portrait, rendering: Rendering) -> Iterator[Image]:
     camera = Eye(scene, box, rendering, portrait, stand) if stand else Orbit(scene, box, rendering, tile)
     lamps = [] if rendering.daylight or rendering.renderer == "workbench" else found.lamps
     light_level(scene, lamps, _wall_height(portrait), showing.has_overhead(objects))
-    _set_quality(scene, rendering.samples, _LAMP_SAMPLES if lamps or stand else _QUICK_SAMPLES)
+    is_modelled = any(kit.style.is_modelled for kit in portrait.blueprint.kits.values())
+    _set_quality(scene, rendering.samples, _FINE_SAMPLES if lamps or stand or is_modelled else _QUICK_SAMPLES)
 
     for turn in camera.turns:
         camera.turn_to(turn)
