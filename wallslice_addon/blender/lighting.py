@@ -18,7 +18,7 @@ class Mood(NamedTuple):
     sun: Color
     strength: float  # of the sun
     softness: float  # its width in degrees
-    indoors: float  # the light that stands in for the sky under a ceiling
+    ambient: float  # the light that stands in for the sky under a ceiling
 
 
 _DAY = Mood((0.5, 0.55, 0.68), (1.0, 0.94, 0.82), 2.1, 6, 0.4)
@@ -42,7 +42,7 @@ def light_level(scene: Scene, lamps: Sequence[float], wall: float, is_roofed: bo
     sun.color, sun.angle = mood.sun, math.radians(mood.softness)
     if is_roofed:
         sun.use_shadow = False  # it comes through the ceiling, and gives the walls their form
-        _fill_indoors(scene, mood.indoors / gain, wall)
+        _fill_rooms(scene, mood.ambient / gain, wall)
 
 
 def turn_sun(scene: Scene, turn: float) -> None:
@@ -65,7 +65,7 @@ def _expose(scene: Scene, gain: float) -> None:
     mapping.update()
 
 
-def _fill_indoors(scene: Scene, strength: float, wall: float) -> None:
+def _fill_rooms(scene: Scene, strength: float, wall: float) -> None:
     """Ambient light that fades only into corners."""
     assert scene.world
     cycles: Any = scene.cycles
