@@ -81,8 +81,6 @@ def editable_scene(portrait: Portrait, work: Scratch) -> Iterator[Scene]:
         root.parent, root.matrix_parent_inverse = parent, inverse
         for name, values in channels.items():
             setattr(root, name, values)
-        if level.scene:  # the survey has left the objects' world matrices as they were at the origin
-            level.scene.view_layers[0].update()
 
 
 def _framed_and_lit(scene: Scene, portrait: Portrait) -> Scene:

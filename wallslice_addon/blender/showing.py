@@ -31,7 +31,9 @@ def studio_for(portrait: Portrait, renderer: str, samples: int) -> Scene:
 def private_level(blueprint: Blueprint, unit: float) -> Level:
     scene = bpy.data.scenes.new("WallSlice level")
     scene.unit_settings.scale_length = unit
-    return Level.create(blueprint, scene)
+    level = Level.create(blueprint, scene)
+    scene.view_layers[0].update()  # until then, Blender 5.3 has no layers for its collections
+    return level
 
 
 def scale_of(level: Level) -> Matrix:

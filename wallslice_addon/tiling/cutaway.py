@@ -15,7 +15,8 @@ from ..maps.tilemap import TileMap
 LOWERED = "lowered:"  # before the style and the group of such a wall
 _OPENINGS = tuple(name for name, kind in KINDS.items() if kind.joins_all_walls)
 _EDGE_ON = 0.38  # the sine of the angle within which a wall runs away from the camera, and hides little
-_SIDES = ((1, 0), (-1, 0), (0, 1), (0, -1))
+_SHORT_RUN = 2  # cells; so few between lowered walls are lowered too
+_SIDES = ((-1, 0), (1, 0), (0, -1), (0, 1))
 
 
 def near_walls(tile_map: TileMap, turn: float, reach: int) -> np.ndarray:
@@ -28,12 +29,11 @@ def near_walls(tile_map: TileMap, turn: float, reach: int) -> np.ndarray:
     floor = tile_map.where(*WALKABLE) & ~standing
     near = np.zeros_like(standing)
     for step in {(col, 0), (0, row), (col, row)} - {(0, 0)}:
-        hiding = floor
         # Further on along a diagonal, the end of a far wall would count for the room beside it.
-        for _ in range(1 if all(step) else reach):
-            hiding = standing & _beside(hiding, *step)
-            near |= hiding
+        near |= _leading_to(floor, standing, step, 1 if all(step) else reach)
     near &= _touches(standing)
+    west, east, north, south = (_leading_to(near, standing, side, _SHORT_RUN) for side in _SIDES)
+    near |= (west & east) | (north & south)
     near |= tile_map.where(*_OPENINGS) & _touches(near)
     return near | (standing & _touches(near) & ~_touches(standing & ~near))  # or it would be left as a tower
 
@@ -49,6 +49,15 @@ def with_lowered(tile_map: TileMap, near: np.ndarray) -> TileMap:
         glyph = next(each for each in map(chr, range(0x4E00, 0x9FFF)) if all(each != other.glyph for other in tiles))
         tiles.append(replace(tile, glyph=glyph, style=LOWERED + tile.style, group=LOWERED + (tile.group or tile.style)))
     return replace(tile_map, cells=cells, tiles=tuple(tiles))
+
+
+def _leading_to(goal: np.ndarray, standing: np.ndarray, step: tuple[int, int], reach: int) -> np.ndarray:
+    """The standing cells from which at most `reach` such steps lead through others to a goal."""
+    found = np.zeros_like(standing)
+    for _ in range(reach):
+        goal = standing & _beside(goal, *step)
+        found |= goal
+    return found
 
 
 def _beside(grid: np.ndarray, col: int, row: int) -> np.ndarray:
