@@ -13,6 +13,7 @@ from wallslice_addon.cli import main
 
 ROOM = ["#######", "#.....#", "#..@..#", "#.....#", "#######"]
 LEGEND = {"#": "wall", ".": "floor", "+": "door", "@": {"kind": "marker", "name": "spawn"}}
+LEGEND["d"] = {"kind": "floor", "height": 1.2}
 RED, GREEN = (1, 0, 0, 1), (0, 1, 0, 1)
 
 
@@ -73,6 +74,12 @@ def test_a_fixed_size_holds_all_that_is_there_however_deep(blender, size):
     assert not (alpha[[0, -1]].any() or alpha[:, [0, -1]].any())
 
 
+def test_a_pit_is_framed_to_its_bottom(blender):
+    path = write_map(["p.", ".."], legend=LEGEND | {"p": {"kind": "floor", "height": -4}})
+    rows = np.flatnonzero(shot(path, view="oblique", tilt=80, image_size="64x96")[..., 3].any(1))
+    assert 0 < rows[0] < 12 and 84 < rows[-1] < 95
+
+
 def test_backgrounds(blender):
     level = room()
     clear, plain, dark = shot(level), shot(level, background="#102030"), shot(level, background="dark")
@@ -119,6 +126,13 @@ def test_a_ceiling_is_seen_only_from_inside(blender, is_instanced):
     assert where(inside)[0, 24:40].all() and inside[-8:, :, 2].mean() > 60
 
 
+def test_a_levels_own_ceiling_is_left_out_from_above(blender):
+    path = write_map(ROOM, legend=LEGEND)
+    for options in ({}, {"cutaway": True}):
+        assert np.abs(shot(path, ceiling=True, **options) - shot(path, **options)).mean() < 0.5
+    assert np.abs(shot(path, ceiling=True, at="@", tilt=170) - shot(path, at="@", tilt=170)).mean() > 20
+
+
 def test_the_eye_stands_at_a_marker_and_looks_where_it_does(blender):
     level = room()
     box(blender, level, (3, -5, 1.6), (0.5, 0.5, 0.5))  # in the west
@@ -154,9 +168,24 @@ def test_a_cutaway_shows_what_near_walls_hide_and_changes_nothing(blender):
     assert census() == before and level.map == tile_map
 
 
+def test_a_cutaway_keeps_the_roots_scale_and_the_artists_edits(blender):
+    level = room()
+    level.root.location, level.root.scale = (40, 9, 3), (2, 1, 1)
+    whole, cut = (shot(level, view="oblique", cutaway=each)[..., 3] > 0 for each in (False, True))
+    assert np.array_equal(whole.any(0), cut.any(0)) and np.array_equal(whole.any(1), cut.any(1))
+    blender.data.objects["map floor"].hide_render = True
+    piece = blender.data.objects["map solid piece"]
+    piece.data = piece.data.copy()
+    for slot in piece.material_slots:
+        slot.material = glowing(blender, RED)
+    edited = shot(level, view="oblique", cutaway=True)
+    assert edited[26, 32, 3] == 0 and where(edited)[:24].any() and where(edited)[28:].any()
+
+
 @pytest.mark.parametrize("options", [{}, {"taper": 0.1, "inset": 0.1}, {"style": "brick"}], ids=str)
 def test_a_cutaway_shows_no_inside_of_a_wall(blender, options):
-    level = room(["#######", "#..#..#", "#..+..#", "#..#..#", "##+####"], **options)
+    beside_near_walls = "#..#..#" if "taper" in options else "#..#dd#"
+    level = room(["#######", "#..#..#", "#..+..#", beside_near_walls, "##+####"], **options)
     for material in blender.data.materials:  # only the back of a face is red
         nodes, links = material.node_tree.nodes, material.node_tree.links
         light, geometry = nodes.new("ShaderNodeEmission"), nodes.new("ShaderNodeNewGeometry")

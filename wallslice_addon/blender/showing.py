@@ -13,11 +13,10 @@ from .level import Level
 from .materials import note_images
 from .members import members_of
 from .meshes import shown_materials
+from .names import OVERHEAD
 from .ownership import Census, rendered_with, world_matrix, world_scale
 from .scratch import new_object
 from .shown import Portrait
-
-_OVERHEAD = "wallslice_overhead"
 
 
 def studio_for(portrait: Portrait, renderer: str, samples: int) -> Scene:
@@ -96,7 +95,7 @@ def _is_overhead(subject: Object) -> bool:
     """Either of a face instance's two objects may have the mark."""
     parent = subject.parent
     marked = [subject, parent] if parent and parent.instance_type in ("FACES", "VERTS") else [subject]
-    return any(custom(each).get(_OVERHEAD) for each in marked)
+    return any(custom(each).get(OVERHEAD) for each in marked)
 
 
 def _members(subject: Object) -> list[Object]:
