@@ -138,10 +138,18 @@ def test_stairs_are_walked_from_end_to_end_unless_they_are_too_steep(size, climb
     assert moves[1, 1] == (0b10001 if climbs else 0)
 
 
+def test_a_raised_floor_meets_a_leaning_wall(blender):
+    api.import_map(hall(["###", "#D#", "###"]), taper=0.3, **HUMAN)
+    assert height_at([tree(scene_triangles())], 1.85, -3) == pytest.approx(1)
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("style", ["blocks", "brick"])
-def test_edits_show_and_are_exported(blender, style):
-    level = api.import_map(hall(["#####", "#D^.#", "#w..#", "#####"]), style=style, **HUMAN).level
+def test_modelled_heights_are_exported_as_they_show(blender):
+    assert_shows_the_scene(api.import_map(hall(["D^w#"]), style="brick", ceiling=True, **HUMAN).level)
+
+
+def test_edits_show_and_are_exported(blender):
+    level = api.import_map(hall(["#####", "#D^.#", "#w..#", "#####"]), **HUMAN).level
     assert_shows_the_scene(level)
     api.change_tile(level, "D", height=0.5)
     api.change_rules(level, ceiling=True)

@@ -35,17 +35,19 @@ def _ground(plan: Plan, kits: Mapping[str, KitArt], is_flat: bool) -> Iterator[t
     if not (plan.rules.floor and any(is_wanted)):
         return
     for (style, walls), corner in product(plan.walls_by_style(), range(4)):
-        floors = (plan.ground_under_relief if _has_relief(kits[style]) else plan.ground)[walls, corner]
+        floors = (plan.ground_under_relief if _has_relief(plan, kits[style]) else plan.ground)[walls, corner]
         is_bare = floors != NONE if all(is_wanted) else (floors != NONE) & np.take(is_wanted, floors)
         yield style, corner, walls[is_bare], floors[is_bare]
 
 
-def _has_relief(kit: KitArt) -> bool:
-    return kit.family == "panelled" or not all(asset.has_full_foot for asset in kit.slots.get("solid", ()))
+def _has_relief(plan: Plan, kit: KitArt) -> bool:
+    if kit.family == "panelled" or plan.leans_from_floors(kit.profile):
+        return True
+    return not all(asset.has_full_foot for asset in kit.slots.get("solid", ()))
 
 
-def _has_known_outline(kit: KitArt) -> bool:
-    return kit.is_generated(*WALLS.slots(kit))
+def _has_known_outline(plan: Plan, kit: KitArt) -> bool:
+    return kit.is_generated(*WALLS.slots(kit)) and not plan.leans_from_floors(kit.profile)
 
 
 def floor_areas(plan: Plan, kits: Mapping[str, KitArt]) -> Iterator[Area]:
@@ -56,7 +58,7 @@ def floor_areas(plan: Plan, kits: Mapping[str, KitArt]) -> Iterator[Area]:
     for style, corner, walls, floors in _ground(plan, kits, is_flat=True):
         for state, which in groups(plan.corners[walls, corner]):
             exact = nine_slice.ground(Corner(state), plan.profiles[style], corner)
-            polygons = exact if _has_known_outline(kits[style]) else nine_slice.ground_quarter(corner)
+            polygons = exact if _has_known_outline(plan, kits[style]) else nine_slice.ground_quarter(corner)
             area = Area(polygons, plan.walls[walls[which]], floors[which], corner)
             yield from _at_heights(area, plan.ground_heights[walls[which], corner]) if plan.heights else [area]
 

@@ -74,6 +74,10 @@ class Plan:
                 )
         return np.nan_to_num(found)
 
+    def leans_from_floors(self, profile: Profile) -> bool:
+        """Whether a raised floor may have to run on to meet this wall."""
+        return profile.taper > 0 and bool(self.heights)
+
     def refuse_lost_stairs(self) -> None:
         if self.heights and len(lost := np.flatnonzero(self.map.where("stairs") & (self.heights.rise == 0))):
             (col,), (row,) = self.map.cells_of(lost[:1])
@@ -143,7 +147,7 @@ class Plan:
     @cached_property
     def ground_seen(self) -> np.ndarray:
         """Whichever of the two each wall's profile asks for."""
-        is_modelled = self.per_wall(lambda profile: profile.is_modelled)
+        is_modelled = self.per_wall(lambda profile: profile.is_modelled or self.leans_from_floors(profile))
         return (
             np.where(is_modelled[:, None], self.ground_under_relief, self.ground) if is_modelled.any() else self.ground
         )
