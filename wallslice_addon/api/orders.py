@@ -98,7 +98,7 @@ def applicable(verb: str, target: str) -> set[str]:
     if target in ENGINES:
         return (_LEVEL - set(ENGINES[target].ignores)) | set(ENGINES[target].settings)
     if target == ".json":
-        return (_LEVEL - _SURFACE) | set(Body.specs())
+        return (_LEVEL - _SURFACE) | {"dressing", *Body.specs()}
     if target:
         no_effect = {".blend": set(Meshing.specs()), ".obj": {"lightmap"}}.get(target, set())
         return _LEVEL | (Meshing.specs().keys() - no_effect)

@@ -4,7 +4,7 @@ from random import Random
 
 from .forms import CLOTH, GOLD, IRON, IVORY, LAMPLIGHT, LEAF, ORANGE, SCREEN, STONE, TEAL, WOOD, Form, Glow, PropDesign
 
-_BIRCH = WOOD.times(1.35)
+_BIRCH = WOOD._replace(shade=1.1, warmth=-1)
 _STEEL = STONE._replace(shade=1.15, warmth=-1)
 
 
@@ -131,14 +131,14 @@ def _lockers(form: Form) -> None:
 
 
 MODERN = {
-    "sconce": PropDesign(_sconce, (GOLD, LAMPLIGHT), hangs_at=2.1, lamp=Glow((0, -0.65, 0.15), 45, "#FFDDB4")),
+    "sconce": PropDesign(_sconce, (GOLD, LAMPLIGHT), hangs_at=2.1, lamp=Glow((0, -0.95, 0.15), 40, "#FFDDB4")),
     "clock": PropDesign(_clock, (IRON, IVORY), hangs_at=2.1),
     "plant": PropDesign(_plant, (LEAF, ORANGE)),
     "cooler": PropDesign(_cooler, (IVORY, IRON, CLOTH, TEAL)),
     "desk": PropDesign(_desk, (WOOD, IVORY, IRON, SCREEN, CLOTH, TEAL)),
     "bookcase": PropDesign(_bookcase, (WOOD, CLOTH, TEAL, IVORY, GOLD, IRON)),
     "sofa": PropDesign(_sofa, (ORANGE, IRON)),
-    "striplight": PropDesign(_striplight, (IRON, LAMPLIGHT), hangs_at=2.2, lamp=Glow((0, -0.7, -0.1), 50, "#FFE2C2")),
+    "striplight": PropDesign(_striplight, (IRON, LAMPLIGHT), hangs_at=2.2, lamp=Glow((0, -1.0, -0.1), 45, "#FFE2C2")),
     "cargo": PropDesign(_cargo, (ORANGE, IRON, IVORY, TEAL), askew=0.06),
     "tanks": PropDesign(_tanks, (STONE, IRON, ORANGE, SCREEN)),
     "console": PropDesign(_console, (IRON, STONE, ORANGE, SCREEN)),

@@ -116,7 +116,7 @@ OUTDOORS = {
     "stalagmites": PropDesign(_stalagmites, (STONE,), askew=0.2),
     "cart": PropDesign(_cart, (WOOD, IRON, STONE, GOLD), askew=0.2),
     "mushrooms": PropDesign(_mushrooms, (IVORY, CLOTH), askew=0.5),
-    "lamppost": PropDesign(_lamppost, (IRON, LAMPLIGHT), lamp=Glow((0, -0.4, 2.05), color="#FFCE91")),
+    "lamppost": PropDesign(_lamppost, (IRON, LAMPLIGHT), lamp=Glow((0, -0.6, 2.05), color="#FFCE91")),
     "topiary": PropDesign(_topiary, (LEAF, WOOD, ORANGE)),
     "birdbath": PropDesign(_birdbath, (IVORY, TEAL)),
     "bench": PropDesign(_bench, (WOOD, IRON)),

@@ -1,8 +1,8 @@
 """Places props by the rules of a level's styles. What a cell gets depends only on the cells within three of it.
 
 A prop that collides needs a spare cell: one whose neighbours are a straight wall, a corner or nothing, and one
-unbroken arc of level floor. No two of them touch, so there is always a way round by that arc, and none is
-beside a door, stairs or a ledge, or in a corridor or a diagonal gap.
+unbroken arc of level floor. They touch only side by side along a wall, so there is always a way round by that
+arc, and none is beside a door, stairs or a ledge, or in a narrow corridor or a diagonal gap.
 """
 
 import zlib
@@ -26,6 +26,7 @@ from .stances import Stances, hangs, hung, is_on_wall, nearest_walls, on_floor, 
 
 _CHANCE, _RANK, _TURN, _ACROSS, _DOWN = range(1, 6)  # what dice are rolled for
 _BACKS = (0, 6, 4, 2)  # by turns, the direction of the wall in `STEPS`
+_PRECEDENCE = {FLOOR: 1, WALL: 2, EDGE: 2, CORNER: 3}
 _SIDEWAYS = 0.6  # of the room that a prop has in its cell, the share by which it may stray
 _ROOMY = 5  # open neighbours that scattered props need, which keeps them out of corridors
 
@@ -170,7 +171,7 @@ def _dress(plan: Plan) -> Iterator[Dressed]:
             wanted.append((rule, places, turns[is_wanted][first]))
     # Last of all, so that removing or keeping one prop changes no other.
     is_allowed = ~_reserved(plan.map).ravel()
-    has_room = _have_room(plan, [places for rule, places, _ in wanted if rule.collides])
+    has_room = _have_room(plan, [(rule, places) for rule, places, _ in wanted if rule.collides])
     for rule, places, turns in wanted:
         stances = _stances(plan, rule, places, turns)
         is_kept = is_allowed[places] & (has_room[places] | (not rule.collides))
@@ -200,13 +201,16 @@ def _reserved(tile_map: TileMap) -> np.ndarray:
     return tile_map.per_cell([tile.kind == "marker" or tile.bare for tile in tile_map.tiles], bool)
 
 
-def _have_room(plan: Plan, colliding: list[np.ndarray]) -> np.ndarray:
-    """Of two that touch, one stays: that of the first rule, or else the luckier."""
+def _have_room(plan: Plan, colliding: list[tuple[PropRule, np.ndarray]]) -> np.ndarray:
+    """Of two that may not touch, one stays: a marker, else the one in a corner, else the luckier."""
     ranks = np.zeros(plan.map.cells.shape)
-    for number, places in enumerate(colliding):
-        ranks.flat[places] = 1 + rolled(plan, places, _RANK) + (number == 0)
-    is_solid = plan.map.per_cell([tile.kind == "marker" and tile.collides for tile in plan.map.tiles], bool)
-    return (ranks > np.maximum.reduce(around(np.where(is_solid, np.inf, ranks), 0))).ravel()
+    for rule, places in colliding:
+        ranks.flat[places] = _PRECEDENCE[rule.where] + rolled(plan, places, _RANK)
+    ranks[plan.map.per_cell([tile.kind == "marker" and tile.collides for tile in plan.map.tiles], bool)] = np.inf
+    is_by_wall = np.any(around(plan.map.where("wall"), False)[::2], 0)
+    beside, loose_beside = around(ranks, 0), around(np.where(is_by_wall, 0, ranks), 0)
+    in_line = np.where(is_by_wall, np.max(loose_beside[::2], 0), np.max(beside[::2], 0))
+    return (ranks > np.maximum(np.max(beside[1::2], 0), in_line)).ravel()
 
 
 def _stances(plan: Plan, rule: PropRule, places: np.ndarray, turns: np.ndarray) -> Stances:

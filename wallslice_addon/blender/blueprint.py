@@ -46,24 +46,27 @@ class Blueprint:
     @cached_property
     def extras(self) -> dict[str, tuple[str, ...]]:
         """By style, the slots that its kit must have for this level."""
-        props = tuple(map(prop_slot, marker_props(self.map)))
-        if not (props or has_extras(self.map, self.rules)):
+        if not (marker_props(self.map) or has_extras(self.map, self.rules)):
             return dict.fromkeys(self.kits, ())
-        needed = needed_extras(self.plan)
+        needed, props = needed_extras(self.plan), map(prop_slot, prop_names(self.plan))
         return needed | {"": tuple(dict.fromkeys([*needed[""], *props]))}
 
     @cached_property
-    def props(self) -> dict[str, Piece]:
+    def marker_pieces(self) -> dict[str, Piece]:
         """What markers show of the kit, by `Tile.shows`."""
         tiles = (tile for tile in self.map.tiles if tile.kind == "marker" and tile.prop)
         return {tile.shows: piece for tile in tiles for piece in self.pieces[""].get(prop_slot(tile.prop), ())[:1]}
 
     def with_props(self, models: Mapping[str, Shown]) -> dict[str, Shown]:
-        return {**models, **{name: piece.object for name, piece in self.props.items()}}
+        return {**models, **{name: piece.object for name, piece in self.marker_pieces.items()}}
 
     def prop_scale(self, tile: Tile, pitch: float) -> float:
         """From the units of what a marker shows to those of the scene."""
-        return round(float(self.props[tile.shows].stretch[0]) * pitch, 6) if tile.shows in self.props else 1.0
+        return (
+            round(float(self.marker_pieces[tile.shows].stretch[0]) * pitch, 6)
+            if tile.shows in self.marker_pieces
+            else 1.0
+        )
 
     @cached_property
     def pieces(self) -> dict[str, dict[str, list[Piece]]]:
