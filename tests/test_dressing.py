@@ -20,7 +20,7 @@ from support import census, write_map
 from wallslice_addon import api
 from wallslice_addon.art.props import PROPS, modelled
 from wallslice_addon.assembly.colliders import collision_mesh, hulls
-from wallslice_addon.assembly.dressing import dressed
+from wallslice_addon.assembly.dressing import dressed, rules_of
 from wallslice_addon.assembly.lamps import MAX_LAMPS
 from wallslice_addon.assembly.obstacles import obstacles
 from wallslice_addon.assembly.rules import assemble
@@ -111,6 +111,7 @@ def test_each_style_has_a_handful_of_props_and_a_lamp(name):
     rows = (["#" * 61] + ["#....." * 10 + "#"] * 5) * 4
     placed = {each.rule.name for each in dressed(plan_of(rows, replace(load_style(name), **HUMAN)))}
     assert len(placed) >= 5
+    assert placed == {rule.name for rule in rules_of(load_style(name))}
     assert any(PROPS[each].lamp for each in placed)
 
 
@@ -311,6 +312,12 @@ def test_bad_input_gets_one_message_and_changes_nothing(blender, options, messag
     with pytest.raises(api.WallSliceError, match=message):
         level_with(dress=True, **options)
     assert census() == before
+
+
+def test_check_refuses_a_prop_that_is_not_there():
+    write_map(ROOM, legend={"#": "wall", "t": {"kind": "marker", "prop": "troch"}})
+    with pytest.raises(api.WallSliceError, match="there is no prop 'troch'"):
+        api.check("map.json")
 
 
 @pytest.mark.slow

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ..assembly.dressing import refuse_unknown_props
 from ..core.errors import WallSliceError, plain_errors
 from ..core.outputs import writing_file
 from ..core.requests import Request
@@ -49,6 +50,7 @@ def _plan_of(source: MapSource, found: MapFile, request: Request) -> Plan:
     try:
         plan = make_plan(found.map, styles, request.read(Rules))
         plan.refuse_lost_stairs()
+        refuse_unknown_props(plan)
         return plan
     except WallSliceError as error:
         raise WallSliceError(f"{source if isinstance(source, str | Path) else found.name}: {error}") from None

@@ -2,10 +2,11 @@
 
 A prop that collides needs a spare cell: one whose neighbours are a straight wall, a corner or nothing, and one
 unbroken arc of level floor. They touch only side by side along a wall, so there is always a way round by that
-arc, and none is beside a door, stairs or a ledge, or in a narrow corridor or a diagonal gap.
+arc, and none is beside an opening, stairs or a ledge, or in a narrow corridor or a diagonal gap.
 """
 
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -68,6 +69,11 @@ def prop_names(plan: Plan) -> list[str]:
     return list(dict.fromkeys([*marker_props(plan.map), *(rule.name for rule in rules)]))
 
 
+def refuse_unknown_props(plan: Plan) -> None:
+    for name in prop_names(plan):
+        prop_slot(name)
+
+
 def marker_props(tile_map: TileMap) -> list[str]:
     return [tile.prop for tile in tile_map.tiles if tile.kind == "marker" and tile.prop]
 
@@ -82,8 +88,11 @@ def colliding_places(plan: Plan) -> dict[str, np.ndarray]:
 
 
 def hung_walls(plan: Plan) -> np.ndarray:
-    """The places of the walls that have something on them."""
-    found = [wall_behind(plan, each.places, each.turns) for each in dressed(plan) if each.rule.where == WALL]
+    """The places of the walls that have something on them, or furniture before them."""
+    by_walls = (
+        each for each in dressed(plan) if each.rule.where == WALL or (each.rule.where == EDGE and each.rule.collides)
+    )
+    found = [wall_behind(plan, each.places, each.turns) for each in by_walls]
     on_walls = [tile.kind == "marker" and is_on_wall(tile) for tile in plan.map.tiles]
     if any(on_walls):
         places = np.flatnonzero(plan.map.per_cell(on_walls))
@@ -112,7 +121,7 @@ class _Sites:
         is_open = [np.abs(each - levels) < LEVEL for each in around(levels, np.nan)]
         self._is_dry, self._open, self._open_count = is_dry.ravel(), _masks(is_open), np.sum(is_open, 0).ravel()
         self._is_deep = [(each & around(each, False)[way]).ravel() for way, each in enumerate(is_open)]
-        self._walls, self._doors = (_masks(around(tile_map.where(kind), False)) for kind in ("wall", "door"))
+        self._walls, self._joined = (_masks(around(each, False)) for each in (plan.group > 0, plan.group != 0))
 
     def of(self, rule: PropRule) -> tuple[np.ndarray, np.ndarray]:
         if rule.where == WALL:
@@ -130,8 +139,7 @@ class _Sites:
     @cached_property
     def _faces(self) -> tuple[np.ndarray, np.ndarray]:
         """Before a wall that runs on to both sides."""
-        joined = self._walls | self._doors
-        return self._by_turns([_has(self._walls, back) & _has(joined, back - 1, back + 1) for back in _BACKS])
+        return self._by_turns([_has(self._walls, back) & _has(self._joined, back - 1, back + 1) for back in _BACKS])
 
     @cached_property
     def _edges(self) -> tuple[np.ndarray, np.ndarray]:
@@ -161,11 +169,13 @@ def _dress(plan: Plan) -> Iterator[Dressed]:
     wanted = []
     for style, profile in plan.profiles.items():
         is_styled = np.array([tile.style == style for tile in plan.map.tiles])
-        for number, rule in enumerate(rules_of(profile)):
-            prop_slot(rule.name)  # refuses a wrong name, even if no cell suits it
+        phases: Counter[tuple[str, int]] = Counter()  # so that rules with one spacing take turns along a wall
+        for rule in rules_of(profile):
+            phases[rule.where, rule.spacing] += 1
+            phase = 1 - phases[rule.where, rule.spacing]
             places, turns = sites.of(rule)
             by = plan.map.floors.flat[places] if rule.where == FLOOR else _wall_tiles(plan, places, turns)
-            is_wanted = is_styled[by] & ~is_taken[places] & _is_chosen(plan, rule, number, places, turns)
+            is_wanted = is_styled[by] & ~is_taken[places] & _is_chosen(plan, rule, phase, places, turns)
             places, first = np.unique(places[is_wanted], return_index=True)
             is_taken[places] = True
             wanted.append((rule, places, turns[is_wanted][first]))
@@ -190,9 +200,8 @@ def _purpose(rule: PropRule, purpose: int) -> int:
     return zlib.crc32(f"{prop_slot(rule.name)} {rule.where} {purpose}".encode())
 
 
-def _is_chosen(plan: Plan, rule: PropRule, number: int, places: np.ndarray, turns: np.ndarray) -> np.ndarray:
-    """Rules with one spacing take turns along a wall."""
-    cols, rows = ((each + number + plan.rules.seed) % rule.spacing == 0 for each in plan.map.cells_of(places))
+def _is_chosen(plan: Plan, rule: PropRule, phase: int, places: np.ndarray, turns: np.ndarray) -> np.ndarray:
+    cols, rows = ((each + phase + plan.rules.seed) % rule.spacing == 0 for each in plan.map.cells_of(places))
     is_spaced = np.where(turns % 2, rows, cols) if rule.where in (WALL, EDGE) else rows & cols
     return is_spaced & (rolled(plan, places, _purpose(rule, _CHANCE)) < rule.chance)
 

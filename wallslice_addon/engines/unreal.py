@@ -46,7 +46,7 @@ def write(export: Export, folder: Path) -> None:
         matrix[:3, :3], matrix[:3, 3] = rotation_of(marker.matrix[:3, :3]), scale @ marker.place
         nodes.append(Node(f"SOCKET_{marker.name}", None, matrix, parent=nodes[0].name))
     if any(entity.shows for entity in export.assembly.entities):
-        export.notes.append("props are left out, because Unreal takes one mesh from a file with hulls")
+        export.notes.append("lights and objects are left out, because Unreal takes one mesh from a file with hulls")
     for nodes in files:
         scaled, path = reshaped(nodes, lambda surface: surface.transformed(scale)), folder / f"{nodes[0].name}.fbx"
         export.save_model(scaled, path, _FBX, textures=f"{name}_textures", is_part=True, axes=scale)

@@ -77,7 +77,8 @@ def compose(assembly: Assembly, sheet: Sheet, walls: Recolor, read_image: ImageR
     if not sheet.layout.is_dual:
         _choose_walls(standing, plan.walls, sheet.layout.to_own_bits(plan.masks), square, tilesets)
     floors = _floor_layers(plan) if plan.rules.floor else []
-    return Picture(sheet, tilesets, floors, standing, dual, _missing(plan.map, sheet, tilesets))
+    notes = _missing(plan.map, sheet, tilesets) + ["2D leaves out the dressing"] * plan.rules.dress
+    return Picture(sheet, tilesets, floors, standing, dual, notes)
 
 
 def _wall_sets(tile_map: TileMap, sheet: Sheet) -> list[WallSet]:
