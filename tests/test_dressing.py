@@ -24,6 +24,7 @@ from wallslice_addon.assembly.dressing import dressed, rules_of
 from wallslice_addon.assembly.lamps import MAX_LAMPS
 from wallslice_addon.assembly.obstacles import obstacles
 from wallslice_addon.assembly.rules import assemble
+from wallslice_addon.blender.level import Level
 from wallslice_addon.core.grids import regions
 from wallslice_addon.maps.tilemap import Tile, TileMap
 from wallslice_addon.styles.style import load_style, save_style
@@ -312,6 +313,22 @@ def test_bad_input_gets_one_message_and_changes_nothing(blender, options, messag
     with pytest.raises(api.WallSliceError, match=message):
         level_with(dress=True, **options)
     assert census() == before
+
+
+def test_markers_follow_a_change_of_style_after_the_file_is_opened_again(blender):
+    level_with(dress=True, style="brick")
+    blender.data.objects["torch"].location.x += 0.5
+    artist.reopen()
+    (level,) = Level.all()
+    assert not level.is_stale()
+    blender.context.view_layer.objects.active = level.root
+    assert blender.ops.wallslice.use_style(style="office") == {"FINISHED"}
+    torch = blender.data.objects["torch"]
+    assert torch.data == level.kits[""].objects()["prop_torch"][0].data
+    assert (*torch.location[:2], len(torch.children)) == pytest.approx((7.5, -1.14, 1))
+    api.reset_kit(level.kits[""])
+    assert blender.data.objects["torch"].data == level.kits[""].objects()["prop_torch"][0].data
+    assert level.set_aside == []
 
 
 def test_check_refuses_a_prop_that_is_not_there():
