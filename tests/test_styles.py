@@ -1,5 +1,6 @@
 """The built-in styles as modelled kits."""
 
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -148,7 +149,49 @@ def test_a_deleted_variant_stays_away_and_an_edited_one_stays():
     artist.reopen()
     (level,) = api.levels()
     api.change_style(level.kits[""], detail="full")
-    assert max(vertex.co.z for each in level.kits[""].pieces()["ridge"] for vertex in each.data.vertices) == 9
+    ridges = level.kits[""].pieces()["ridge"]
+    assert max(vertex.co.z for each in ridges for vertex in each.data.vertices) == 9 and len(ridges) == len(before) - 1
+
+
+@pytest.mark.parametrize("change", [{"detail": "plain"}, {"pattern": "ship", "floor_pattern": "deck"}], ids=str)
+def test_work_on_variants_waits_while_it_does_not_suit(change):
+    kit = api.build_kit(style="brick")
+    before, edited = (
+        set(kit.collection.objects.keys()),
+        [bpy.data.objects[f"brick {name}"] for name in ("ridge barred", "floor cracked")],
+    )
+    for each in edited:
+        each.data.vertices[0].co.z = 9
+    bpy.data.objects["brick face barred"].wallslice.weight = 0
+    assert len(api.change_style(kit, **change)) == 2
+    assert not set(edited) & {each for variants in kit.objects().values() for each in variants}
+    assert api.change_style(kit, detail="full", pattern="brick", floor_pattern="flagstones") == ()
+    assert set(kit.collection.objects.keys()) == before and kit.waiting() == []
+    assert bpy.data.objects["brick face barred"].wallslice.weight < 1e-3
+
+
+def test_a_kit_that_becomes_plain_looks_as_one_that_began_so_and_keeps_what_was_painted():
+    level = api.import_map(write_map(["#+#", "..."]), style="brick").level
+    kit = level.kits[""]
+    ramp = kit.material("side").node_tree.nodes["Image Texture"].image
+    ramp.pixels[0] = 1
+    api.change_style(kit, detail="plain")
+    api.render(level, "became.png", layout="edge16")
+    api.render("map.json", "began.png", layout="edge16", style="brick", detail="plain")
+    assert (pixels("became.png") == pixels("began.png")).all()
+    api.change_style(kit, detail="full")
+    assert kit.material("side").node_tree.nodes["Image Texture"].image == ramp and ramp.pixels[0] == 1
+
+
+def test_no_edge_of_an_export_has_more_than_two_faces():
+    api.build(write_map(["#+#", "#.#"]), "a.obj", style="brick", **HUMAN)
+    faces = [
+        [int(each.split("/")[0]) for each in line.split()[1:]]
+        for line in Path("a.obj").read_text().splitlines()
+        if line[:2] == "f "
+    ]
+    edges = Counter(frozenset(pair) for face in faces for pair in zip(face, [*face[1:], face[0]]))
+    assert max(edges.values()) == 2
 
 
 @pytest.mark.parametrize("detail", ["full", "plain"])

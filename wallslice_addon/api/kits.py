@@ -158,7 +158,13 @@ def change_style(kit: Kit, **options: Any) -> Notes:
         style = request.only(Profile).over(style)
         return style.with_nearest_gap(request.read(Gap).gap) if "gap" in request else style
 
-    return tuple(set_aside_notes(restyling.restyle(kit, request.without(Profile), shape)))
+    waiting = kit.waiting()
+    notes = set_aside_notes(restyling.restyle(kit, request.without(Profile), shape))
+    new = (each.name for each in kit.waiting() if each not in waiting)
+    return (
+        *notes,
+        *(f'"{name}" does not suit these settings, and waits in the kit until they are as they were' for name in new),
+    )
 
 
 def reset_kit(kit: Kit) -> Notes:

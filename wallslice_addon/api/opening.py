@@ -40,7 +40,10 @@ def new_kit(source: str, request: Request, is_main: bool = True) -> Kit:
     if is_main and "kit" in request:
         path, collection = kit_file(request.read(Styling).kit)
         kit = load_kit(path, base, request.read(Hints), collection)
+        waiting = kit.waiting()
         kit.set_style(adjusted(kit.style, request))
+        if kit.waiting() != waiting and kit.family != "sliced":
+            raise WallSliceError(f"{path}: its walls are blocks, which take no inset, taper or full detail")
         return kit
     style = adjusted(base, request, is_main)
     # One with another surface is no longer what legends mean by that style.

@@ -75,15 +75,11 @@ class _Wall:
         elif fate < 0.34 * wear:
             paint, out = paint.times(1.09), out + 0.017 * relief
         tilt = (relief * wear * chance.uniform(-0.035, 0.035), relief * wear * chance.uniform(-0.06, 0.06))
-        self.sketch.slab(outline, _MORTAR, out, _BEVEL, paint, tilt)
-        self._vein(stone, outline)
-
-    def _vein(self, stone: Laid, outline: list[Point2]) -> None:
-        """The joints round some rows of stones take a tile's ore or gems."""
-        for (name, warmth), share in zip(VEINS.items(), (0.35, 0.7)):
-            if stone.row == int(share * (len(self._levels) - 1)) and (name == "ore" or not stone.is_shared):
-                joint = raised(stone.rect.outline(), _MORTAR + 0.007 * self._shaping.relief)
-                self.sketch.face(joint, Paint(SIDE, 0.55, warmth))
+        middle = (len(self._levels) - 2) / 2
+        is_gem = not stone.is_shared and stone.rect.left < 0.5 < stone.rect.right and stone.row % 3 == round(middle) % 3
+        vein = VEINS["ore"] if abs(stone.row - middle) < 1 + (len(self._levels) > 7) else 0
+        paint = paint._replace(warmth=VEINS["gems"]) if is_gem else paint
+        self.sketch.slab(outline, _MORTAR, out, _BEVEL, paint, tilt, vein)
 
     def _lay_plinth(self) -> None:
         height, shoulder = self._plinth, 0.3 * self._plinth
@@ -108,7 +104,7 @@ class _Wall:
             face = raised(inset(outline, 1.3 * _BEVEL), self._front)
             self.sketch.face(back[::-1], paint.times(0.7))
             self.sketch.band(back, shoulder, paint, (0.9, 1.02))
-            self.sketch.band(shoulder, face, paint.times(1.14))
+            self.sketch.band(shoulder, face, paint._replace(warmth=VEINS["ore"]).times(1.14))
             self.sketch.face(face, paint)
 
     def _trim_paint(self, is_shared: bool) -> Paint:

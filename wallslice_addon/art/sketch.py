@@ -108,11 +108,20 @@ class Sketch:
             self.face(corners, paint, [shades[0], shades[0], shades[1], shades[1]])
 
     def slab(
-        self, outline: Sequence[Point2], base: float, out: float, bevel: float, paint: Paint, tilt: Point2 = (0, 0)
+        self,
+        outline: Sequence[Point2],
+        base: float,
+        out: float,
+        bevel: float,
+        paint: Paint,
+        tilt: Point2 = (0, 0),
+        vein: float = 0,
     ) -> None:
-        """Set in a backing, from which its edges slope."""
+        """Set in a backing, from which its edges slope. `vein` is their warmth, if an overlay is to colour them."""
         face = raised(inset(outline, bevel), out, tilt)
-        self.band(raised(outline, base), face, paint, (_JOINT_SHADE + 0.2, _EDGE_SHADE))
+        self.band(
+            raised(outline, base), face, paint._replace(warmth=vein or paint.warmth), (_JOINT_SHADE + 0.2, _EDGE_SHADE)
+        )
         self.face(face, paint)
 
     def block(

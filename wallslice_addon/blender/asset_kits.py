@@ -20,7 +20,7 @@ from .gathering import loose_children
 from .kit import Kit, new_collection
 from .kit_labels import made_for, slot_of, variant_of, weight_of
 from .kit_pieces import SHELF_SPACING
-from .names import HUNG_IN, LEAF, MADE_FOR, OWN_RISE, RANK, SLOT, SPARE, VARIANT, WEIGHT
+from .names import HUNG_IN, LEAF, MADE_FOR, OWN_RISE, PANEL, RANK, SLOT, SPARE, VARIANT, WEIGHT
 from .scratch import all_or_nothing, free_name, new_object
 
 
@@ -66,6 +66,10 @@ def add_asset(kit: Kit, original: Original, role: str, as_variant: bool, hints: 
     """`role` is that of a pack's piece, which is fitted to the kit; or a slot, in which it is used as it is."""
     style, slot = kit.style, SLOTS.get(role, role)
     if role == packs.WALL:
+        if as_variant and not kit.sources(PANEL):
+            raise WallSliceError(
+                f"{kit.name} has no wall of yours for {original.name} to be a variant of; add one first"
+            )
         style = replace(style, detail="full")
     elif role == packs.BLOCK:
         style = replace(style, detail="plain", inset=0.0, taper=0.0)

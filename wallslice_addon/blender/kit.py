@@ -273,7 +273,7 @@ class Kit:
             [*self._members(), *(each for role in SOURCES for each in self.sources(role))],
         )
         own = [each for each in members if each not in held or held[each].is_touched()]
-        self.writable()["is_carved"] = False
+        put(self.writable(), {"is_carved": False, "variants": "{}"})
         self.retire(members, replace(self.style, detail=self.base.detail) if self.sources(PANEL) else self.style)
         return [each.name for each in own]
 

@@ -9,11 +9,13 @@ from ..core.errors import InputError
 from ..core.files import file_digest, note_input
 from ..kits.materials import material_specs
 from ..styles.materials import MaterialSpec, Texture
+from ..styles.ramps import RAMP
 from ..styles.style import Style
 from . import fingerprints, materials
 from .ownership import Holding, Holdings, discard, take_names
 
 MATERIAL, IMAGE = "material ", "image "  # the starts of their keys
+_PAINTINGS = {True: "painted ramp", False: "painted picture"}  # in a material's details, while it shows the other sort
 
 
 def spec_text(spec: MaterialSpec) -> str:
@@ -59,7 +61,17 @@ def paint(kit: Collection, title: str, held: Holdings, style: Style, before: Sty
         holding = held.get(MATERIAL + name)
         if holding and holding.details.get("spec") == spec_text(spec):
             continue
-        if holding and is_painted_by_hand(holding.block, held):
+        is_exchanged = bool(holding and _put_painting_away(holding, spec, held))
+        is_bare = bool(holding and not is_painted_by_hand(holding.block, held))
+        if (
+            holding
+            and (is_exchanged or is_bare)
+            and not _file(spec)
+            and holding.details.get(_PAINTINGS[_is_ramp(spec)])
+        ):
+            wanted[name] = holding.details.pop(_PAINTINGS[_is_ramp(spec)])
+            continue
+        if holding and not (is_exchanged or is_bare):
             holding.details["spec"] = spec_text(spec)
             continue
         try:
@@ -84,6 +96,25 @@ def paint(kit: Collection, title: str, held: Holdings, style: Style, before: Sty
         _drop_unused_images(kit, held)
 
 
+def _painting(holding: Holding, held: Holdings) -> Image | None:
+    """The image of ours that a material shows, if it has been painted over."""
+    shown = materials.base_image(holding.block)
+    return shown if any(each.block == shown and each.is_touched() for each in held.values()) else None
+
+
+def _put_painting_away(holding: Holding, spec: MaterialSpec, held: Holdings) -> bool:
+    """A ramp fits only modelled pieces, and a picture only plain ones. Returns whether the material changes sort."""
+    face = face_shown(holding.block, held)
+    if not face or (face == RAMP) == _is_ramp(spec):
+        return False
+    holding.details[_PAINTINGS[face == RAMP]] = _painting(holding, held)
+    return True
+
+
+def _is_ramp(spec: MaterialSpec) -> bool:
+    return bool(spec.texture and spec.texture.face == RAMP)
+
+
 def _file(spec: MaterialSpec) -> str:
     return spec.texture.file if spec.texture else ""
 
@@ -99,6 +130,7 @@ def _image(name: str, held: Holdings, texture: Texture) -> Image:
 
 def _drop_unused_images(kit: Collection, held: Holdings) -> None:
     shown = {materials.base_image(each.block) for key, each in held.items() if key.startswith(MATERIAL)}
+    shown |= {each.details.get(sort) for each in held.values() for sort in _PAINTINGS.values()}
     unused = [key for key, each in held.items() if key.startswith(IMAGE) and each.block not in shown]
     discard([held.pop(key) for key in unused], kit)
     take_names(held)

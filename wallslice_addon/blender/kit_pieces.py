@@ -16,7 +16,7 @@ from . import fingerprints, meshes
 from .access import custom, mesh_in
 from .kit_labels import made_for, profile_text, slot_of
 from .kit_materials import MATERIAL, face_shown
-from .names import MADE_FOR, PIECE, SLOT, SOURCES, SPARE, VARIANT, WEIGHT
+from .names import MADE_FOR, PIECE, SLOT, SOURCES, SPARE, VARIANT, WAITING, WEIGHT
 from .ownership import Holding, Holdings, discard
 from .scratch import free_name, new_object
 from .shapers import Materials, Order, Shaper, mapped_for
@@ -29,17 +29,15 @@ _SHELF_WIDTHS = {"sliced": 4, "tapered": 4, "panelled": 8}
 _USUAL_FACES = {"", "top", "side", "floor"}  # which repeat every tile
 
 
-def _key(slot: Slot, orders: list[Order], order: Order) -> str:
-    return PIECE + slot.name + ("" if order is orders[0] else f"/{order.name}")
-
-
 class PieceKeeper:
     """It lives for one action."""
 
     def __init__(self, kit: "Kit", held: Holdings) -> None:
         self._kit, self._held, self._style = kit, held, kit.style
         self._found = kit.objects()
-        self._offered: dict[str, list[str]] = json.loads(kit.data.get("variants", "{}"))
+        remembered = json.loads(kit.data.get("variants", "{}"))
+        self._made: set[str] = set(remembered.get("made", ()))  # the keys of the pieces that we have not put away
+        self._weights: dict[str, float] = remembered.get("weights", {})
         self._face = cache(lambda material: face_shown(material, held))
 
     def is_current(self) -> bool:
@@ -47,30 +45,63 @@ class PieceKeeper:
             return False
         wanted = set()
         for slot, orders in self._orders():
-            for order in orders:
-                wanted.add(key := _key(slot, orders, order))
-                if self._is_missing(slot, order, key) or self._is_stale(slot, order, key):
+            for number, order in enumerate(orders):
+                wanted.add(key := self._key(slot, order, number))
+                if self._is_waiting(key) or self._is_missing(slot, key) or self._is_stale(slot, order, key):
                     return False
-        members = {each for variants in self._found.values() for each in variants}
-        return all(key in wanted or each.block not in members for key, each in self._pieces().items())
+            if orders and not self._found[slot.name]:
+                return False
+        return not self._unwanted(wanted)
 
     def keep_up(self) -> None:
         swaps, wanted = self._clear_out(), set()
         for position, (slot, orders) in enumerate(self._orders()):
-            is_empty = not self._found[slot.name]
-            for number, order in enumerate(orders):
-                wanted.add(key := _key(slot, orders, order))
-                if is_empty or self._is_missing(slot, order, key):
+            keys = [self._key(slot, order, number) for number, order in enumerate(orders)]
+            wanted.update(keys)
+            for key in filter(self._is_waiting, keys):
+                custom(self._held[key].block)[SLOT] = slot.name
+                self._found[slot.name].append(self._held[key].block)
+            missing = [key for key in keys if self._is_missing(slot, key)]
+            for number, (key, order) in enumerate(zip(keys, orders)):
+                if key in missing or not (missing or self._found[slot.name]):  # the last one cannot be deleted
                     self._held[key] = self._new_piece(slot, order, position, number, swaps.get(slot.materials, {}))
+                    self._made.add(key)
                 if self._is_stale(slot, order, key):
                     self._shape(slot, order, self._held[key])
-            self._offered[slot.name] = [order.name for order in orders]
-        self._kit.writable()["variants"] = json.dumps(self._offered)
+                    self._restore_weight(key)
+            self._found[slot.name].sort(key=lambda each: each.name)
+        spent = []
+        for key in self._unwanted(wanted):
+            if self._held[key].is_touched():
+                custom(self._held[key].block)[SLOT] = WAITING
+            else:
+                spent.append(self._let_go(key))
+        discard(spent, self._kit.collection)
+        self._kit.writable()["variants"] = json.dumps({"made": sorted(self._made), "weights": self._weights})
+
+    def _key(self, slot: Slot, order: Order, number: int) -> str:
+        """The first variant is reshaped for each pattern. The others belong to one."""
+        pattern = self._style.floor_pattern if slot == FLOOR else self._style.pattern
+        return PIECE + slot.name + (f"/{pattern}/{order.name}" if number else "")
+
+    def _unwanted(self, wanted: set[str]) -> list[str]:
         members = {each for variants in self._found.values() for each in variants}
-        spent = [
-            self._held.pop(key) for key, each in self._pieces().items() if key not in wanted and each.block in members
-        ]
-        discard([each for each in spent if not each.is_touched()], self._kit.collection)
+        return [key for key, each in self._pieces().items() if key not in wanted and each.block in members]
+
+    def _is_waiting(self, key: str) -> bool:
+        return key in self._held and slot_of(self._held[key].block) == WAITING
+
+    def _let_go(self, key: str) -> Holding:
+        """Of a piece that we put away ourselves, and so make again when it is wanted, with the artist's weight."""
+        holding = self._held.pop(key)
+        self._made.discard(key)
+        if (weight := custom(holding.block).get(WEIGHT, 1)) != holding.details.get("weight", 1):
+            self._weights[key] = weight
+        return holding
+
+    def _restore_weight(self, key: str) -> None:
+        if key in self._weights:
+            custom(self._held[key].block)[WEIGHT] = self._weights.pop(key)
 
     def _pieces(self) -> Holdings:
         return {key: each for key, each in self._held.items() if key.startswith(PIECE)}
@@ -93,11 +124,12 @@ class PieceKeeper:
         """A further variant of ours goes when the floor becomes flat."""
         return not any(each.block == floor and not each.is_touched() for each in self._pieces().values())
 
-    def _is_missing(self, slot: Slot, order: Order, key: str) -> bool:
+    def _is_missing(self, slot: Slot, key: str) -> bool:
         """A variant that the artist has deleted stays away, and none is added to a slot that is all theirs."""
+        if key in self._held or key in self._made:
+            return False
         present = self._found[slot.name]
-        is_new = key not in self._held and order.name not in self._offered.get(slot.name, [order.name])
-        return not present or (is_new and any(each.block in present for each in self._pieces().values()))
+        return not present or any(each.block in present for each in self._pieces().values())
 
     def _materials(self, order: Order, holding: Holding) -> Materials:
         """The order's, less those in whose place the artist has put another."""
@@ -143,16 +175,19 @@ class PieceKeeper:
         collection, held = self._kit.collection, self._held
         in_use, members = {each for variants in self._found.values() for each in variants}, set(collection.all_objects)
         unused = {key: each for key, each in self._pieces().items() if each.block not in in_use}
-        walls = [each for each in unused.values() if slot_of(each.block) != SPARE]
+        walls = [each for each in unused.values() if slot_of(each.block) not in (SPARE, WAITING)]
         swaps = [set(enumerate(each.block.data.materials)) - set(enumerate(each.materials)) for each in walls]
         shared = dict(set.intersection(*swaps)) if len(walls) > 1 else {}
         spent = []
         for key, holding in unused.items():
             places = holding.block.users_collection
-            if not places or (places == (collection,) and not holding.is_touched()):
+            if not places:  # the artist has deleted it
                 spent.append(held.pop(key))
+            elif places == (collection,) and not holding.is_touched():
+                spent.append(self._let_go(key))
             elif holding.block not in members or slot_of(holding.block) == SPARE:
                 del held[key]
+                self._made.discard(key)
         discard(spent, collection)
         return {slots_of("sliced")["solid"].materials: shared}
 

@@ -143,6 +143,8 @@ def apply_spec(material: Material, spec: MaterialSpec, before: MaterialSpec | No
     if image and spec.texture:
         show_image(material, image, spec.texture.is_crisp)
     else:
+        if usual.texture and (node := texture_node(material)):
+            compat.node_tree(material).nodes.remove(node)
         set_value(inputs[0], color)
     if spec.roughness != usual.roughness and "Roughness" in inputs:
         set_value(inputs["Roughness"], spec.roughness)

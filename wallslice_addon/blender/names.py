@@ -15,6 +15,7 @@ HINGE = "wallslice_hinge"  # on a leaf: -1 if it hangs on its west side, 1 on it
 HUNG_IN = "wallslice_hung_in"  # on a leaf: the variant of the doorway that it came with
 # In place of a slot, for the artist's meshes that the walls and the door are made from.
 PANEL, DOORWAY, LEAF = SOURCES = ("panel", "doorway", "leaf")
+WAITING = "waiting"  # in place of a slot, for an edited variant of a pattern or detail that is not in use
 SPARE = "spare"  # in place of a slot, for a mesh that is kept but not used
 
 PIECE = "piece "  # how the key starts under which a kit holds a mesh object

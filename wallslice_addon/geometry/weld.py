@@ -11,7 +11,7 @@ from typing import Self
 
 import numpy as np
 
-from .surface import Attribute, Surface
+from .surface import Attribute, Surface, next_corners
 
 GRID = 4096  # points closer than one part in this of a tile are one point
 
@@ -91,6 +91,25 @@ def weld(triangles: Triangles) -> Surface:
     uvs, *others = np.split(values.reshape(-1, values.shape[2]), ends[:-1], axis=1)
     sizes, attributes = np.full(len(face), 3, np.int32), dict(zip(triangles.attributes, others))
     return Surface(points, corners.ravel(), uvs, sizes, triangles.materials[face], triangles.smooth[face], attributes)
+
+
+def unpinched(surface: Surface) -> Surface:
+    """Of triangles. Those at an edge that more than two share get points of their own.
+
+    Importers that rebuild normals, as those of OBJ and USD do, smear them at such an edge.
+    """
+    ends = np.sort(np.stack([surface.corners, surface.corners[next_corners(surface.sizes)]], 1), 1).astype(np.int64)
+    _, edges, counts = np.unique(ends[:, 0] * len(surface.points) + ends[:, 1], return_inverse=True, return_counts=True)
+    is_loose = np.repeat((counts[edges] > 2).reshape(-1, 3).any(1), 3)
+    if not is_loose.any():
+        return surface
+    corners = np.where(is_loose, len(surface.points) + np.cumsum(is_loose) - 1, surface.corners)
+    used, corners = np.unique(corners, return_inverse=True)
+    return replace(
+        surface,
+        points=np.concatenate([surface.points, surface.points[surface.corners[is_loose]]])[used],
+        corners=corners,
+    )
 
 
 def _with_three_points(corners: np.ndarray) -> np.ndarray:

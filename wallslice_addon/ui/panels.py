@@ -200,7 +200,12 @@ class WallsPanel(_Panel):
             text = f"Your own meshes ({own}) are stretched to the size and height, and never changed."
             _message(layout, context, text, "INFO").operator(kits.ResetKit.bl_idname, text="Reset Meshes")
         if stock.get("is_waiting"):
-            _message(layout, context, "Your own meshes return when inset and taper are as they were.", "INFO")
+            _message(
+                layout,
+                context,
+                "Your own meshes return when detail, pattern, inset and taper are as they were.",
+                "INFO",
+            )
         _tool_button(layout, context, overlay.SLICE_TOOL, "Slice in the Viewport", "GIZMO")
 
 
