@@ -1,6 +1,5 @@
 """The built-in styles as modelled kits."""
 
-from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -183,15 +182,16 @@ def test_a_kit_that_becomes_plain_looks_as_one_that_began_so_and_keeps_what_was_
     assert kit.material("side").node_tree.nodes["Image Texture"].image == ramp and ramp.pixels[0] == 1
 
 
-def test_no_edge_of_an_export_has_more_than_two_faces():
-    api.build(write_map(["#+#", "#.#"]), "a.obj", style="brick", **HUMAN)
-    faces = [
-        [int(each.split("/")[0]) for each in line.split()[1:]]
-        for line in Path("a.obj").read_text().splitlines()
-        if line[:2] == "f "
-    ]
-    edges = Counter(frozenset(pair) for face in faces for pair in zip(face, [*face[1:], face[0]]))
-    assert max(edges.values()) == 2
+@pytest.mark.parametrize("suffix", ["obj", "usdc"])
+def test_normals_come_back_unsmeared(suffix):
+    api.build(write_map(["###", "#.+", "###"]), f"a.{suffix}", style="brick")
+    (bpy.ops.wm.obj_import if suffix == "obj" else bpy.ops.wm.usd_import)(filepath=str(Path(f"a.{suffix}").absolute()))
+    for mesh in bpy.data.meshes:
+        large = (face for face in mesh.polygons if face.area > 1e-3)
+        assert all(
+            mesh.corner_normals[loop].vector.dot(face.normal) > 0.99 for face in large for loop in face.loop_indices
+        )
+    assert len(bpy.data.meshes)
 
 
 @pytest.mark.parametrize("detail", ["full", "plain"])

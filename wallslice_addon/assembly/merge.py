@@ -13,7 +13,7 @@ from ..core.grids import around, groups, pack_bits
 from ..geometry.sides import Patch, hiding_table, patches, side_of
 from ..geometry.stamps import Stamp, stamp
 from ..geometry.surface import TURNS, Polygon, Surface
-from ..geometry.weld import Triangles, unpinched, weld
+from ..geometry.weld import Triangles, weld
 from .assembly import Assembly, Placements
 
 MAX_TRIANGLES = 8_000_000
@@ -33,8 +33,7 @@ def merged(assembly: Assembly, chunk: int = 0) -> Surface:
         refuse_huge(count)
     triangles = [Triangles.of(Surface.joined(parts)), Triangles.of(floor_surface(assembly, chunk))]
     triangles += [copies for each, hidden in copied for copies in _copies(assembly, each, hidden)]
-    whole = weld(Triangles.joined(triangles))
-    return unpinched(whole) if copied else whole
+    return weld(Triangles.joined(triangles))
 
 
 def floor_surface(assembly: Assembly, chunk: int = 0) -> Surface:

@@ -8,7 +8,7 @@ import numpy as np
 from ..core.grids import groups
 from ..geometry.sides import side_of
 from ..geometry.surface import TURNS, Surface
-from ..geometry.weld import Triangles, unpinched, weld
+from ..geometry.weld import Triangles, weld
 from .assembly import Assembly, Placements
 from .merge import copied_triangles, hidden_sides, is_underside
 
@@ -33,7 +33,7 @@ def shared(assembly: Assembly) -> Iterator[Shared]:
         sides, is_above = side_of(triangles.points), ~is_underside(triangles)
         hidden_faces = _unturned(hidden, placements.turns) & np.bitwise_or.reduce(sides)
         for bits, which in groups(hidden_faces):
-            surface = unpinched(weld(triangles.take(is_above & ((sides & bits) == 0))))
+            surface = weld(triangles.take(is_above & ((sides & bits) == 0)))
             if len(surface.sizes):
                 yield Shared(surface, placements.some(which))
 

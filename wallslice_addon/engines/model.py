@@ -14,10 +14,12 @@ from ..core.errors import WallSliceError
 from ..core.settings import Settings, setting
 from ..geometry.lightmap import lightmap_uvs
 from ..geometry.surface import Attribute, Surface
-from ..geometry.weld import Triangles, weld
+from ..geometry.weld import Triangles, split_at_creases, weld
 
 MODEL_SUFFIXES = (".glb", ".gltf", ".fbx", ".obj", ".usdc", ".usda", ".usd")
 PIECES = "Pieces"  # the parent of the nodes that share meshes
+# Blender reads these back as smooth meshes, and then smears the normals where modelled parts meet.
+_REBUILT_NORMALS = (".obj", ".usdc", ".usda", ".usd")
 _MAX_PIECES = 500_000
 
 
@@ -70,6 +72,8 @@ def mesh_nodes(
         nodes = _in_chunks(name, merged(assembly, meshing.chunk), meshing.chunk)
     if not nodes:
         raise WallSliceError("there is nothing to export: the level has no wall and no floor")
+    if suffix in _REBUILT_NORMALS and copied_triangles(assembly):
+        nodes = reshaped(nodes, split_at_creases)
     return reshaped(nodes, _with_lightmap) if meshing.lightmap else nodes
 
 

@@ -11,9 +11,10 @@ from typing import Self
 
 import numpy as np
 
-from .surface import Attribute, Surface, next_corners
+from .surface import NORMALS, Attribute, Surface
 
 GRID = 4096  # points closer than one part in this of a tile are one point
+_NORMAL_STEPS = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,23 +94,17 @@ def weld(triangles: Triangles) -> Surface:
     return Surface(points, corners.ravel(), uvs, sizes, triangles.materials[face], triangles.smooth[face], attributes)
 
 
-def unpinched(surface: Surface) -> Surface:
-    """Of triangles. Those at an edge that more than two share get points of their own.
-
-    Importers that rebuild normals, as those of OBJ and USD do, smear them at such an edge.
-    """
-    ends = np.sort(np.stack([surface.corners, surface.corners[next_corners(surface.sizes)]], 1), 1).astype(np.int64)
-    _, edges, counts = np.unique(ends[:, 0] * len(surface.points) + ends[:, 1], return_inverse=True, return_counts=True)
-    is_loose = np.repeat((counts[edges] > 2).reshape(-1, 3).any(1), 3)
-    if not is_loose.any():
-        return surface
-    corners = np.where(is_loose, len(surface.points) + np.cumsum(is_loose) - 1, surface.corners)
-    used, corners = np.unique(corners, return_inverse=True)
-    return replace(
-        surface,
-        points=np.concatenate([surface.points, surface.points[surface.corners[is_loose]]])[used],
-        corners=corners,
+def split_at_creases(surface: Surface) -> Surface:
+    """Of triangles. Only corners with one normal keep sharing a point."""
+    crosses = Triangles.of(surface).crosses()
+    normals = np.repeat(crosses / np.maximum(np.linalg.norm(crosses, axis=1, keepdims=True), 1e-30), 3, 0)
+    own = surface.attributes.get(NORMALS, np.zeros_like(normals))
+    steps = np.rint(np.where(own.any(1, keepdims=True), own, normals) * _NORMAL_STEPS).astype(np.int64) + _NORMAL_STEPS
+    keys = np.ravel_multi_index(
+        (surface.corners, *steps.clip(0, 2 * _NORMAL_STEPS).T), (len(surface.points), *[2 * _NORMAL_STEPS + 1] * 3)
     )
+    _, first, corners = np.unique(keys, return_index=True, return_inverse=True)
+    return replace(surface, points=surface.points[surface.corners[first]], corners=corners)
 
 
 def _with_three_points(corners: np.ndarray) -> np.ndarray:
