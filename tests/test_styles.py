@@ -78,6 +78,18 @@ def test_no_daylight_no_back_face_and_nothing_in_the_gap(style, options):
     assert backs <= (20 if style == "garden" else 0)  # a leaf that is cut or bent may show a sliver of its inside
 
 
+def test_walls_that_do_not_join_leave_no_slit():
+    Path("tall.toml").write_text('base = "brick"\nheight = 2')
+    api.import_map(
+        write_map(["#%#", "%.%", "#%#"], legend={"%": {"kind": "wall", "style": "tall.toml"}}), style="brick"
+    )
+    points = scene_triangles().reshape(-1, 3)
+    tree = BVHTree.FromPolygons(points.tolist(), np.arange(len(points)).reshape(-1, 3).tolist())
+    chance = np.random.default_rng(0)
+    rays = zip(chance.uniform((1, -2, 0.1), (2, -1, 0.9), (6000, 3)), chance.normal(size=(6000, 3)) * (1, 1, 0))
+    assert all(tree.ray_cast(start.tolist(), aim.tolist())[0] for start, aim in rays)
+
+
 def on_border(surface, axes):
     """The points in the tile's sides, without those that only a cut through a flat face has made."""
     points = surface.points.round(4) + 0.0
@@ -148,7 +160,50 @@ def test_a_deleted_variant_stays_away_and_an_edited_one_stays():
     artist.reopen()
     (level,) = api.levels()
     api.change_style(level.kits[""], detail="full")
-    assert max(vertex.co.z for each in level.kits[""].pieces()["ridge"] for vertex in each.data.vertices) == 9
+    ridges = level.kits[""].pieces()["ridge"]
+    assert max(vertex.co.z for each in ridges for vertex in each.data.vertices) == 9 and len(ridges) == len(before) - 1
+
+
+@pytest.mark.parametrize("change", [{"detail": "plain"}, {"pattern": "ship", "floor_pattern": "deck"}], ids=str)
+def test_work_on_variants_waits_while_it_does_not_suit(change):
+    kit = api.build_kit(style="brick")
+    before, edited = (
+        set(kit.collection.objects.keys()),
+        [bpy.data.objects[f"brick {name}"] for name in ("ridge barred", "floor cracked")],
+    )
+    for each in edited:
+        each.data.vertices[0].co.z = 9
+    bpy.data.objects["brick face barred"].wallslice.weight = 0
+    assert len(api.change_style(kit, **change)) == 2
+    assert not set(edited) & {each for variants in kit.objects().values() for each in variants}
+    assert api.change_style(kit, detail="full", pattern="brick", floor_pattern="flagstones") == ()
+    assert set(kit.collection.objects.keys()) == before and kit.waiting() == []
+    assert bpy.data.objects["brick face barred"].wallslice.weight < 1e-3
+
+
+def test_a_kit_that_becomes_plain_looks_as_one_that_began_so_and_keeps_what_was_painted():
+    level = api.import_map(write_map(["#+#", "..."]), style="brick").level
+    kit = level.kits[""]
+    ramp = kit.material("side").node_tree.nodes["Image Texture"].image
+    ramp.pixels[0] = 1
+    api.change_style(kit, detail="plain")
+    api.render(level, "became.png", layout="edge16")
+    api.render("map.json", "began.png", layout="edge16", style="brick", detail="plain")
+    assert (pixels("became.png") == pixels("began.png")).all()
+    api.change_style(kit, detail="full")
+    assert kit.material("side").node_tree.nodes["Image Texture"].image == ramp and ramp.pixels[0] == 1
+
+
+@pytest.mark.parametrize("suffix", ["obj", "usdc"])
+def test_normals_come_back_unsmeared(suffix):
+    api.build(write_map(["###", "#.+", "###"]), f"a.{suffix}", style="brick")
+    (bpy.ops.wm.obj_import if suffix == "obj" else bpy.ops.wm.usd_import)(filepath=str(Path(f"a.{suffix}").absolute()))
+    for mesh in bpy.data.meshes:
+        large = (face for face in mesh.polygons if face.area > 1e-3)
+        assert all(
+            mesh.corner_normals[loop].vector.dot(face.normal) > 0.99 for face in large for loop in face.loop_indices
+        )
+    assert len(bpy.data.meshes)
 
 
 @pytest.mark.parametrize("detail", ["full", "plain"])

@@ -11,7 +11,7 @@ from ..kits.art import Asset, KitArt, generated_art
 from ..maps.tilemap import NONE, Look, Region, Tile, TileMap
 from ..tiling.heights import has_heights
 from ..tiling.plan import Plan, Rules, make_plan
-from . import terrain
+from . import seals, terrain
 from .assembly import Assembly, AssetKey, Markers, Placements
 from .doors import DOORS
 from .entities import refuse_many
@@ -25,6 +25,7 @@ EXTRA_RULES = (
     ExtraRule(lambda tile_map, rules: has_heights(tile_map), terrain.banks),
     ExtraRule(lambda tile_map, rules: has_heights(tile_map), terrain.footings),
     ExtraRule(lambda tile_map, rules: any(tile.water for tile in tile_map.tiles), terrain.water),
+    ExtraRule(seals.has_several_wall_types, seals.seals),
     ExtraRule(lambda tile_map, rules: rules.ceiling, terrain.ceilings),
 )
 # The ground beside a wall depends on its neighbours' floors, and a marker's floor on its own neighbours.

@@ -11,9 +11,10 @@ from typing import Self
 
 import numpy as np
 
-from .surface import Attribute, Surface
+from .surface import NORMALS, Attribute, Surface
 
 GRID = 4096  # points closer than one part in this of a tile are one point
+_NORMAL_STEPS = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +92,19 @@ def weld(triangles: Triangles) -> Surface:
     uvs, *others = np.split(values.reshape(-1, values.shape[2]), ends[:-1], axis=1)
     sizes, attributes = np.full(len(face), 3, np.int32), dict(zip(triangles.attributes, others))
     return Surface(points, corners.ravel(), uvs, sizes, triangles.materials[face], triangles.smooth[face], attributes)
+
+
+def split_at_creases(surface: Surface) -> Surface:
+    """Of triangles. Only corners with one normal keep sharing a point."""
+    crosses = Triangles.of(surface).crosses()
+    normals = np.repeat(crosses / np.maximum(np.linalg.norm(crosses, axis=1, keepdims=True), 1e-30), 3, 0)
+    own = surface.attributes.get(NORMALS, np.zeros_like(normals))
+    steps = np.rint(np.where(own.any(1, keepdims=True), own, normals) * _NORMAL_STEPS).astype(np.int64) + _NORMAL_STEPS
+    keys = np.ravel_multi_index(
+        (surface.corners, *steps.clip(0, 2 * _NORMAL_STEPS).T), (len(surface.points), *[2 * _NORMAL_STEPS + 1] * 3)
+    )
+    _, first, corners = np.unique(keys, return_index=True, return_inverse=True)
+    return replace(surface, points=surface.points[surface.corners[first]], corners=corners)
 
 
 def _with_three_points(corners: np.ndarray) -> np.ndarray:
