@@ -20,7 +20,7 @@ from .rule import Batch
 _FACING = ((4, (0, -1)), (2, (1, 0)), (0, (0, 1)), (6, (-1, 0)))
 
 
-def _by_measure(name: str, measures: np.ndarray, every: Batch) -> Iterator[Batch]:
+def by_measure(name: str, measures: np.ndarray, every: Batch) -> Iterator[Batch]:
     distinct, numbers = np.unique(measures.round(4), return_inverse=True)
     for number, which in groups(numbers):
         yield every.some(which)._replace(slot=measured(name, distinct[number]))
@@ -35,7 +35,7 @@ def stairs(plan: Plan) -> Iterator[Batch]:
         low, rise, turns = (grid.ravel() for grid in plan.heights)
         places = np.flatnonzero(rise)
         tiles = plan.map.cells.ravel()[places]
-        yield from _by_measure(STAIRS, rise[places], Batch("", places, tiles, turns[places], _lifted(low[places])))
+        yield from by_measure(STAIRS, rise[places], Batch("", places, tiles, turns[places], _lifted(low[places])))
 
 
 def _in_quarters(plan: Plan, of_cells: np.ndarray, of_ground: np.ndarray) -> np.ndarray:
@@ -78,7 +78,7 @@ def banks(plan: Plan) -> Iterator[Batch]:
         is_second = shifts[:, :2] @ (-north, east) > 0
         every = Batch("", places, np.full(len(places), plan.map.first("wall")), np.full(len(places), turns), shifts)
         for half, name in enumerate(BANKS):
-            yield from _by_measure(name, drops[is_second == half], every.some(is_second == half))
+            yield from by_measure(name, drops[is_second == half], every.some(is_second == half))
 
 
 def footings(plan: Plan) -> Iterator[Batch]:
@@ -94,7 +94,7 @@ def footings(plan: Plan) -> Iterator[Batch]:
                 which = which[plan.per_wall(lambda profile: profile.is_modelled or profile.inset > 0)[which]]
             turns = np.full(len(which), corner)
             every = Batch("", plan.walls[which], plan.wall_tiles[which], turns, _lifted(lowest[which]))
-            yield from _by_measure(name, -lowest[which], every)
+            yield from by_measure(name, -lowest[which], every)
 
 
 def water(plan: Plan) -> Iterator[Batch]:
