@@ -1,6 +1,7 @@
 """The verbs that need no Blender."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,9 @@ from ..core.outputs import writing_file
 from ..core.requests import Request
 from ..maps.kinds import KINDS
 from ..maps.reader import MapFile
+from ..tiling.passages import Body
 from ..tiling.plan import Plan, Rules, make_plan
+from ..tiling.reach import Pocket, unreachable
 from ..tiling.records import wall_records
 from .options import MapSource, Result, read, request_for, styles_of
 
@@ -20,6 +23,12 @@ __all__ = ["check", "convert"]
 class Report:
     file: MapFile
     plan: Plan
+    body: Body
+
+    @cached_property
+    def unreachable(self) -> list[Pocket] | None:
+        """The floor that the body cannot reach from the spawn; None if there is no spawn."""
+        return unreachable(self.plan, self.body)
 
     def as_dict(self) -> dict[str, Any]:
         """What `wallslice check --json` prints."""
@@ -32,16 +41,17 @@ class Report:
             "levels": self.file.levels,
             "counts": {kind: tile_map.count(kind) for kind in KINDS if kind != "wall"},
             "notes": list(self.file.notes),
+            "unreachable": self.unreachable and [pocket._asdict() for pocket in self.unreachable],
             "walls": wall_records(self.plan),
         }
 
 
 @plain_errors()
 def check(map: MapSource, **options: Any) -> Report:
-    """Reads a map and plans its walls."""
+    """Reads a map and plans its walls. The report also knows which floor cannot be reached."""
     request = request_for("check", options)
     found = read(map, request)
-    return Report(found, _plan_of(map, found, request))
+    return Report(found, _plan_of(map, found, request), request.read(Body))
 
 
 def _plan_of(source: MapSource, found: MapFile, request: Request) -> Plan:

@@ -12,6 +12,7 @@ from ..kits.hints import Hints
 from ..maps.reader import MapFile, Reading, read_map
 from ..maps.tilemap import TileMap
 from ..styles.style import PRESETS, Profile, Style, load_style
+from ..tiling.passages import Body
 from ..tiling.plan import Rules
 
 MapSource = str | Path | TileMap
@@ -47,11 +48,10 @@ def groups_of(verb: str) -> tuple[type[Settings], ...]:
     if verb == "convert":
         return (Reading,)
     if verb == "check":
-        return LEVEL_GROUPS
+        return (*LEVEL_GROUPS, Body)
     # Imported here to keep `check` quick.
     from ..engines.model import Meshing
     from ..sprites.sheet import Baking, Rendering, SheetFile
-    from ..tiling.passages import Body
 
     table: dict[str, tuple[type[Settings], ...]] = {
         "build_kit": (Styling, Style),
@@ -59,7 +59,7 @@ def groups_of(verb: str) -> tuple[type[Settings], ...]:
         "import_map": LEVEL_GROUPS,
         "build": (*LEVEL_GROUPS, Meshing, Body),
         "render": (*LEVEL_GROUPS, Rendering),
-        "export": (*LEVEL_GROUPS, Meshing, SheetFile, Baking),
+        "export": (*LEVEL_GROUPS, Meshing, Body, SheetFile, Baking),
         "draw": (*LEVEL_GROUPS, SheetFile, Baking),
         "bake": (Styling, Style, Baking),
         "expand": (),

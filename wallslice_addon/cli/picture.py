@@ -7,6 +7,7 @@ from ..maps.kinds import KINDS
 from ..tiling.shapes import Corner, piece_set
 
 MAX_SIDE = 100  # cells; more would wrap and scroll out of sight
+_MAX_POCKETS = 5
 # Each wall is two characters, west and east, by whether its north and south corners are cut.
 _WEST, _EAST = "█▟▜▐", "█▙▛▌"
 
@@ -28,11 +29,23 @@ def describe(report: Report) -> str:
         f"wall glyphs: {' '.join(file.walls) or 'none'}; levels in the file: {file.levels}",
         f"{len(plan.walls):,} walls" + (f": {', '.join(pieces)}" if pieces else ""),
         f"other cells: {kinds or 'none'}",
+        *_reach(report),
         *(f"note: {note}" for note in file.notes),
     ]
     if max(tile_map.cells.shape) > MAX_SIDE:
         lines.append(f"note: the picture shows only the first {MAX_SIDE} columns and rows")
     return "\n".join(lines)
+
+
+def _reach(report: Report) -> list[str]:
+    pockets, body = report.unreachable, f"a body {report.body.body_width:g} m wide"
+    if pockets is None:
+        return []
+    if not pockets:
+        return [f"{body} reaches all the floor from the spawn"]
+    listed = [f"  {cells:,} from column {col}, row {row}" for col, row, cells in pockets[:_MAX_POCKETS]]
+    more = [f"  and {len(pockets) - _MAX_POCKETS:,} more; --json lists them all"] if pockets[_MAX_POCKETS:] else []
+    return [f"cells that {body} cannot reach from the spawn: {sum(each.cells for each in pockets):,}", *listed, *more]
 
 
 def _picture(report: Report) -> list[str]:

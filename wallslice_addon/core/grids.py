@@ -67,14 +67,18 @@ def regions(mask: np.ndarray) -> np.ndarray:
     first[:, 1:] &= ~mask[:, :-1]
     run = np.cumsum(first, dtype=np.int32).reshape(mask.shape) * mask
     touching = mask[1:] & mask[:-1] & (first[1:] | first[:-1])
-    upper, lower = run[:-1][touching], run[1:][touching]
-    root = np.arange(run.max() + 1, dtype=np.int32)
+    return roots(run.max() + 1, run[:-1][touching], run[1:][touching])[run]
+
+
+def roots(count: int, upper: np.ndarray, lower: np.ndarray) -> np.ndarray:
+    """For each number below `count`, the least one that a chain of these pairs links it to."""
+    root = np.arange(count, dtype=np.int32)
     while (apart := root[upper] != root[lower]).any():
         upper, lower = root[upper[apart]], root[lower[apart]]
         np.minimum.at(root, np.maximum(upper, lower), np.minimum(upper, lower))
         while not np.array_equal(shorter := root[root], root):
             root = shorter
-    return root[run]
+    return root
 
 
 def border(grid: np.ndarray) -> np.ndarray:

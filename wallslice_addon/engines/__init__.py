@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..sprites.sheet import Baking
+from ..tiling.passages import Body
 from ..tiling.plan import Rules
 from . import godot, godot_2d, mountaincore, pixel_agents, tiled, unity, unreal
 from .export import Export
@@ -26,7 +27,7 @@ class Engine(NamedTuple):
 
 
 ENGINES = {
-    "godot": Engine("Godot (3D)", godot.write, _MESHES),
+    "godot": Engine("Godot (3D)", godot.write, (*_MESHES, *Body.specs())),
     "godot-2d": Engine("Godot (2D)", godot_2d.write, _SPRITES),
     "tiled": Engine("Tiled", tiled.write, _SPRITES),
     "unity": Engine("Unity", unity.write, _MESHES),

@@ -1,7 +1,7 @@
 """Godot's text format for scenes and resources."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,11 +22,11 @@ class Code(str):
     """Written as it stands. Any other string is quoted, so users' text stays text."""
 
 
-def call(constructor: str, *numbers: Any) -> Code:
+def call(constructor: str, *numbers: Any, digits: int = 4) -> Code:
     values = np.concatenate([np.ravel(each) for each in numbers])
     # A level has millions of numbers but few different ones, so each is formatted once.
     distinct = np.unique(values)
-    texts = np.array([str(round(number, 4)) for number in distinct.tolist()], object)
+    texts = np.array([str(round(number, digits)) for number in distinct.tolist()], object)
     return Code(f"{constructor}({', '.join(texts[np.searchsorted(distinct, values)].tolist())})")
 
 
@@ -60,6 +60,7 @@ class Document:
         kind = f'gd_resource type="{resource_type}"' if resource_type else "gd_scene"
         self._head = f"[{kind} format={format}]"
         self._sections: dict[str, list[str]] = {"ext_resource": [], "sub_resource": [], "resource": [], "node": []}
+        self._scripts: dict[str, Code] = {}
 
     def add(self, kind: str, header: Mapping[str, Any], properties: Mapping[str, Any] = {}) -> None:
         opening = " ".join([kind, *(f"{name}={_text(value)}" for name, value in header.items())])
@@ -77,9 +78,17 @@ class Document:
         self.add("sub_resource", {"type": type, "id": name}, properties)
         return Code(f'SubResource("{name}")')
 
-    def node(self, name: str, type: str, parent: str = ".", **properties: Any) -> None:
+    def script(self, name: str) -> Code:
+        """One of ours, built into the scene so that it needs no set-up."""
+        if name not in self._scripts:
+            source = (Path(__file__).parent / "scripts" / f"{name}.gd").read_text(encoding="utf-8")
+            self._scripts[name] = self.internal("GDScript", {"script/source": source})
+        return self._scripts[name]
+
+    def node(self, name: str, type: str, parent: str = ".", groups: Sequence[str] = (), **properties: Any) -> None:
         """The root has an empty `parent`."""
-        self.add("node", {"name": name, "type": type} | ({"parent": parent} if parent else {}), properties)
+        header = {"name": name, "type": type, "parent": parent, "groups": list(groups)}
+        self.add("node", {key: value for key, value in header.items() if value}, properties)
 
     def instance(self, name: str, path: str) -> None:
         """Another scene, under the root."""

@@ -19,7 +19,7 @@ _SLACK = 1e-6  # metres; a body exactly as wide as an opening passes
 
 @dataclass(frozen=True)
 class Body(Settings):
-    heading = "level.json"
+    heading = "walking"
     body_width: float = setting(0.5, "Width of a character, in metres", (0, 100), subtype="length")
 
 

@@ -1,0 +1,58 @@
+"""The navigation mesh and the occluders of a Godot scene."""
+
+import numpy as np
+
+from ..assembly.assembly import Assembly
+from ..assembly.navigation import MAX_CELLS, UNITS, WIDEST_BODY, Navigation, navigation
+from ..core.grids import rectangles
+from ..tiling.passages import Body
+from ..tiling.shapes import E, S
+from .export import Export
+from .godot_text import Code, Document, call, y_up
+
+_DIGITS = 6  # enough to keep the corners of the smallest tiles apart
+_SOLID = 0.75  # the share of its height to which a wall of any style is surely solid
+
+
+def add_navigation(scene: Document, export: Export) -> None:
+    assembly, width = export.assembly, export.request.read(Body).body_width
+    scale = np.multiply(assembly.stretch, assembly.size)
+    if width > WIDEST_BODY * scale[:2].min():
+        export.notes.append(f"there is no navigation mesh: the body is over {WIDEST_BODY} tiles wide; see --body-width")
+        return
+    if assembly.map.cells.size > MAX_CELLS:
+        export.notes.append(f"there is no navigation mesh: the map has over {MAX_CELLS:,} cells")
+        return
+    found = navigation(assembly.plan, (width / 2 / scale[0], width / 2 / scale[1]))
+    vertices = call("PackedVector3Array", y_up(found.points * scale), digits=_DIGITS)
+    mesh = scene.internal("NavigationMesh", {"vertices": vertices, "polygons": _polygons(found)})
+    # Godot's search for edges that nearly meet is quadratic, and ours meet exactly.
+    settings = {"navigation_mesh": mesh, "use_edge_connections": False, "script": scene.script("navigation")}
+    scene.node("Navigation", "NavigationRegion3D", **settings, finest=float(0.45 * scale[:2].min() / UNITS))
+
+
+def _polygons(found: Navigation) -> Code:
+    texts = np.array([f"{number}, " for number in range(len(found.points))], object)[found.corners]
+    lasts = np.cumsum(found.sizes) - 1
+    texts[lasts] = [f"{number}), " for number in found.corners[lasts].tolist()]
+    texts[lasts - found.sizes + 1] = "PackedInt32Array(" + texts[lasts - found.sizes + 1]
+    return Code(f"[{''.join(texts.tolist()).removesuffix(', ')}]")
+
+
+def add_occluders(scene: Document, assembly: Assembly) -> None:
+    """An upright sheet along the middle of each run of walls, where no relief, cut or taper reaches."""
+    plan = assembly.plan
+    rises = np.array([plan.profiles[tile.style].rise * _SOLID for tile in plan.map.tiles])
+    sheets = []
+    for side, (east, south) in ((E, (1, 0)), (S, (0, 1))):
+        is_joined = (plan.masks & side > 0) & (plan.group == np.roll(plan.group, (-south, -east), (0, 1)))
+        is_joined[plan.map.height - south :] = is_joined[:, plan.map.width - east :] = False
+        _, col, row, width, height = rectangles(plan.group * is_joined, wide=bool(east), tall=bool(south))
+        starts = plan.map.centres(row * plan.map.width + col)
+        along, up = np.outer(width * height, (east, -south, 0)), np.outer(rises[plan.map.cells[row, col]], (0, 0, 1))
+        sheets.append(np.stack([starts, starts + along, starts + along + up, starts + up], 1))
+    points = np.concatenate(sheets).reshape(-1, 3) * assembly.stretch * assembly.size
+    if len(points):
+        indices = np.arange(0, len(points), 4)[:, None] + (0, 1, 2, 0, 2, 3)
+        shape = {"vertices": call("PackedVector3Array", y_up(points)), "indices": call("PackedInt32Array", indices)}
+        scene.node("Occluders", "OccluderInstance3D", occluder=scene.internal("ArrayOccluder3D", shape))
