@@ -138,6 +138,13 @@ class Assembly:
         """Each copy of these is a node of its own in every export."""
         return [each for each in self.placements if self.asset(each.key).is_separate]
 
+    def only(self, placements: Sequence[Placements], has_floor: bool = True) -> "Assembly":
+        """A part of it, which numbers its materials along with the whole."""
+        part = replace(self, placements=placements)
+        part = part if has_floor else replace(part, areas=(), edited_floor=None)
+        vars(part).update(materials=self.materials, _numbers=self._numbers)
+        return part
+
     def surface(self, key: AssetKey) -> Surface:
         """One unturned copy, with the level's material numbers."""
         return self.numbered(self.asset(key).model, key.look.finish)

@@ -72,7 +72,8 @@ def _in_cells(bounds: np.ndarray, is_open: np.ndarray) -> tuple[np.ndarray, np.n
     overlaps = (local > -np.roll(_CELL, 4)).all(1)
     local = local[overlaps]
     # A diagonal side that misses the cell says nothing about it.
-    local[:, 1::2] = np.minimum(local[:, 1::2], local[:, ::2] + np.roll(local[:, ::2], -1, 1) + 1 & ~1)
+    at_corners = local[:, ::2] + np.roll(local[:, ::2], -1, 1)
+    local[:, 1::2] = np.minimum(local[:, 1::2], at_corners + at_corners % 2)
     return (rows * width + cols)[overlaps], local
 
 

@@ -1,22 +1,27 @@
 """Godot 4 in 3D: a scene with meshes, collision and markers, and the same level as a GridMap."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from ..assembly.assembly import Entity
+from ..assembly.assembly import Assembly, Entity
 from ..assembly.colliders import collision_mesh
-from ..assembly.sharing import is_heavy
+from ..assembly.sharing import is_heavy, separate, shared
+from ..kits.extras import is_overhead
+from ..kits.terrain import CEILING
 from .export import Export
 from .glb import Glb
+from .godot_doors import add_doors, is_leaf
 from .godot_gridmap import write_gridmap
-from .godot_lights import add_lights
+from .godot_lights import add_lights, chunk_for_lights
+from .godot_meshes import Resources
 from .godot_multimeshes import DEFAULT_CHUNK, add_multimeshes
 from .godot_navigation import add_navigation, add_occluders
 from .godot_preview import preview
 from .godot_text import Document, refuse_long, transform, write_starter
-from .model import Meshing, Node, entity_node, floor_nodes
+from .model import Meshing, Node, entity_node, floor_nodes, mesh_nodes
 
 # Godot's importer removes, or makes a body of, whatever has one of these after a sign in its name.
 _HINTS = "noimp|(?:conv)?col(?:only)?|occ(?:only)?|navmesh|rigid|vehicle|wheel|alpha|vcol"
@@ -26,7 +31,8 @@ _HINT_SIGN = re.compile(rf"(?i)[-_.:@/%\"](?=(?:{_HINTS})[\d\s_.]*$)|\$(?={_HINT
 def write(export: Export, folder: Path) -> None:
     refuse_long(export.assembly.map)
     assembly = export.assembly
-    scene = _scene_with_meshes(export, folder)
+    lit_chunk = chunk_for_lights(assembly)
+    scene = _scene_with_meshes(export, folder, lit_chunk)
     scene.node("Collision", "StaticBody3D")
     collision = collision_mesh(assembly).transformed(np.diag(assembly.stretch) * assembly.size)
     if len(collision.sizes):
@@ -41,25 +47,45 @@ def write(export: Export, folder: Path) -> None:
     scene.save(folder / f"{export.name}.tscn")
     preview(export).save(folder / f"{export.name}_preview.tscn")
     write_starter(export, folder, "Node3D")
-    write_gridmap(export, folder)
+    write_gridmap(export, folder, export.request.read(Meshing).chunk or lit_chunk)
 
 
-def _scene_with_meshes(export: Export, folder: Path) -> Document:
+def _scene_with_meshes(export: Export, folder: Path, lit_chunk: int) -> Document:
     assembly, meshing = export.assembly, export.request.read(Meshing)
+    fixed = assembly.only([each for each in assembly.placements if not is_leaf(each)])
     # Godot bakes no lightmap for a MultiMesh.
     has_multimeshes = is_heavy(assembly) and not (meshing.lightmap or meshing.instances)
-    chunk = meshing.chunk or DEFAULT_CHUNK
-    scene = Document(format=4 if has_multimeshes else 3)
+    chunk = meshing.chunk or lit_chunk
+    pieces = [*shared(fixed), *separate(fixed)] if has_multimeshes else []
+    doors = [each for each in separate(assembly) if is_leaf(each.placements)]
+    scene = Document(format=4 if pieces or doors else 3)
     scene.node(export.name, "Node3D", parent="")
-    nodes = floor_nodes("Level", assembly, chunk) if has_multimeshes else export.meshes("Level")
+    if has_multimeshes:
+        nodes = floor_nodes("Level", assembly, chunk or DEFAULT_CHUNK)
+    else:
+        nodes = _mesh_nodes(fixed, replace(meshing, chunk=chunk), export.notes)
     parents = {entity.parent for entity in assembly.entities}
     nodes += [entity_node(each) for each in assembly.entities if each.name in parents or _is_model(each)]
     if nodes:
         _write_model(export, nodes, folder / f"{export.name}.glb")
         scene.instance("Meshes", f"{export.name}.glb")
-    if has_multimeshes:
-        add_multimeshes(scene, export, chunk, folder / f"{export.name}_textures")
+    if pieces or doors:
+        surfaces = {str(number): each.surface for number, each in enumerate([*pieces, *doors])}
+        resources = Resources.of(export, surfaces, scene, folder / f"{export.name}_textures")
+        meshes = [(each.placements, resources.mesh(name)) for name, each in zip(surfaces, [*pieces, *doors])]
+        add_multimeshes(scene, assembly, meshes[: len(pieces)], chunk or DEFAULT_CHUNK)
+        add_doors(scene, assembly, meshes[len(pieces) :])
     return scene
+
+
+def _mesh_nodes(assembly: Assembly, meshing: Meshing, notes: list[str]) -> list[Node]:
+    """The ceiling is not merged with the rest, so that it can be hidden."""
+    overhead = [each for each in assembly.joinable if is_overhead(each.key.slot)]
+    if meshing.instances or not overhead:
+        return mesh_nodes("Level", assembly, meshing, notes=notes)
+    below = assembly.only([each for each in assembly.placements if not is_overhead(each.key.slot)])
+    ceiling = mesh_nodes(CEILING, assembly.only(overhead, has_floor=False), meshing)
+    return mesh_nodes("Level", below, meshing, notes=notes) + ceiling
 
 
 def _write_model(export: Export, nodes: list[Node], path: Path) -> None:

@@ -1,30 +1,34 @@
 """A MeshLibrary of every piece, and a GridMap scene of the level, for editing inside Godot."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..assembly.assembly import Assembly, AssetKey
+from ..assembly.assembly import Assembly, AssetKey, Placements
+from ..assembly.entities import unused
 from ..assembly.rules import RULES, slots_for
 from ..core.errors import WallSliceError
+from ..core.grids import groups
 from ..geometry import nine_slice
 from ..geometry.surface import Surface
+from ..geometry.weld import Triangles
 from ..kits import floor
 from ..kits.extras import EXTRAS, split_measure
 from ..kits.slot import Collider
 from ..maps.tilemap import Tile
 from ..tiling.shapes import CORNER_NAMES, HALVES
 from .export import Export, stable_ids
-from .glb import Glb
+from .godot_doors import add_doors, is_leaf
+from .godot_lights import add_lights
 from .godot_meshes import Resources
+from .godot_multimeshes import DEFAULT_CHUNK, add_multimeshes
 from .godot_text import Code, Document, call, transform, y_up
-from .model import Node
 
 ITEMS_PER_TILE = 64
 _SPARE_IDS = 32 * ITEMS_PER_TILE
+_OCTANT = 8  # Godot's own
 _SPREAD = 313  # keeps the further items of different glyphs apart, so that their ids seldom depend on each other
 _ORIENTATIONS = np.array([0, 16, 10, 22])  # Godot's numbers for the quarter turns about +Y
 _FIRST_GROUND = 1  # a floor's items are its first variant, its four quarters, and then its other variants
@@ -64,20 +68,28 @@ class _Ids:
         return self._further[first, number]
 
 
-def write_gridmap(export: Export, folder: Path) -> None:
+def write_gridmap(export: Export, folder: Path, chunk: int) -> None:
+    """`chunk` is the side of the squares that are lit as one, or 0."""
     assembly = export.assembly
     ids = _Ids(assembly)
-    _library(export, ids, folder).save(folder / f"{export.name}_library.tres")
+    items = _all_items(assembly, ids)
+    others = [each for each in assembly.placements if not _is_item(each) and len(assembly.surface(each.key).sizes)]
+    surfaces = {str(number): item.mesh for number, (_, item) in items.items()}
+    surfaces |= {f"other {number}": assembly.surface(each.key) for number, each in enumerate(others)}
+    library, scene = Document("MeshLibrary", format=4), Document(format=4 if others else 3)
+    resources = Resources.of(export, surfaces, library, folder / f"{export.name}_pieces")
+    _fill_library(library, items, resources, assembly.size)
+    library.save(folder / f"{export.name}_library.tres")
 
-    scene, layers = Document(), _layers(assembly, ids)
-    library = scene.external("MeshLibrary", f"{export.name}_library.tres")
-    scene.node(export.name, "Node3D", parent="", transform=transform(np.diag(assembly.stretch), np.zeros(3)))
-    for name, fineness in _CELLS_PER_TILE.items():
-        data = Code(f'{{"cells": {call("PackedInt32Array", np.zeros(0, int), *layers[name])}}}')
-        cell_size = call(
-            "Vector3", assembly.size / fineness, assembly.plan.profiles[""].height, assembly.size / fineness
-        )
-        scene.node(name, "GridMap", mesh_library=library, cell_size=cell_size, cell_center_y=False, data=data)
+    scene.node(export.name, "Node3D", parent="")
+    _add_grids(scene, assembly, ids, scene.external("MeshLibrary", f"{export.name}_library.tres"), chunk)
+    resources = resources.into(scene)
+    pieces = [(each, resources.mesh(f"other {number}")) for number, each in enumerate(others)]
+    fixed = [(each, mesh) for each, mesh in pieces if not is_leaf(each)]
+    add_multimeshes(scene, assembly, fixed, chunk or DEFAULT_CHUNK)
+    add_doors(scene, assembly, [(each, mesh) for each, mesh in pieces if is_leaf(each)])
+    _add_collision(scene, assembly, [each for each, _ in fixed])
+    add_lights(scene, assembly)
     scene.save(folder / f"{export.name}_gridmap.tscn")
     if assembly.edited_floor:
         export.notes.append(
@@ -85,25 +97,65 @@ def write_gridmap(export: Export, folder: Path) -> None:
         )
 
 
-def _layers(assembly: Assembly, ids: _Ids) -> dict[str, list[np.ndarray]]:
-    layers, firsts = defaultdict(list), ids.firsts
-    for key, places, turns, tiles, *_ in assembly.placements:
-        if split_measure(key.slot)[0] in EXTRAS:
-            continue
+def _is_item(placements: Placements) -> bool:
+    """The slots that kits get on demand lie off the grid, or share their cells."""
+    return split_measure(placements.key.slot)[0] not in EXTRAS
+
+
+def _add_grids(scene: Document, assembly: Assembly, ids: _Ids, library: Code, chunk: int) -> None:
+    """A GridMap for each layer and height."""
+    grids: dict[tuple[str, float], list[np.ndarray]] = {(layer, 0.0): [] for layer in _CELLS_PER_TILE}
+    for layer, cells, lifts in _layers(assembly, ids):
+        distinct, numbers = np.unique(np.round(lifts, 6), return_inverse=True)
+        for number, which in groups(numbers) if len(distinct) > 1 else [(0, np.arange(len(cells)))]:
+            grids.setdefault((layer, float(distinct[number])), []).append(cells[which])
+    names: list[str] = []
+    for (layer, lift), found in grids.items():
+        names.append(unused(f"{layer} {lift * assembly.size * 100:+.0f} cm" if lift else layer, names))
+        side = assembly.size / _CELLS_PER_TILE[layer]
+        settings = {
+            "transform": transform(
+                np.diag(assembly.stretch), np.multiply(assembly.stretch, (0, 0, lift * assembly.size))
+            ),
+            "mesh_library": library,
+            "cell_size": call("Vector3", side, assembly.plan.profiles[""].height, side),
+            "cell_octant_size": chunk * _CELLS_PER_TILE[layer] or _OCTANT,
+            "cell_center_y": False,
+            "data": Code(f'{{"cells": {call("PackedInt32Array", np.zeros(0, int), *found)}}}'),
+        }
+        scene.node(names[-1], "GridMap", ".", **settings)
+
+
+def _layers(assembly: Assembly, ids: _Ids) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
+    """Cells for a layer, with the height of each or one for all."""
+    firsts = ids.firsts
+    for key, places, turns, tiles, shifts, _ in filter(_is_item, assembly.placements):
+        lifts = np.zeros(1) if shifts is None else shifts[:, 2]
         if key.slot in floor.GROUND_NAMES:
-            layers[_GROUND].append(_ground(assembly, places, firsts[tiles], floor.GROUND_NAMES.index(key.slot)))
+            yield _GROUND, _ground(assembly, places, firsts[tiles], floor.GROUND_NAMES.index(key.slot)), lifts
             continue
         tile = assembly.map.tiles[tiles[0]]
-        items = ids.of(tiles, _item_number(assembly, tile, key))
-        layers[RULES[tile.kind].layer].append(
-            _cells(*assembly.map.cells_of(places), items | (_ORIENTATIONS[turns] << 16))
-        )
-    for _, places, floors, corner, _ in assembly.areas:
+        items = ids.of(tiles, _item_number(assembly, tile, key)) | (_ORIENTATIONS[turns] << 16)
+        yield RULES[tile.kind].layer, _cells(*assembly.map.cells_of(places), items), lifts
+    for _, places, floors, corner, lift in assembly.areas:
         if corner is None:
-            layers["Floor"].append(_cells(*assembly.map.cells_of(places), firsts[floors]))
+            yield "Floor", _cells(*assembly.map.cells_of(places), firsts[floors]), np.array([lift])
         else:
-            layers[_GROUND].append(_ground(assembly, places, firsts[floors], corner))
-    return layers
+            yield _GROUND, _ground(assembly, places, firsts[floors], corner), np.array([lift])
+
+
+def _add_collision(scene: Document, assembly: Assembly, pieces: list[Placements]) -> None:
+    """Of what is not in a grid."""
+    triangles = [np.zeros((0, 3, 3))]
+    for placements in pieces:
+        if collider := assembly.asset(placements.key).collider():
+            points, poses = Triangles.of(collider.surface).points, placements.matrices(assembly.map)
+            triangles.append(np.einsum("nij,tcj->ntci", poses[:, :3, :3], points) + poses[:, None, None, :3, 3])
+    if len(triangles) > 1:
+        points = np.concatenate([each.reshape(-1, 3, 3) for each in triangles]) * assembly.stretch * assembly.size
+        shape = scene.internal("ConcavePolygonShape3D", {"data": call("PackedVector3Array", y_up(points[:, ::-1]))})
+        scene.node("Collision", "StaticBody3D")
+        scene.node("Shape", "CollisionShape3D", "Collision", shape=shape)
 
 
 def _ground(assembly: Assembly, places: np.ndarray, firsts: np.ndarray, corner: int) -> np.ndarray:
@@ -123,29 +175,25 @@ def _item_number(assembly: Assembly, tile: Tile, key: AssetKey) -> int:
     return number
 
 
-def _library(export: Export, ids: _Ids, folder: Path) -> Document:
-    library, assembly = Document("MeshLibrary", format=4), export.assembly
+def _all_items(assembly: Assembly, ids: _Ids) -> dict[int, tuple[Tile, _Item]]:
     items: dict[int, tuple[Tile, _Item]] = {}
     floor_materials = assembly.floor_numbers()
     for index in np.argsort(ids.firsts).tolist():
         tile = assembly.map.tiles[index]
         found = _floor_items(assembly, tile, floor_materials[index]) if tile.kind == "floor" else _items(assembly, tile)
         items |= {int(ids.of(np.array([index]), item.number)[0]): (tile, item) for item in found}
-    pieces = folder / f"{export.name}_pieces"
-    pieces.mkdir()
-    model = pieces / "pieces.glb"
-    export.save_model([Node(str(number), item.mesh) for number, (_, item) in items.items()], model, is_part=True)
-    resources = Resources(Glb(model), library, pieces)
-    model.unlink()
+    return items
+
+
+def _fill_library(library: Document, items: dict[int, tuple[Tile, _Item]], resources: Resources, size: float) -> None:
     properties: dict[str, Any] = {}
     for number, (tile, item) in items.items():
         properties[f"item/{number}/name"] = f"{tile.label} {item.name}".removesuffix(f" {tile.label}")
         properties[f"item/{number}/mesh"] = resources.mesh(str(number))
         if item.collider:
-            shape = _shape(library, item.collider, assembly.size)
+            shape = _shape(library, item.collider, size)
             properties[f"item/{number}/shapes"] = [shape, transform(np.eye(3), np.zeros(3))]
     library.add("resource", {}, properties)
-    return library
 
 
 def _shape(library: Document, collider: Collider, size: float) -> Code:

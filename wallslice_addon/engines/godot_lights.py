@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..assembly.assembly import Assembly
+from ..assembly.assembly import Assembly, Entity
 from ..assembly.entities import safe_names
 from ..assembly.lights import Light
 from .godot_text import Document, color, transform
@@ -14,6 +14,9 @@ from .model import rotation_of
 _FAINTEST = 1 / 200  # a light's range ends where it is this bright
 _INVERSE_SQUARE = 2.0
 _WIDEST_SPOT = 80.0  # degrees from its axis; beyond this, its shadows come out in stripes
+_MOST_ON_A_MESH = 8  # in the Compatibility and Mobile renderers
+_CHUNKS = (16, 12, 8, 6, 4, 3, 2)
+_MOST_CHUNKS = 4096
 _Y_UP = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])  # so that its own -Z is still the way that it shines
 
 
@@ -23,12 +26,43 @@ def add_lights(scene: Document, assembly: Assembly) -> None:
         scene.node("Lights", "Node3D")
     names = safe_names(f"{entity.name} {light.name}" for entity, light in found)
     for name, (entity, light) in zip(names, found):
-        basis = np.diag(assembly.stretch) @ entity.matrix[:3, :3]
-        place = entity.place * assembly.stretch * assembly.size + basis @ light.matrix[:3, 3]
-        pose = transform(rotation_of(basis @ light.matrix[:3, :3]) @ _Y_UP.T, place)
+        basis = np.diag(assembly.stretch) @ entity.matrix[:3, :3] @ light.matrix[:3, :3]
+        pose = transform(rotation_of(basis) @ _Y_UP.T, _place(assembly, entity, light))
         type, shape = _shape(light)
         extras = {"metadata/extras": dict(entity.properties)} if entity.properties and not light.name else {}
         scene.node(name, type, "Lights", transform=pose, **_shine(light), **shape, **extras)
+
+
+def chunk_for_lights(assembly: Assembly) -> int:
+    """The largest squares of cells that few enough lamps reach, or else the smallest; 0 if one mesh will do."""
+    lamps = [(entity, light) for entity in assembly.entities for light in entity.lights if light.kind != "SUN"]
+    if len(lamps) <= _MOST_ON_A_MESH:
+        return 0
+    scale = np.multiply(assembly.stretch, assembly.size)[:2]
+    cells = np.array([_place(assembly, *lamp)[:2] for lamp in lamps]) / scale * (1, -1)
+    reaches = np.array([[_reach(light)] for _, light in lamps]) / scale
+    corner = np.array(assembly.map.origin)
+    last = corner + assembly.map.cells.shape[::-1] - 1
+    boxes = np.clip([cells - reaches, cells + reaches], corner, last).swapaxes(0, 1)
+    sizes = [size for size in _CHUNKS if size == _CHUNKS[0] or assembly.map.cells.size <= _MOST_CHUNKS * size**2]
+    return next((size for size in sizes if _most_overlaps(boxes // size) <= _MOST_ON_A_MESH), sizes[-1])
+
+
+def _most_overlaps(boxes: np.ndarray) -> int:
+    """Each box is its first square and its last. Godot too pairs lights with meshes by their boxes."""
+    boxes = (boxes - boxes.min((0, 1))).astype(int)
+    counts = np.zeros(boxes.max((0, 1)) + 1, int)
+    for (left, top), (right, bottom) in boxes.tolist():
+        counts[left : right + 1, top : bottom + 1] += 1
+    return int(counts.max())
+
+
+def _place(assembly: Assembly, entity: Entity, light: Light) -> np.ndarray:
+    return (entity.place * assembly.size + entity.matrix[:3, :3] @ light.matrix[:3, 3]) * assembly.stretch
+
+
+def _reach(light: Light) -> float:
+    return round(max(light.reach or math.sqrt(_energy(light) / _FAINTEST), 0.01), 2)
 
 
 def _energy(light: Light) -> float:
@@ -48,7 +82,7 @@ def _shine(light: Light) -> dict[str, Any]:
 def _shape(light: Light) -> tuple[str, dict[str, float]]:
     if light.kind == "SUN":
         return "DirectionalLight3D", {}
-    reach = round(max(light.reach or math.sqrt(_energy(light) / _FAINTEST), 0.01), 2)
+    reach = _reach(light)
     if light.kind == "POINT":
         return "OmniLight3D", {"omni_range": reach, "omni_attenuation": _INVERSE_SQUARE}
     if light.kind == "AREA":  # the widest spot fades much as a panel does

@@ -5,6 +5,7 @@ only its materials change. Going through glTF gives the GridMap the materials th
 """
 
 import base64
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +14,11 @@ import numpy as np
 from ..assembly.entities import unused
 from ..core.color import to_bytes
 from ..core.files import file_name
+from ..geometry.surface import Surface
+from .export import Export
 from .glb import Glb
 from .godot_text import Code, Document, call, color
+from .model import Node
 
 # Bits of a surface's format, which is that of Godot 4.2 and later.
 _VERTEX, _NORMAL, _TANGENT, _COLOR, _UV, _UV2, _INDEX, _VERSION_2 = (1 << bit for bit in (0, 1, 2, 3, 4, 5, 12, 35))
@@ -29,13 +33,27 @@ _SUFFIXES = {"image/png": ".png", "image/jpeg": ".jpg", "image/webp": ".webp"}
 
 
 class Resources:
-    def __init__(self, source: Glb, document: Document, folder: Path) -> None:
-        """Images are written to `folder`, which is beside the document."""
+    def __init__(self, source: Glb, document: Document, folder: Path, stems: dict[int, str] | None = None) -> None:
+        """Images are written to `folder`, which is beside the document. `stems` are the names given to them so far."""
         self._source, self._document, self._folder = source, document, folder
         self._meshes = {node["name"]: node.get("mesh") for node in source.tree["nodes"]}
         self._materials: dict[tuple[int, bool], Code] = {}
         self._images: dict[int, Code] = {}
-        self._stems: set[str] = set()
+        self._stems = {} if stems is None else stems
+
+    @classmethod
+    def of(cls, export: Export, surfaces: Mapping[str, Surface], document: Document, folder: Path) -> "Resources":
+        """For these meshes, by name."""
+        folder.mkdir()
+        model = folder / "pieces.glb"
+        export.save_model([Node(*each) for each in surfaces.items()], model, is_part=True)
+        resources = cls(Glb(model), document, folder)
+        model.unlink()
+        return resources
+
+    def into(self, document: Document) -> "Resources":
+        """The same meshes and image files for another document."""
+        return Resources(self._source, document, self._folder, self._stems)
 
     def mesh(self, node: str) -> Code:
         number = self._meshes[node]
@@ -104,8 +122,7 @@ class Resources:
         number = texture.get("extensions", {}).get("EXT_texture_webp", texture)["source"]
         if number not in self._images:
             image = self._source.tree["images"][number]
-            stem = unused(file_name(image["name"]).lower(), self._stems)
-            self._stems.add(stem)
+            stem = self._stems.setdefault(number, unused(file_name(image["name"]).lower(), self._stems.values()))
             path = self._folder / (stem + _SUFFIXES[image["mimeType"]])
             path.write_bytes(self._source.view(image["bufferView"]))
             self._images[number] = self._document.external("Texture2D", f"{self._folder.name}/{path.name}")

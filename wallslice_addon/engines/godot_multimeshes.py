@@ -1,37 +1,28 @@
-"""A heavy level in Godot: in each square of cells, a MultiMesh for each shared mesh."""
+"""Copies in Godot: in each square of cells, a MultiMesh for each shared mesh."""
 
 from collections import defaultdict
-from pathlib import Path
+from collections.abc import Sequence
 
 import numpy as np
 
+from ..assembly.assembly import Assembly, Placements
 from ..assembly.entities import unused
-from ..assembly.sharing import shared
 from ..core.grids import groups
 from ..kits.extras import split_measure
-from .export import Export
-from .glb import Glb
-from .godot_meshes import Resources
 from .godot_text import Code, Document, call, transform, y_up
-from .model import PIECES, Node
+from .model import PIECES
 
 DEFAULT_CHUNK = 16  # Godot culls and lights a MultiMesh as a whole
 _TRANSFORM_3D = 1
 
 
-def add_multimeshes(scene: Document, export: Export, chunk: int, folder: Path) -> None:
-    """Textures are written to `folder`, which is beside the scene."""
-    assembly = export.assembly
-    pieces = list(shared(assembly))
-    folder.mkdir()
-    model = folder / "pieces.glb"
-    export.save_model([Node(str(number), each.surface) for number, each in enumerate(pieces)], model, is_part=True)
-    resources = Resources(Glb(model), scene, folder)
-    model.unlink()
-
+def add_multimeshes(scene: Document, assembly: Assembly, pieces: Sequence[tuple[Placements, Code]], chunk: int) -> None:
+    """`pieces` pairs each set of copies with its mesh."""
+    if not pieces:
+        return
     squares: dict[tuple[int, int], dict[str, Code]] = defaultdict(dict)
-    for number, (_, placements) in enumerate(pieces):
-        mesh, rows = resources.mesh(str(number)), _buffer_rows(placements.matrices(assembly.map), assembly.size)
+    for placements, mesh in pieces:
+        rows = _buffer_rows(placements.matrices(assembly.map), assembly.size)
         across, down = (each // chunk for each in assembly.map.cells_of(placements.places))
         for _, which in groups((down - down.min()) * (np.ptp(across) + 1) + across - across.min()):
             square = squares[int(across[which[0]]), int(down[which[0]])]

@@ -28,7 +28,7 @@ def add_navigation(scene: Document, export: Export) -> None:
     mesh = scene.internal("NavigationMesh", {"vertices": vertices, "polygons": _polygons(found)})
     # Godot's search for edges that nearly meet is quadratic, and ours meet exactly.
     settings = {"navigation_mesh": mesh, "use_edge_connections": False, "script": scene.script("navigation")}
-    scene.node("Navigation", "NavigationRegion3D", **settings, finest=float(0.45 * scale[:2].min() / UNITS))
+    scene.node("Navigation", "NavigationRegion3D", ".", **settings, finest=float(0.45 * scale[:2].min() / UNITS))
 
 
 def _polygons(found: Navigation) -> Code:

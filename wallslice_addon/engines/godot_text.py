@@ -1,7 +1,7 @@
 """Godot's text format for scenes and resources."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -85,9 +85,9 @@ class Document:
             self._scripts[name] = self.internal("GDScript", {"script/source": source})
         return self._scripts[name]
 
-    def node(self, name: str, type: str, parent: str = ".", groups: Sequence[str] = (), **properties: Any) -> None:
-        """The root has an empty `parent`."""
-        header = {"name": name, "type": type, "parent": parent, "groups": list(groups)}
+    def node(self, name: str, type: str, parent: str = ".", **properties: Any) -> None:
+        """The root has an empty `parent`. `groups` may be among the properties."""
+        header = {"name": name, "type": type, "parent": parent, "groups": properties.pop("groups", [])}
         self.add("node", {key: value for key, value in header.items() if value}, properties)
 
     def instance(self, name: str, path: str) -> None:

@@ -24,6 +24,10 @@ def split_measure(slot: str) -> tuple[str, float]:
     return (name, float(measure)) if slot not in EXTRAS and name in EXTRAS else (slot, 0.0)
 
 
+def is_overhead(slot: str) -> bool:
+    return split_measure(slot)[0] in EXTRAS and extra_slot(slot).is_overhead
+
+
 @lru_cache(512)
 def extra_slot(slot: str) -> Slot:
     name, measure = split_measure(slot)

@@ -37,7 +37,8 @@ func _unhandled_input(event: InputEvent) -> void:
 				Input.mouse_mode = Input.MOUSE_MODE_VISIBLE
 			KEY_TAB:
 				(_overview if _eyes.current else _eyes).make_current()
-				get_tree().call_group("ceilings", "set_visible", _eyes.current)
+				for ceiling in get_parent().find_children("ceiling*", "GeometryInstance3D", true, false):
+					ceiling.visible = _eyes.current
 			KEY_E:
 				for door in _near:
 					door.toggle()
