@@ -3,29 +3,33 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from ..core.grids import groups
 from ..kits.art import Asset, KitArt, generated_art
+from ..kits.door import leaf_slot_for
 from ..maps.tilemap import NONE, Look, Region, Tile, TileMap
 from ..tiling.heights import has_heights
+from ..tiling.openings import has_openings
 from ..tiling.plan import Plan, Rules, make_plan
 from . import terrain
 from .assembly import Assembly, AssetKey, Markers, Placements
-from .doors import DOORS
+from .doors import DOORS, WINDOWS, leaf_placements, made_to_measure
 from .entities import refuse_many
 from .floors import FLOORS, GROUND, floor_areas
 from .rule import Batch, ExtraRule, Rule
 from .walls import WALLS
 
-RULES = {"wall": WALLS, "floor": FLOORS, "door": DOORS}  # by the kind of tile
+RULES = {"wall": WALLS, "floor": FLOORS, "door": DOORS, "window": WINDOWS}  # by the kind of tile
 EXTRA_RULES = (
     ExtraRule(lambda tile_map, rules: has_heights(tile_map), terrain.stairs),
     ExtraRule(lambda tile_map, rules: has_heights(tile_map), terrain.banks),
     ExtraRule(lambda tile_map, rules: has_heights(tile_map), terrain.footings),
     ExtraRule(lambda tile_map, rules: any(tile.water for tile in tile_map.tiles), terrain.water),
     ExtraRule(lambda tile_map, rules: rules.ceiling, terrain.ceilings),
+    ExtraRule(lambda tile_map, rules: has_openings(tile_map), made_to_measure),
 )
 # The ground beside a wall depends on its neighbours' floors, and a marker's floor on its own neighbours.
 _REACH = 2
@@ -44,6 +48,7 @@ def assemble(plan: Plan, kits: Mapping[str, KitArt] | None = None) -> Assembly:
             placements += _in_variants(
                 plan, kits, Placements(AssetKey(look, slot), places, turns, tiles, shifts, angles)
             )
+    placements += list(leaf_placements(plan, kits, placements, partial(_in_variants, plan, kits)))
     return Assembly(plan, kits, placements, list(floor_areas(plan, kits)), marker_groups(plan.map))
 
 
@@ -71,7 +76,8 @@ def _batches(plan: Plan) -> list[tuple[Look, Batch]]:
 
 
 def _slots_in(batches: list[tuple[Look, Batch]], style: str) -> tuple[str, ...]:
-    return tuple(sorted({batch.slot for look, batch in batches if look.style == style}))
+    slots = {batch.slot for look, batch in batches if look.style == style}
+    return tuple(sorted(slots | set(filter(None, map(leaf_slot_for, slots)))))
 
 
 def assemble_part(tile_map: TileMap, kits: Mapping[str, KitArt], rules: Rules, region: Region) -> Assembly:

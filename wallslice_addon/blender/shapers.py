@@ -50,8 +50,9 @@ class Order(NamedTuple):
 
 
 def mapped_for(slot: Slot, faces: Sequence[str]) -> Mapped:
-    is_wall = slot.materials == MATERIALS and len(faces) >= len(MATERIALS)
-    return Mapped(all(face == FRONT for face in faces[SIDE:]), faces[TOP] == OUTLINED) if is_wall else Mapped()
+    is_wall = slot.materials[: len(MATERIALS)] == MATERIALS and len(faces) >= len(MATERIALS)
+    sides = faces[SIDE:] if slot.materials == MATERIALS else faces[SIDE : len(MATERIALS)]
+    return Mapped(all(face == FRONT for face in sides), faces[TOP] == OUTLINED) if is_wall else Mapped()
 
 
 def _print_of(source: Object) -> object:

@@ -1,40 +1,107 @@
-"""The door: a frame across the tile from west to east, with two leaves standing open."""
+"""The slots of doors, leaves and windows. Each stands on its floor, in a wall that runs from west to east.
 
-from functools import lru_cache
+Every kit has them for one cell on a floor at 0. The others come on demand, and their measure is the floor's height.
+"""
 
+from collections.abc import Callable
+from functools import lru_cache, partial
+
+from ..art import catalogue
+from ..geometry import nine_slice, plain_openings
 from ..geometry.nine_slice import Mapped
-from ..geometry.surface import Point, Polygon, Surface
-from ..styles.style import Profile
-from .slot import Slot
+from ..geometry.surface import Surface
+from ..styles.style import Profile, Style
+from ..tiling.apertures import Aperture, door_aperture, window_aperture
+from .extra import Extra, measured
+from .slot import Collider, Slot
 
-_POST = 0.1
-_DEPTH = 0.125
-_LEAF = 0.04
-_LINTEL = (0.8125, 0.9375)  # as shares of the wall's height
-
-
-def _box(low: Point, high: Point, hidden: tuple[tuple[int, int], ...]) -> list[Polygon]:
-    """The faces of a box, less those given as (axis, 0 for its low end or 1 for its high end)."""
-    faces = []
-    for axis in range(3):
-        u, v = (axis + 1) % 3, (axis + 2) % 3
-        for end in (0, 1):
-            if (axis, end) not in hidden:
-                picks = [{axis: end, u: i, v: j} for i, j in ((0, 0), (1, 0), (1, 1), (0, 1))][:: 1 if end else -1]
-                points = [((low, high)[p[0]][0], (low, high)[p[1]][1], (low, high)[p[2]][2]) for p in picks]
-                faces.append(Polygon(points, [(p[u] + 0.5, p[v] + 0.5) for p in points]))
-    return faces
+_WIDTHS = ("single", "double", "triple", "quadruple", "quintuple", "sextuple")
+DOORS = {f"door {width}": cells for cells, width in enumerate(_WIDTHS, 1)}
+LEAVES = {f"leaf {width}": cells for cells, width in enumerate(_WIDTHS, 1)}
+OTHER_WINDOW, PANE = "window single", "pane"
+_MATERIALS = (*nine_slice.MATERIALS, "door")
+_UNDER_FLOOR = -1 / 16
 
 
-@lru_cache(16)
-def _door(profile: Profile, mapped: Mapped) -> Surface:
-    rise = profile.rise
-    under, top = (share * rise for share in _LINTEL)
-    faces = _box((-0.5, -_DEPTH - 0.03, under), (0.5, _DEPTH + 0.03, top), ())
-    for post, leaf in ((-0.5, -0.5 + _POST - _LEAF), (0.5 - _POST, 0.5 - _POST)):
-        faces += _box((post, -_DEPTH, 0.0), (post + _POST, _DEPTH, under), ((2, 0), (2, 1)))
-        faces += _box((leaf, -0.48, 0.03 * rise), (leaf + _LEAF, -_DEPTH, 0.95 * under), ((1, 1),))
-    return Surface.of(faces)
+def door_slot(cells: int, lift: float) -> str:
+    name = f"door {_WIDTHS[cells - 1]}"
+    return measured(name, lift) if lift else name if cells > 1 else DOOR.name
 
 
-DOOR = Slot("door", ("door",), _door, _door, core=sum(_LINTEL) / 2)
+def window_slot(lift: float) -> str:
+    return measured(OTHER_WINDOW, lift) if lift else WINDOW.name
+
+
+def leaf_slot_for(slot: str) -> str:
+    """Empty unless it is a door's."""
+    if slot == DOOR.name:
+        return LEAF.name
+    return "leaf" + slot.removeprefix("door") if slot.startswith(tuple(DOORS)) else ""
+
+
+def is_glazed(profile: Profile) -> bool:
+    return isinstance(profile, Style) and profile.is_modelled and not catalogue.wall_design(profile.pattern).is_rustic
+
+
+@lru_cache(32)
+def _door(cells: int, profile: Profile, lift: float, mapped: Mapped = Mapped()) -> Surface:
+    return plain_openings.pierced_wall(profile, door_aperture(profile, cells, lift), cells, lift, mapped)
+
+
+@lru_cache(32)
+def _window(profile: Profile, lift: float, mapped: Mapped = Mapped()) -> Surface:
+    return plain_openings.pierced_wall(profile, window_aperture(profile, lift), 1, lift, mapped)
+
+
+@lru_cache(32)
+def _leaf(cells: int, profile: Profile, lift: float, mapped: Mapped = Mapped()) -> Surface:
+    return plain_openings.leaf(door_aperture(profile, cells, lift))
+
+
+def _pane(profile: Profile, lift: float) -> Surface:
+    return plain_openings.pane(window_aperture(profile, lift))
+
+
+def _wall_collider(aperture: Aperture, cells: int, profile: Profile) -> Collider:
+    return Collider(Surface.joined(plain_openings.solids(profile, aperture, cells)), is_convex=aperture.bottom > 0)
+
+
+def _door_collider(cells: int, profile: Profile, lift: float) -> Collider:
+    return _wall_collider(door_aperture(profile, cells, lift), cells, profile)
+
+
+def _window_collider(profile: Profile, lift: float) -> Collider:
+    return _wall_collider(window_aperture(profile, lift), 1, profile)
+
+
+def _leaf_collider(cells: int, profile: Profile, lift: float) -> Collider:
+    return Collider(plain_openings.box_round(_leaf(cells, profile, lift)))
+
+
+def _extra(
+    materials: tuple[str, ...], make: Callable[..., Surface], collider: Callable[..., Collider], is_leaf: bool = False
+) -> Extra:
+    return Extra(materials, make, collider=collider, is_separate=is_leaf, mapped=make)
+
+
+OPENINGS = {
+    **{name: _extra(_MATERIALS, partial(_door, n), partial(_door_collider, n)) for name, n in DOORS.items()},
+    **{name: _extra(("door",), partial(_leaf, n), partial(_leaf_collider, n), True) for name, n in LEAVES.items()},
+    OTHER_WINDOW: _extra(_MATERIALS, _window, _window_collider),
+    PANE: Extra(("glass",), _pane),
+}
+
+
+def _usual(name: str, extra: Extra) -> Slot:
+    def make(profile: Profile, mapped: Mapped) -> Surface:
+        return extra.generated(profile, 0.0, mapped)
+
+    def collider(profile: Profile) -> Collider | None:
+        return extra.collider(profile, 0.0)
+
+    return Slot(name, extra.materials, make, make, _UNDER_FLOOR, collider, is_separate=extra.is_separate)
+
+
+DOOR = _usual("door", OPENINGS["door single"])
+LEAF = _usual("leaf single", OPENINGS["leaf single"])
+WINDOW = _usual("window", OPENINGS[OTHER_WINDOW])

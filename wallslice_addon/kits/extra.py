@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
+from ..geometry.nine_slice import Mapped
 from ..geometry.surface import Surface
 from ..styles.style import Profile
 from .slot import Collider
@@ -21,3 +22,11 @@ class Extra(NamedTuple):
     is_separate: bool = False  # each copy is a node of its own in every export
     is_overhead: bool = False  # views from above leave it out
     modelled_materials: tuple[str, ...] = ("top", "side", "trim", "accent", "door", "floor")  # those that it uses
+    mapped: Callable[[Profile, float, Mapped], Surface] | None = None  # in place of `plain`, if it has a wall's UVs
+
+    def generated(self, profile: Profile, measure: float, mapped: Mapped) -> Surface:
+        return self.mapped(profile, measure, mapped) if self.mapped else self.plain(profile, measure)
+
+
+def measured(name: str, measure: float) -> str:
+    return f"{name} {round(measure, 4) + 0.0:g}"

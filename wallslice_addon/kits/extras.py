@@ -5,17 +5,16 @@ from functools import lru_cache
 from ..geometry.nine_slice import Mapped
 from ..geometry.surface import Surface
 from ..styles.style import Profile
+from .door import OPENINGS
 from .extra import Extra
+from .extra import measured as measured
 from .slot import Slot
 from .terrain import TERRAIN
 
 EXTRAS: dict[str, Extra] = {
     **TERRAIN,
+    **OPENINGS,
 }
-
-
-def measured(name: str, measure: float) -> str:
-    return f"{name} {round(measure, 4) + 0.0:g}"
 
 
 def split_measure(slot: str) -> tuple[str, float]:
@@ -30,7 +29,7 @@ def extra_slot(slot: str) -> Slot:
     extra = EXTRAS[name]
 
     def plain(profile: Profile, mapped: Mapped) -> Surface:
-        return extra.plain(profile, measure)
+        return extra.generated(profile, measure, mapped)
 
     return Slot(
         slot,

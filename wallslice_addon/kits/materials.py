@@ -13,6 +13,7 @@ from .extras import EXTRAS, split_measure
 # Those that a kit gets only with a slot that needs them.
 _FOR_EXTRAS: dict[str, Callable[[Style], MaterialSpec]] = {
     "water": lambda style: MaterialSpec("#2F8CA6", roughness=0.12, alpha=0.78),
+    "glass": lambda style: MaterialSpec("#A8D8E8", roughness=0.08, alpha=0.3),
 }
 
 

@@ -20,11 +20,12 @@ KINDS = {
     "door": Kind(
         "+D",
         "MOD_BOOLEAN",
-        (*_COLOURED, "variant", "floor"),
+        (*_COLOURED, "variant", "floor", "open"),
         is_walkable=True,
         stands_on_floor=True,
         joins_all_walls=True,
     ),
+    "window": Kind("=", "MOD_LATTICE", (*_COLOURED, "variant", "floor"), stands_on_floor=True, joins_all_walls=True),
     "stairs": Kind("^", "IPO_CONSTANT", _COLOURED, is_walkable=True, stands_on_floor=True),
     "marker": Kind("@$!", "EMPTY_SINGLE_ARROW", ("floor", "object", "sprite"), is_walkable=True, stands_on_floor=True),
     "void": Kind(" ~", "X"),

@@ -71,6 +71,7 @@ class Tile(Settings):
     overlay_color: str = setting("#FFC83D", "Colour of the overlay", subtype="rgb")
     height: float = setting(0.0, "Height of the floor in metres; below 0 for a pit", (-100, 100), subtype="length")
     water: float = setting(0.0, "Depth of the water on it, in metres", (0, 100), subtype="length")
+    open: bool = setting(True, "Whether its leaves stand open")
     floor: str = setting("", "Glyph of the floor under it; empty for the floor beside it")
     object: str = setting("", "Object or collection that a marker shows")
     sprite: str = setting("", "Image that a marker shows in 2D", subtype="path")

@@ -1,7 +1,7 @@
 """The level plan: everything that the rules decide, for the whole map at once."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -13,6 +13,7 @@ from ..core.settings import Settings, setting
 from ..maps.kinds import KINDS
 from ..maps.tilemap import NONE, Look, Tile, TileMap
 from ..styles.style import Profile
+from .apertures import Aperture
 from .heights import Heights, has_heights, heights_of
 from .shapes import AROUND, Corner, PieceSet, neighbourhood, piece_set, reduced
 
@@ -41,6 +42,7 @@ class Plan:
     walls: np.ndarray  # flat places in the grid
     neighbourhoods: np.ndarray  # for each wall
     scale: float = 1.0  # of the level's root, which the profiles have already and the legend has not
+    apertures: Mapping[str, Mapping[str, Aperture]] = field(default_factory=dict)  # as kits have them, by variant
     # For pictures that must match a sheet:
     has_diagonals: bool = True
     has_variants: bool = True
