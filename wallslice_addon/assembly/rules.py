@@ -14,7 +14,7 @@ from ..maps.tilemap import NONE, Look, Region, Tile, TileMap
 from ..tiling.heights import has_heights
 from ..tiling.openings import has_openings
 from ..tiling.plan import Plan, Rules, make_plan
-from . import terrain
+from . import dressing, terrain
 from .assembly import Assembly, AssetKey, Markers, Placements
 from .doors import DOORS, WINDOWS, leaf_placements, made_to_measure
 from .entities import refuse_many
@@ -30,6 +30,7 @@ EXTRA_RULES = (
     ExtraRule(lambda tile_map, rules: any(tile.water for tile in tile_map.tiles), terrain.water),
     ExtraRule(lambda tile_map, rules: rules.ceiling, terrain.ceilings),
     ExtraRule(lambda tile_map, rules: has_openings(tile_map), made_to_measure),
+    ExtraRule(lambda tile_map, rules: rules.dress, dressing.batches),
 )
 # The ground beside a wall depends on its neighbours' floors, and a marker's floor on its own neighbours.
 _REACH = 2

@@ -8,12 +8,14 @@ from ..styles.style import Profile
 from .door import OPENINGS
 from .extra import Extra
 from .extra import measured as measured
+from .props import PROP_SLOTS
 from .slot import Slot
 from .terrain import TERRAIN
 
 EXTRAS: dict[str, Extra] = {
     **TERRAIN,
     **OPENINGS,
+    **PROP_SLOTS,
 }
 
 
