@@ -154,7 +154,10 @@ def test_props_with_the_names_of_import_hints_stay_plain(blender, godot):
     nodes = ask(godot, "map.tscn")["nodes"]
     assert (nodes["x col"], nodes["y noimp"]) == ("MeshInstance3D", "MeshInstance3D")
     others = {name for name, type in nodes.items() if type != "MeshInstance3D"}
-    assert (others, len(nodes) - len(others)) == ({"Meshes", "Collision", "Shape", "Markers"}, len(names) + 2)
+    assert (others, len(nodes) - len(others)) == (
+        {"Meshes", "Collision", "Shape", "Markers", "Navigation"},
+        len(names) + 2,
+    )
 
 
 HALL = ["########", *["#......#"] * 2, "#...@#.#", *["#......#"] * 3, "########"]

@@ -25,6 +25,7 @@ from wallslice_addon.tiling.reach import areas
 LEGEND = {
     "@": {"kind": "marker", "name": "spawn"},
     "^": "stairs",
+    "+": {"kind": "door", "open": False},
     "D": {"kind": "floor", "height": 0.75},
     "p": {"kind": "floor", "height": -0.5, "water": 0.2},
 }
@@ -139,6 +140,7 @@ def test_godot_walks_the_course_and_its_paths_agree_with_moves(blender, godot):
 
     assert walk["trail"][0] == pytest.approx([3, 0, 3], abs=0.03)
     assert walk["trail"][-1] == pytest.approx([17, 0.75, 3], abs=0.25)
+    assert (walk["were_open"], walk["are_open"]) == ([False], [True])
     for question, answer, is_linked in zip(questions, answers, expected):
         misses = np.linalg.norm(np.subtract(answer["ends"], [end for _, end in question["paths"]]), axis=1)
         assert (misses < 0.01).tolist() == is_linked and 0 < sum(is_linked) < len(is_linked)

@@ -1,16 +1,18 @@
 """What a walking body must keep clear of, as octagons in tiles from the map's north-west corner, with y south."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ..core.grids import STEPS, around
 from ..geometry.octagons import DIRECTIONS, boxes
+from ..geometry.surface import TURNS
 from ..maps.kinds import WALKABLE
 from ..maps.tilemap import NONE
 from ..tiling.heights import LEVEL
+from ..tiling.openings import doorways
 from ..tiling.passages import STEEPEST
 from ..tiling.plan import Plan
 from ..tiling.shapes import AROUND, HALVES, Corner, E, N, S, W
@@ -56,7 +58,7 @@ def has_ground(ground: Ground) -> np.ndarray:
 def barriers(plan: Plan, ground: Ground) -> np.ndarray:
     is_open = has_ground(ground)
     is_near = is_open | np.logical_or.reduce(around(is_open, False))
-    found = [*_walls(plan, is_near.ravel()[plan.walls]), *_holes(plan, is_open, is_near)]
+    found = [*_walls(plan, is_near.ravel()[plan.walls]), *_holes(plan, is_open, is_near), _doors(plan)]
     return np.concatenate([*found, *(_ledges(ground) if plan.heights else ())])
 
 
@@ -86,6 +88,28 @@ def _holes(plan: Plan, is_open: np.ndarray, is_near: np.ndarray) -> Iterator[np.
     is_hole = np.pad(is_near & ~is_open & (plan.group <= 0), 1, constant_values=True)
     rows, cols = np.nonzero(is_hole)
     yield boxes(cols - 1, rows - 1, cols, rows)
+
+
+def _doors(plan: Plan) -> np.ndarray:
+    """The wall on each side of the opening, and the leaves as they stand when open."""
+    found = []
+    for door in doorways(plan):
+        end, depth = len(door.places) / 2, 0.5 - plan.profiles[plan.map.tiles[door.tile].style].inset
+        half = door.aperture.leaf_thickness / 2
+        corners = [[(side * door.width / 2, -depth), (side * end, depth)] for side in (-1, 1)]
+        corners += [[(x - half, y), (x + half, y - door.aperture.leaf_width)] for x, y, *_ in door.aperture.hinges]
+        found.append(np.array(corners) @ TURNS[door.turn][:2, :2] + door.centre[:2])
+    points = _on_map(plan, np.concatenate([np.zeros((0, 2, 2)), *found]))
+    return boxes(*points.min(1).T, *points.max(1).T)
+
+
+def round_outlines(plan: Plan, outlines: Sequence[np.ndarray]) -> np.ndarray:
+    """Each is rows of x and y from the root."""
+    return np.array([(_on_map(plan, outline) @ DIRECTIONS.T).max(0) for outline in outlines]).reshape(-1, 8)
+
+
+def _on_map(plan: Plan, points: np.ndarray) -> np.ndarray:
+    return points * (1, -1) - plan.map.origin
 
 
 def _ledges(ground: Ground) -> Iterator[np.ndarray]:

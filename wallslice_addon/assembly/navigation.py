@@ -5,7 +5,7 @@ body's radius, which is exact along the axes and the diagonals. A cell is what t
 since a map has few different cells, each is worked out once.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ import numpy as np
 from ..core.grids import groups, rectangles
 from ..geometry.octagons import DIRECTIONS, Corners, boxes, remainder
 from ..tiling.plan import Plan
-from .barriers import Ground, barriers, ground_of, has_ground
+from .barriers import Ground, barriers, ground_of, has_ground, round_outlines
 
 UNITS = 1024  # in a tile; every corner lies on this lattice
 WIDEST_BODY = 4  # tiles; the work grows with its square
@@ -33,11 +33,10 @@ class Navigation(NamedTuple):
     sizes: np.ndarray
 
 
-def navigation(plan: Plan, radii: tuple[float, float], obstacles: np.ndarray | None = None) -> Navigation:
-    """`radii` are the body's along x and y, in tiles. `obstacles` are further barriers."""
+def navigation(plan: Plan, radii: tuple[float, float], outlines: Sequence[np.ndarray] = ()) -> Navigation:
+    """`radii` are the body's along x and y, in tiles. `outlines` are those of obstacles."""
     ground = ground_of(plan)
-    found = barriers(plan, ground)
-    grown = _grown(found if obstacles is None else np.concatenate([found, obstacles]), radii)
+    grown = _grown(np.concatenate([barriers(plan, ground), round_outlines(plan, outlines)]), radii)
     patterns, pieces = _patterns(grown, has_ground(ground))
     polygons = list(_polygons(patterns, pieces, ground))
     if not polygons:

@@ -74,7 +74,7 @@ def _scene_with_meshes(export: Export, folder: Path, lit_chunk: int) -> Document
         resources = Resources.of(export, surfaces, scene, folder / f"{export.name}_textures")
         meshes = [(each.placements, resources.mesh(name)) for name, each in zip(surfaces, [*pieces, *doors])]
         add_multimeshes(scene, assembly, meshes[: len(pieces)], chunk or DEFAULT_CHUNK)
-        add_doors(scene, assembly, meshes[len(pieces) :])
+        add_doors(scene, assembly, {each.key: mesh for each, mesh in meshes[len(pieces) :]})
     return scene
 
 

@@ -87,7 +87,7 @@ def write_gridmap(export: Export, folder: Path, chunk: int) -> None:
     pieces = [(each, resources.mesh(f"other {number}")) for number, each in enumerate(others)]
     fixed = [(each, mesh) for each, mesh in pieces if not is_leaf(each)]
     add_multimeshes(scene, assembly, fixed, chunk or DEFAULT_CHUNK)
-    add_doors(scene, assembly, [(each, mesh) for each, mesh in pieces if is_leaf(each)])
+    add_doors(scene, assembly, {each.key: mesh for each, mesh in pieces if is_leaf(each)})
     _add_collision(scene, assembly, [each for each, _ in fixed])
     add_lights(scene, assembly)
     scene.save(folder / f"{export.name}_gridmap.tscn")
@@ -191,16 +191,9 @@ def _fill_library(library: Document, items: dict[int, tuple[Tile, _Item]], resou
         properties[f"item/{number}/name"] = f"{tile.label} {item.name}".removesuffix(f" {tile.label}")
         properties[f"item/{number}/mesh"] = resources.mesh(str(number))
         if item.collider:
-            shape = _shape(library, item.collider, size)
+            shape = library.shape(item.collider, size)
             properties[f"item/{number}/shapes"] = [shape, transform(np.eye(3), np.zeros(3))]
     library.add("resource", {}, properties)
-
-
-def _shape(library: Document, collider: Collider, size: float) -> Code:
-    surface = collider.surface.scaled(size)
-    if not collider.is_convex:
-        return library.triangle_shape(surface)
-    return library.internal("ConvexPolygonShape3D", {"points": call("PackedVector3Array", y_up(surface.points))})
 
 
 def _items(assembly: Assembly, tile: Tile) -> Iterator[_Item]:

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..assembly.assembly import Assembly
 from ..assembly.navigation import MAX_CELLS, UNITS, WIDEST_BODY, Navigation, navigation
+from ..assembly.obstacles import obstacles
 from ..core.grids import rectangles
 from ..tiling.passages import Body
 from ..tiling.shapes import E, S
@@ -11,6 +12,7 @@ from .export import Export
 from .godot_text import Code, Document, call, y_up
 
 _DIGITS = 6  # enough to keep the corners of the smallest tiles apart
+_HEADROOM = 1.8  # metres
 _SOLID = 0.75  # the share of its height to which a wall of any style is surely solid
 
 
@@ -23,12 +25,24 @@ def add_navigation(scene: Document, export: Export) -> None:
     if assembly.map.cells.size > MAX_CELLS:
         export.notes.append(f"there is no navigation mesh: the map has over {MAX_CELLS:,} cells")
         return
-    found = navigation(assembly.plan, (width / 2 / scale[0], width / 2 / scale[1]))
+    found = navigation(assembly.plan, (width / 2 / scale[0], width / 2 / scale[1]), _in_the_way(assembly))
     vertices = call("PackedVector3Array", y_up(found.points * scale), digits=_DIGITS)
     mesh = scene.internal("NavigationMesh", {"vertices": vertices, "polygons": _polygons(found)})
     # Godot's search for edges that nearly meet is quadratic, and ours meet exactly.
     settings = {"navigation_mesh": mesh, "use_edge_connections": False, "script": scene.script("navigation")}
     scene.node("Navigation", "NavigationRegion3D", ".", **settings, finest=float(0.45 * scale[:2].min() / UNITS))
+
+
+def _in_the_way(assembly: Assembly) -> list[np.ndarray]:
+    """The outlines of the obstacles that do not hang above a person's head."""
+    plan, found = assembly.plan, []
+    for outline, base, _ in obstacles(assembly):
+        cell = np.floor(outline.mean(0) * (1, -1)).astype(int) - plan.map.origin
+        col, row = np.clip(cell, 0, (plan.map.width - 1, plan.map.height - 1))
+        floor = np.nan_to_num(plan.heights.low[row, col] + plan.heights.rise[row, col]) if plan.heights else 0
+        if (base - floor) * assembly.size * assembly.stretch[2] < _HEADROOM:
+            found.append(outline)
+    return found
 
 
 def _polygons(found: Navigation) -> Code:

@@ -72,7 +72,7 @@ def _add_walker(scene: Document, assembly: Assembly, body: Body) -> None:
         script=scene.script("walker"),
         speed=round(_PACE * max(height, min(assembly.size, _PERSON)), 4),
         jump_height=round(height / 2, 4),
-        reach=round(1.5 * assembly.size, 4),
+        reach=round(assembly.size, 4),
         lowest=round(lowest - 10 * height, 4),
     )
     capsule = scene.internal("CapsuleShape3D", {"radius": round(radius, 4), "height": round(height, 4)})

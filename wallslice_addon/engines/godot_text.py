@@ -12,6 +12,7 @@ from ..core.color import from_linear
 from ..core.errors import WallSliceError
 from ..core.files import write_text
 from ..geometry.surface import Surface
+from ..kits.slot import Collider
 from ..maps.tilemap import Tile, TileMap
 from .export import Export
 
@@ -98,6 +99,12 @@ class Document:
         header = {"name": marker.name, "type": type, "parent": "Markers", "groups": [tile.label]}
         extras = {"metadata/extras": dict(marker.properties)} if marker.properties else {}
         self.add("node", header, pose | {"metadata/cell": call("Vector2i", marker.cell)} | extras)
+
+    def shape(self, collider: Collider, size: float) -> Code:
+        surface = collider.surface.scaled(size)
+        if not collider.is_convex:
+            return self.triangle_shape(surface)
+        return self.internal("ConvexPolygonShape3D", {"points": call("PackedVector3Array", y_up(surface.points))})
 
     def triangle_shape(self, surface: Surface) -> Code:
         clockwise = y_up(surface.points)[surface.corners[surface.triangle_corners()[:, ::-1]]]

@@ -21,11 +21,6 @@ def boxes(left: np.ndarray, top: np.ndarray, right: np.ndarray, bottom: np.ndarr
     return np.stack([-top, right - top, right, right + bottom, bottom, bottom - left, -left, -left - top], -1)
 
 
-def round_points(points: np.ndarray) -> np.ndarray:
-    """The bounds of the points along the last axis but one."""
-    return (points @ DIRECTIONS.T).max(-2)
-
-
 def remainder(whole: Corners, holes: Iterable[Sequence[int]]) -> list[Corners]:
     """What the holes leave of a shape, as few convex pieces."""
     pieces = [whole]

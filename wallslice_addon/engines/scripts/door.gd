@@ -1,11 +1,10 @@
-extends AnimatableBody3D
-## One leaf of a door, with its origin on the hinge. Call open(), close() or toggle(), or set is_open.
+extends Node3D
+## A door. Call open(), close() or toggle(), or set is_open. Each child is a leaf, with its origin on the hinge.
 
-signal moved(is_open: bool)
+signal toggled(is_open: bool)
 
-## Its turn about the vertical when it is shut and when it is open, in radians.
-@export var shut_angle := 0.0
-@export var open_angle := 0.0
+## Between the leaves when they stand open, in metres.
+@export var width := 1.0
 @export var seconds := 0.4
 @export var is_open := false:
 	set(value):
@@ -13,7 +12,13 @@ signal moved(is_open: bool)
 		is_open = value
 		if has_changed and is_node_ready():
 			set_physics_process(true)
-			moved.emit(is_open)
+			toggled.emit(is_open)
+
+var _share := 0.0  # of the way open
+
+
+func _ready() -> void:
+	_share = float(is_open)
 
 
 func open() -> void:
@@ -29,7 +34,8 @@ func toggle() -> void:
 
 
 func _physics_process(delta: float) -> void:
-	var goal := open_angle if is_open else shut_angle
-	var step := absf(open_angle - shut_angle) * delta / maxf(seconds, delta)
-	set_physics_process(absf(angle_difference(rotation.y, goal)) > step)
-	rotation.y = rotate_toward(rotation.y, goal, step)
+	_share = move_toward(_share, float(is_open), delta / maxf(seconds, delta))
+	for leaf in get_children():
+		if leaf.has_meta("swing"):
+			leaf.rotation.y = leaf.get_meta("shut") + leaf.get_meta("swing") * smoothstep(0.0, 1.0, _share)
+	set_physics_process(_share != float(is_open))

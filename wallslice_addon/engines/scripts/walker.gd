@@ -8,7 +8,7 @@ const LAMPS_IN_VIEW := 32  # the most that the Compatibility renderer draws
 
 @export var speed := 3.5
 @export var jump_height := 0.8
-## Doors open when it comes this near to their hinges.
+## Doors open when it comes this near.
 @export var reach := 2.0
 ## Below this it has fallen off the level, and starts again.
 @export var lowest := -10.0
@@ -67,7 +67,7 @@ func _axis(less: Key, more: Key) -> float:
 
 
 func _open_doors() -> void:
-	var near := _doors.filter(func(door: Node3D) -> bool: return _distance(door) < reach)
+	var near := _doors.filter(func(door: Node3D) -> bool: return _distance(door) < reach + door.width / 2)
 	for door in near:
 		if door not in _near:
 			door.open()
