@@ -15,7 +15,7 @@ from .export import Export
 from .glb import Glb
 from .godot_doors import add_doors, is_leaf
 from .godot_gridmap import write_gridmap
-from .godot_lights import add_lights, chunk_for_lights
+from .godot_lights import add_lights, lighting_for
 from .godot_meshes import Resources
 from .godot_multimeshes import DEFAULT_CHUNK, add_multimeshes
 from .godot_navigation import add_navigation, add_occluders
@@ -31,8 +31,9 @@ _HINT_SIGN = re.compile(rf"(?i)[-_.:@/%\"](?=(?:{_HINTS})[\d\s_.]*$)|\$(?={_HINT
 def write(export: Export, folder: Path) -> None:
     refuse_long(export.assembly.map)
     assembly = export.assembly
-    lit_chunk = chunk_for_lights(assembly)
-    scene = _scene_with_meshes(export, folder, lit_chunk)
+    lighting = lighting_for(assembly)
+    lighting = lighting._replace(chunk=export.request.read(Meshing).chunk or lighting.chunk)
+    scene = _scene_with_meshes(export, folder, lighting.chunk)
     scene.node("Collision", "StaticBody3D")
     collision = collision_mesh(assembly).transformed(np.diag(assembly.stretch) * assembly.size)
     if len(collision.sizes):
@@ -41,21 +42,20 @@ def write(export: Export, folder: Path) -> None:
     for marker, tile in assembly.marker_entities:
         place = marker.place * assembly.stretch * assembly.size
         scene.marker(marker, tile, "Marker3D", transform=transform(marker.matrix[:3, :3], place))
-    add_lights(scene, assembly)
+    add_lights(scene, assembly, lighting)
     add_navigation(scene, export)
     add_occluders(scene, assembly)
     scene.save(folder / f"{export.name}.tscn")
     preview(export).save(folder / f"{export.name}_preview.tscn")
     write_starter(export, folder, "Node3D")
-    write_gridmap(export, folder, export.request.read(Meshing).chunk or lit_chunk)
+    write_gridmap(export, folder, lighting)
 
 
-def _scene_with_meshes(export: Export, folder: Path, lit_chunk: int) -> Document:
+def _scene_with_meshes(export: Export, folder: Path, chunk: int) -> Document:
     assembly, meshing = export.assembly, export.request.read(Meshing)
     fixed = assembly.only([each for each in assembly.placements if not is_leaf(each)])
     # Godot bakes no lightmap for a MultiMesh.
     has_multimeshes = is_heavy(assembly) and not (meshing.lightmap or meshing.instances)
-    chunk = meshing.chunk or lit_chunk
     pieces = [*shared(fixed), *separate(fixed)] if has_multimeshes else []
     doors = [each for each in separate(assembly) if is_leaf(each.placements)]
     scene = Document(format=4 if pieces or doors else 3)

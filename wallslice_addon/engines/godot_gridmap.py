@@ -21,7 +21,7 @@ from ..maps.tilemap import Tile
 from ..tiling.shapes import CORNER_NAMES, HALVES
 from .export import Export, stable_ids
 from .godot_doors import add_doors, is_leaf
-from .godot_lights import add_lights
+from .godot_lights import Lighting, add_lights
 from .godot_meshes import Resources
 from .godot_multimeshes import DEFAULT_CHUNK, add_multimeshes
 from .godot_text import Code, Document, call, transform, y_up
@@ -68,9 +68,8 @@ class _Ids:
         return self._further[first, number]
 
 
-def write_gridmap(export: Export, folder: Path, chunk: int) -> None:
-    """`chunk` is the side of the squares that are lit as one, or 0."""
-    assembly = export.assembly
+def write_gridmap(export: Export, folder: Path, lighting: Lighting) -> None:
+    assembly, chunk = export.assembly, lighting.chunk
     ids = _Ids(assembly)
     items = _all_items(assembly, ids)
     others = [each for each in assembly.placements if not _is_item(each) and len(assembly.surface(each.key).sizes)]
@@ -89,7 +88,7 @@ def write_gridmap(export: Export, folder: Path, chunk: int) -> None:
     add_multimeshes(scene, assembly, fixed, chunk or DEFAULT_CHUNK)
     add_doors(scene, assembly, {each.key: mesh for each, mesh in pieces if is_leaf(each)})
     _add_collision(scene, assembly, [each for each, _ in fixed])
-    add_lights(scene, assembly)
+    add_lights(scene, assembly, lighting)
     scene.save(folder / f"{export.name}_gridmap.tscn")
     if assembly.edited_floor:
         export.notes.append(
