@@ -12,6 +12,9 @@ func _initialize():
 			NavigationServer3D.region_set_use_async_iterations(region.get_rid(), false)
 		root.add_child(level)
 		await frames(6)
+		if question.has("call"):
+			call_group("doors", question.call)
+			await frames(30)
 		var answer = {"ends": [], "heights": []}
 		for pair in question.get("paths", []):
 			var path = NavigationServer3D.map_get_path(map, vector(pair[0]), vector(pair[1]), true)

@@ -1,6 +1,7 @@
 """Navigation, reach, and walking in Godot."""
 
 import json
+import re
 import shutil
 from collections import Counter
 from itertools import pairwise
@@ -17,8 +18,12 @@ from test_godot import ask, import_project, run_godot
 
 from wallslice_addon import api
 from wallslice_addon.assembly.navigation import navigation
+from wallslice_addon.assembly.rules import assemble
 from wallslice_addon.cli.picture import describe
 from wallslice_addon.core.grids import STEPS
+from wallslice_addon.engines.godot_navigation import add_occluders
+from wallslice_addon.engines.godot_text import Document
+from wallslice_addon.tiling.openings import doorways
 from wallslice_addon.tiling.passages import Body, legal_moves
 from wallslice_addon.tiling.reach import areas
 
@@ -105,6 +110,32 @@ def test_the_mesh_has_every_move_among_heights(options):
             assert all(island[col + dx, row + dy] == island[col, row] for dx, dy in steps), (seed, col, row)
 
 
+@pytest.mark.parametrize("rows", [["#.#", "#+#", "#.#"], ["###", ".+.", "###"]])
+@pytest.mark.parametrize("inset", [0, 0.3])
+def test_a_door_passes_what_fits_between_its_leaves(rows, inset):
+    plan = api.check(write_map(rows), size=2, height=3, inset=inset).plan
+    (door,), ends = doorways(plan), oracle.cells(rows, ".")
+    for width, count in ((door.width, 1), (door.width + 0.01, 2)):
+        assert len(set(islands(navigation(plan, (width / 2, width / 2)), ends))) == count
+
+
+def test_the_mesh_keeps_clear_of_an_obstacle():
+    crate = np.array([(1.5, -1.1), (1.1, -1.6), (1.7, -1.9)])
+    mesh = navigation(api.check(write_map(["...."] * 4)).plan, (0.2, 0.2), [crate])
+    whole = shapely.union_all([shapely.Polygon(mesh.points[each, :2]) for each in polygons_of(mesh)])
+    assert whole.distance(shapely.Polygon(crate)) == pytest.approx(0.2, abs=0.003)
+
+
+def test_occluders_lie_inside_the_walls():
+    rows, scene = noise(12, 12, glyphs="##.+"), Document()
+    add_occluders(scene, assemble(api.check(write_map(rows)).plan))
+    scene.save(Path("a.tscn"))
+    numbers = re.search(r"Vector3Array\((.*)\)", Path("a.tscn").read_text())[1]
+    feet = np.array(numbers.split(","), float).reshape(-1, 4, 3)[:, :2, ::2] * (1, -1)
+    solid = shapely.union_all([shapely.box(x, -y - 1, x + 1, -y) for x, y in oracle.cells(rows, "#")])
+    assert len(feet) > 10 and solid.buffer(-0.45).contains(shapely.linestrings(feet)).all()
+
+
 def test_check_reports_the_floor_that_a_body_cannot_reach():
     path = write_map(COURSE, legend=LEGEND)
     slim, stout = api.check(path), api.check(path, body_width=0.6)
@@ -145,11 +176,15 @@ def test_godot_walks_the_course_and_its_paths_agree_with_moves(blender, godot):
         misses = np.linalg.norm(np.subtract(answer["ends"], [end for _, end in question["paths"]]), axis=1)
         assert (misses < 0.01).tolist() == is_linked and 0 < sum(is_linked) < len(is_linked)
 
+    # A shut door stops a ray until a game opens it.
+    through = {"scene": "course/map.tscn", "rays": [[[11, 1, 7.1], [15, 1, 7.1]]]}
     # The GridMap scene shows and collides as the level does.
     spots = np.random.default_rng(0).uniform((2, 2), (18, 8), (400, 2))
     rays = [[[x, 5, z], [x, -5, z]] for x, z in spots] + [[[15.3, y, 7], [19, y, 7]] for y in (-0.2, 1)]
     rays += [[[17, -0.3, 7], [x, -0.3, z]] for x, z in ((10, 7), (25, 7), (17, 12))]
-    scene, grid = play(godot, *({"scene": f"course/map{name}.tscn", "rays": rays} for name in ("", "_gridmap")))
+    both = [{"scene": f"course/map{name}.tscn", "rays": rays} for name in ("", "_gridmap")]
+    shut, opened, scene, grid = play(godot, through, through | {"call": "open"}, *both)
+    assert 12 < shut["heights"][0][0] < 14 and opened["heights"] == [[0, 0, 0]]
     assert np.allclose(scene["heights"], grid["heights"], atol=0.01)
     scene, grid = (np.array(ask(godot, f"course/map{name}.tscn")["triangles"]) for name in ("", "_gridmap"))
     assert set(scene[:, 2].round(2)) == set(grid[:, 2].round(2))

@@ -13,7 +13,7 @@ from ..core.errors import WallSliceError
 from ..core.grids import groups
 from ..geometry import nine_slice
 from ..geometry.surface import Surface
-from ..geometry.weld import Triangles
+from ..geometry.weld import Triangles, weld
 from ..kits import floor
 from ..kits.extras import EXTRAS, split_measure
 from ..kits.slot import Collider
@@ -74,7 +74,7 @@ def write_gridmap(export: Export, folder: Path, lighting: Lighting) -> None:
     items = _all_items(assembly, ids)
     others = [each for each in assembly.placements if not _is_item(each) and len(assembly.surface(each.key).sizes)]
     surfaces = {str(number): item.mesh for number, (_, item) in items.items()}
-    surfaces |= {f"other {number}": assembly.surface(each.key) for number, each in enumerate(others)}
+    surfaces |= {f"other {n}": weld(Triangles.of(assembly.surface(each.key))) for n, each in enumerate(others)}
     library, scene = Document("MeshLibrary", format=4), Document(format=4 if others else 3)
     resources = Resources.of(export, surfaces, library, folder / f"{export.name}_pieces")
     _fill_library(library, items, resources, assembly.size)

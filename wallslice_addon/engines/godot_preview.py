@@ -18,6 +18,7 @@ _SLIMMER = 0.96  # than the body, since Godot keeps a margin round it
 _PACE = 2.2  # its own heights in a second
 _STEEPEST = math.radians(48)
 _LONGEST_LOOK = 32  # cells
+_NIGHT, _DAY = (0.07, 0.08, 0.11), (0.45, 0.55, 0.68)
 _HELP = (
     "WASD, mouse: walk    Shift: run    Space: jump    E: door    R: restart    Tab: from above    Esc: free the mouse"
 )
@@ -37,7 +38,8 @@ def _add_light(scene: Document, assembly: Assembly) -> None:
     is_lit = any(entity.lights for entity in assembly.entities)
     sky = (0.25, 0.25, 0.25) if is_lit else (0.72, 0.75, 0.84)  # the first is Blender's own world
     ambient = {"ambient_light_source": 2, "ambient_light_color": call("Color", sky, 1)}
-    scene.node("Sky", "WorldEnvironment", environment=scene.internal("Environment", ambient))
+    backdrop = {"background_mode": 1, "background_color": call("Color", _NIGHT if is_lit else _DAY, 1)}
+    scene.node("Sky", "WorldEnvironment", environment=scene.internal("Environment", backdrop | ambient))
     if not is_lit:
         # No shadows: with them, the Compatibility renderer adds the sun in sRGB and burns out light floors.
         scene.node("Sun", "DirectionalLight3D", rotation=call("Vector3", -0.9, -0.7, 0), light_energy=0.6)
