@@ -96,7 +96,7 @@ def _doors(plan: Plan) -> np.ndarray:
     for door in doorways(plan):
         end, depth = len(door.places) / 2, 0.5 - plan.profiles[plan.map.tiles[door.tile].style].inset
         half = door.aperture.leaf_thickness / 2
-        corners = [[(side * door.width / 2, -depth), (side * end, depth)] for side in (-1, 1)]
+        corners = [[(side * door.aperture.width / 2, -depth), (side * end, depth)] for side in (-1, 1)]
         corners += [[(x - half, y), (x + half, y - door.aperture.leaf_width)] for x, y, *_ in door.aperture.hinges]
         found.append(np.array(corners) @ TURNS[door.turn][:2, :2] + door.centre[:2])
     points = _on_map(plan, np.concatenate([np.zeros((0, 2, 2)), *found]))
