@@ -18,6 +18,7 @@ from ..core.color import Image
 from ..core.errors import WallSliceError
 from ..core.outputs import writing, writing_file
 from ..core.requests import Request
+from ..kits.slots import sprites_for
 from ..maps.tilemap import TileMap
 from ..sprites import pixel_agents
 from ..sprites.draw import draw as draw_picture
@@ -132,7 +133,8 @@ def sheet_of(level: Opened, request: Request, usual: Baking | None = None) -> Sh
         level.notes.append("sprites are baked from the kits, so they lack changes made to this level's own objects")
     # The walls' colour is applied later, where a tile's own colour can win over it.
     baking = request.without(Recolor).over(usual)
-    sheet = baker.finished(baker.bake_steps(_named(_level_sources(blueprint, level.style)), baking))
+    fittings = {name for tile in blueprint.map.tiles for name in sprites_for(tile)[:1]}
+    sheet = baker.finished(baker.bake_steps(_named(_level_sources(blueprint, level.style)), baking, fittings))
     return replace(sheet, styles=tuple(blueprint.kits))
 
 

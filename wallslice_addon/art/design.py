@@ -8,6 +8,7 @@ from ..styles.materials import Shaping
 from .sketch import Sketch
 
 FIRST = "plain"  # the variant that corners and sprites show. The others share its borders
+Jambs = Literal["stones", "timbers", "palings", "hatch", "casing", "plain"]  # the make of its doors and windows
 FLOOR_RELIEF = 0.008  # floors stand on the level's ground, so nothing can show under a wall
 
 
@@ -23,9 +24,9 @@ class WallDesign(NamedTuple):
     cap: Callable[[Shaping, str], Triangles] | None = None  # stands on the mass. The first is the same when turned
     mass_shade: float = 1.0
     glow: float = 0.0  # of the accent colour
-    is_rustic: bool = True  # its doors are of planks
+    is_rustic: bool = True  # its windows have no glass
     foundation: str = ""  # the pattern below it and at the sides of floors, if not its own
-    jambs: Literal["stones", "palings", "plain"] = "plain"
+    jambs: Jambs = "plain"
 
 
 class FloorDesign(NamedTuple):

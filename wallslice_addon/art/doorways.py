@@ -1,134 +1,229 @@
-"""The frame and the leaves of a door in a modelled wall. They are sketched from the south, and span the tile."""
+"""The frames of doors and windows in a modelled wall. They are sketched from the south, and line all of it."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from random import Random
 
 import numpy as np
 
+from ..geometry.nine_slice import Point2
+from ..geometry.plain_openings import half_thickness
 from ..geometry.surface import Surface
 from ..geometry.weld import Triangles
 from ..styles.style import Profile
+from ..tiling.apertures import Aperture
+from . import outlines
 from .courses import divided
-from .design import WallDesign
-from .sketch import ACCENT, DOOR, TOP, TRIM, Paint, Rect, Sketch
+from .design import Jambs
+from .outlines import grown, ring
+from .sketch import ACCENT, DOOR, SIDE, TOP, TRIM, Paint, Rect, Sketch, inset
 from .tiles import STANDING, as_surface
 
-POST = 0.1  # its width
-_HEADROOM, _LOWEST_ROOFED = 2.2, 2.4  # metres
-_LINTEL = 0.12
-_JAMB_STONE, _PALING = 0.27, 0.115
-_BEVEL = 0.012
-_LEAF = 0.028  # its thickness
-_AJAR = np.radians(72)
+Outliner = Callable[[Aperture], list[Point2]]
+# Of a door, and of a window.
+_OUTLINES: dict[Jambs, tuple[Outliner, Outliner]] = {
+    "stones": (outlines.arched, outlines.arched),
+    "palings": (outlines.arched, outlines.round_),
+    "hatch": (outlines.chamfered, outlines.round_),
+}
+_RIM, _RIM_METRES = 0.115, 0.25  # the width of a frame, at most
+_CASING = 0.5  # of a rim, for joinery
+_JAMB_STONE, _BOARD = 0.24, 0.16
 _PROUD = 0.012  # of a thin wall's frame
+IRON = Paint(DOOR, 0.3, -1)
 
 
-def is_gateway(profile: Profile) -> bool:
-    """A wall too low to walk under is left open to the sky, so the way through also shows from above."""
-    return profile.height < _LOWEST_ROOFED
+def outline_of(aperture: Aperture, jambs: Jambs) -> list[Point2]:
+    if aperture.is_gateway:
+        return outlines.square(aperture)
+    return _OUTLINES.get(jambs, (outlines.square, outlines.square))[aperture.bottom > 0](aperture)
 
 
-def opening_height(profile: Profile) -> float:
-    return profile.rise if is_gateway(profile) else min(_HEADROOM / profile.size, 0.78 * profile.rise)
-
-
-def lintel_top(profile: Profile) -> float:
-    return opening_height(profile) + min(_LINTEL, 0.11 * profile.rise)
-
-
-def frame(profile: Profile, design: WallDesign) -> Surface:
-    """It lines the whole thickness of the wall, and leans with it."""
-    sketch, reach = Sketch(), min(0.5 - profile.inset + _PROUD, 0.5)
-    for side in (-1, 1):
-        if design.jambs == "palings":
-            _palings(sketch, profile, side, reach)
-        else:
-            _jamb(sketch, profile, side, reach, is_stone=design.jambs == "stones")
-    if not is_gateway(profile):
-        _lintel(sketch, profile, design, reach)
-    upright = sketch.triangles()
-    points = upright.points.copy()
-    points[..., 2] *= 1 - profile.taper * points[..., 1] / profile.rise / reach
-    return _standing(replace(upright, points=points))
-
-
-def _at_side(side: int, width: float, bottom: float, top: float) -> Rect:
-    left, right = sorted((side * 0.5, side * (0.5 - width)))
-    return Rect(left, bottom, right, top)
-
-
-def _bevel(profile: Profile) -> float:
-    return min(_BEVEL, 0.02 * profile.rise)
-
-
-def _jamb(sketch: Sketch, profile: Profile, side: int, reach: float, is_stone: bool) -> None:
-    chance, height, bevel = Random(side), opening_height(profile), _bevel(profile)
-    levels = divided(0, height, _JAMB_STONE if is_stone else height, chance, 0.2)
-    for number, (bottom, top) in enumerate(reversed(list(pairwise(levels)))):
-        outline = _at_side(side, POST * (0.8 if number % 2 else 1), bottom, top).outline(bevel if is_stone else 0)
-        joints = divided(-reach, reach, 2 * _JAMB_STONE if is_stone else 1, chance, 0.5)
-        for back, front in pairwise(joints):
-            sketch.box(outline, back, front, bevel, Paint(TRIM).varied(chance, 0.06 * is_stone))
-
-
-def _palings(sketch: Sketch, profile: Profile, side: int, reach: float) -> None:
-    """In a gateway they fall away to each side, as the hedge does."""
-    chance, height = Random(side), opening_height(profile)
-    for back, front in pairwise(divided(-0.92 * reach, 0.92 * reach, _PALING, chance, 0)):
-        drop = 0.35 * min(height, 1) * ((back + front) / 2 / reach) ** 4 if is_gateway(profile) else 0
-        outline = _at_side(side, 0.55 * POST, 0, height - drop).outline()
-        sketch.box(outline, back, front, _bevel(profile), Paint(TRIM).varied(chance, 0.08))
-    post = _at_side(side, POST, 0, height).outline((0, 0, _bevel(profile), _bevel(profile)))
-    sketch.box(post, -min(0.05, reach), min(0.05, reach), _bevel(profile), Paint(TRIM, 0.85))
-
-
-def _lintel(sketch: Sketch, profile: Profile, design: WallDesign, reach: float) -> None:
-    height, top, bevel = opening_height(profile), lintel_top(profile), _bevel(profile)
-    face = reach - 0.002  # so that a lamp on it stays inside the tile
-    sketch.box(Rect(-0.5, height, 0.5, top).outline(), -face, face, bevel, Paint(TRIM))
-    if design.glow:
-        lamp = Rect(-0.2, (2 * height + top) / 3, 0.2, (height + 2 * top) / 3)
-        sketch.box(lamp.outline(), -reach, reach, 0, Paint(ACCENT))
-    if design.jambs == "stones":  # corbels and a keystone make an arch of it
-        steps = [(0.5 - 0.7 * POST, 0.8 * height), (0.5 - 0.7 * POST, height), (0.5 - 2.6 * POST, height)]
-        for side in (-1, 1):
-            corbel = [(side * across, up) for across, up in steps][::side]
-            sketch.box(corbel, 2 * bevel - reach, reach - 2 * bevel, bevel / 2, Paint(TRIM, 0.92))
-        rim = 0.2 * (top - height)
-        keystone = [(-0.05, height - rim), (0.05, height - rim), (0.075, top + rim), (-0.075, top + rim)]
-        sketch.box(keystone, -reach, reach, 0, Paint(TRIM, 1.12))
-
-
-def leaves(profile: Profile, design: WallDesign) -> list[Surface]:
-    """Both stand open, towards the south."""
-    height = opening_height(profile) * (0.79 if design.jambs == "stones" or is_gateway(profile) else 0.99)
-    leaf = _standing(_leaf(Rect(0, 0.02 * height, 0.5 - POST - _LEAF, height), design).triangles())
-    cos, sin = np.cos(_AJAR), np.sin(_AJAR)
-    west = leaf.transformed(np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])).moved((POST + _LEAF / 2 - 0.5, 0, 0))
-    return [west, west.transformed(np.diag([-1.0, 1, 1]))]
-
-
-def _leaf(rect: Rect, design: WallDesign) -> Sketch:
-    sketch, chance, half = Sketch(), Random("leaf"), _LEAF / 2
-    height = rect.top - rect.bottom
-    if design.is_rustic:
-        for left, right in pairwise(divided(rect.left, rect.right, 0.1, chance, 0.15)):
-            plank = rect._replace(left=left, right=right)
-            sketch.box(plank.outline(), -half, half, 0.005, Paint(DOOR).varied(chance, 0.08))
-        for share in (0.2, 0.76):
-            strap = Rect(
-                -0.003, rect.bottom + share * height, rect.right - 0.03, rect.bottom + (share + 0.055) * height
-            )
-            sketch.box(strap.outline(), -1.5 * half, 1.5 * half, 0, Paint(DOOR, 0.35, -1))
-    else:
-        sketch.box(rect.outline(), -half, half, 0.004, Paint(DOOR))
-        pane = Rect(0.09, rect.bottom + 0.55 * height, rect.right - 0.09, rect.bottom + 0.88 * height)
-        sketch.box(pane.outline(), -1.2 * half, 1.2 * half, 0, Paint(TOP, 1.3))
-    handle = Rect(rect.right - 0.07, rect.bottom + 0.42 * height, rect.right - 0.045, rect.bottom + 0.5 * height)
-    sketch.box(handle.outline(), -1.9 * half, 1.9 * half, 0, Paint(TRIM, 1.1))
-    return sketch
-
-
-def _standing(triangles: Triangles) -> Surface:
+def standing(triangles: Triangles) -> Surface:
+    """Without what lies in the floor."""
     return as_surface(triangles.take(np.abs(triangles.points[..., 1]).max(1) > 0)).transformed(STANDING)
+
+
+class Frame:
+    """Of one opening, on a floor at the height `lift`."""
+
+    def __init__(self, profile: Profile, jambs: Jambs, aperture: Aperture, lift: float) -> None:
+        self._profile, self._jambs, self._aperture, self._lift = profile, jambs, aperture, lift
+        self._is_window = aperture.bottom > 0
+        self._outline = outline_of(aperture, jambs)
+        headroom = np.inf if aperture.is_gateway else 0.6 * (aperture.wall - aperture.top)
+        self._rim = min(_RIM, _RIM_METRES / profile.size, headroom) * (0.75 if self._is_window else 1)
+        self._rim *= _CASING if jambs in ("plain", "casing") else 1
+        self._reach = min(0.5 - profile.inset + _PROUD, 0.5)
+        self._bevel = min(0.11 * self._rim, self._reach / 8)
+        self._sketch, self._chance = Sketch(), Random("frame")
+
+    @property
+    def hole(self) -> list[Point2]:
+        """Where the wall is cut, which the frame hides."""
+        hole = grown(self._outline, 0.4 * self._rim)
+        return [(across, 2 * up if self._aperture.is_gateway else up) for across, up in hole]
+
+    @property
+    def is_between_ends(self) -> bool:
+        """Whether the wall stops on each side as it does elsewhere. Low hedges and rocks do, having no jambs."""
+        is_low_hedge = self._jambs == "palings" and self._profile.height - self._lift * self._profile.size < 2
+        return is_low_hedge or (self._aperture.is_gateway and self._jambs in ("palings", "timbers"))
+
+    def surface(self) -> Surface:
+        """It leans with the wall."""
+        if self.is_between_ends:
+            self._fence() if self._is_window else self._gateposts()
+        elif self._aperture.is_gateway:
+            self._piers()
+        else:
+            makers = {"stones": self._stones, "timbers": self._timbers, "palings": self._arbour, "hatch": self._hatch}
+            makers.get(self._jambs, self._casing)()
+        upright = self._sketch.triangles()
+        points, profile = upright.points.copy(), self._profile
+        if profile.taper and not self.is_between_ends:
+            heights = np.array([0, profile.rise])
+            shares = [half_thickness(profile, height) / half_thickness(profile, 0) for height in heights]
+            points[..., 2] *= np.interp(points[..., 1] + self._lift, heights, shares)
+        return standing(replace(upright, points=points))
+
+    def _ring(self, margins: Point2, depths: Point2, paint: Paint, is_bevelled: bool = False) -> None:
+        """`margins` are shares of the rim."""
+        inner, outer = (share * self._rim for share in margins)
+        ring(self._sketch, self._outline, (inner, outer), depths, self._bevel * is_bevelled, paint)
+
+    def _lining(self, paint: Paint, margin: float = 0.1) -> None:
+        self._ring((margin, 0.7), (2 * self._bevel - self._reach, self._reach - 2 * self._bevel), paint)
+
+    def _faces(self, depth: float, recess: float = 0.0) -> list[Point2]:
+        """The depths of something that lies in each face of the wall, or right through a thin one."""
+        front = self._reach - recess
+        return [(-front, depth - front), (front - depth, front)] if front > 2 * depth else [(-front, front)]
+
+    def _beside(self, side: int, width: float, bottom: float, top: float) -> Rect:
+        left, right = sorted((side * self._aperture.width / 2, side * (self._aperture.width / 2 + width)))
+        return Rect(left, bottom, right, top)
+
+    def _stone(self, outline: Sequence[Point2], joints: Sequence[float], shade: float = 1.0) -> None:
+        for back, front in pairwise(joints):
+            paint = Paint(TRIM, shade).varied(self._chance, 0.06)
+            self._sketch.box(inset(outline, self._bevel / 4), back, front, self._bevel, paint)
+
+    def _quoins(self, bottom: float, top: float) -> None:
+        for side in (-1, 1):
+            levels = divided(bottom, top, _JAMB_STONE, self._chance, 0.15)
+            for number, (low, high) in enumerate(reversed(list(pairwise(levels)))):
+                joints = divided(-self._reach, self._reach, 2 * _JAMB_STONE, self._chance, 0.5)
+                self._stone(self._beside(side, self._rim * (0.75 if number % 2 else 1), low, high).outline(), joints)
+
+    def _stones(self) -> None:
+        self._lining(Paint(TRIM, 0.5))
+        self._quoins(self._aperture.bottom, self._outline[1][1])
+        arch, backs, keys = (grown(self._outline, share * self._rim)[1:-1] for share in (0, 1, 1.35))
+        for ends in (backs, keys):  # the lowest stones sit flat on the jambs
+            ends[0], ends[-1] = (arch[0][0] + self._rim, arch[0][1]), (arch[-1][0] - self._rim, arch[-1][1])
+        for number in range(len(arch) - 1):
+            is_key = 2 * number == len(arch) - 2
+            outer = (keys if is_key else backs)[number : number + 2]
+            self._stone([arch[number], *outer, arch[number + 1]], (-self._reach, self._reach), 1.12 if is_key else 1)
+        if self._is_window:
+            self._sill(Paint(TRIM, 1.05), 0.8)
+            self._bars()
+
+    def _sill(self, paint: Paint, thickness: float) -> None:
+        half, top = self._aperture.width / 2 + 1.2 * self._rim, self._aperture.bottom + self._bevel / 2
+        sill = Rect(-half, top - thickness * self._rim, half, top)
+        reach = min(self._reach + _PROUD, 0.5)
+        self._sketch.box(sill.outline(), -reach, reach, self._bevel, paint)
+
+    def _bars(self) -> None:
+        rect, half = outlines.rect_of(self._aperture), 0.11 * self._rim
+        for back, front in self._faces(2 * half, self._reach / 5):
+            for across in np.linspace(rect.left, rect.right, 5)[1:-1].tolist():
+                self._sketch.box(rect._replace(left=across - half, right=across + half).outline(), back, front, 0, IRON)
+            middle = rect.bottom + 0.45 * (rect.top - rect.bottom)
+            rail = rect._replace(bottom=middle - half, top=middle + half)
+            self._sketch.box(rail.outline(), back - half / 2, front + half / 2, 0, IRON)
+
+    def _timbers(self) -> None:
+        """A miner's props, with boards behind them."""
+        rect, rim = outlines.rect_of(self._aperture), self._rim
+        for back, front in pairwise(divided(-0.96 * self._reach, 0.96 * self._reach, _BOARD, self._chance, 0.1)):
+            self._ring((0.25, 0.7), (back, front), Paint(DOOR, 0.62).varied(self._chance, 0.12))
+        cap = Rect(rect.left - 1.04 * rim, rect.top, rect.right + 1.04 * rim, rect.top + rim)
+        for back, front in self._faces(1.3 * rim):
+            for post in (self._beside(side, 0.85 * rim, rect.bottom, rect.top) for side in (-1, 1)):
+                self._sketch.box(post.outline(), back, front, self._bevel, Paint(DOOR, 0.85))
+            self._sketch.box(cap.outline(self._bevel), back, front, self._bevel, Paint(DOOR))
+        if self._is_window:
+            self._sill(Paint(DOOR, 0.9), 0.8)
+            self._bars()
+
+    def _arbour(self) -> None:
+        """Clipped through a tall hedge, and held by hoops."""
+        self._lining(Paint(SIDE, 0.72), 0.22)
+        for depths in (*self._faces(0.6 * self._rim), (-self._bevel * 3, self._bevel * 3)):
+            self._ring((0, 0.55), depths, Paint(DOOR), True)
+        if self._is_window:
+            self._cross(Paint(DOOR, 0.92), self._faces(0.3 * self._rim, self._bevel))
+
+    def _cross(self, paint: Paint, depths: Sequence[Point2]) -> None:
+        acrosses, ups = zip(*self._outline)
+        rect, half = Rect(min(acrosses), min(ups), max(acrosses), max(ups)), 0.02 * self._aperture.width
+        middle = (rect.bottom + rect.top) / 2
+        for back, front in depths:
+            self._sketch.box(rect._replace(left=-half, right=half).outline(), back, front, 0, paint)
+            rail = rect._replace(bottom=middle - half, top=middle + half)
+            self._sketch.box(rail.outline(), back + half / 4, front - half / 4, 0, paint)
+
+    def _hatch(self) -> None:
+        self._lining(Paint(SIDE, 0.8), 0.15)
+        for back, front in self._faces(self._rim, self._bevel / 3):
+            self._ring((0, 1), (back, front), Paint(TRIM, 1.1), True)
+            self._ring((0.42, 0.6), (back - self._bevel / 3, front + self._bevel / 3), Paint(ACCENT))
+        y = -self._aperture.hinges[0].y if self._aperture.hinges else 0
+        self._ring((0, 0.5), (y - self._rim / 2, y + self._rim / 2), Paint(TRIM, 0.9))
+
+    def _casing(self) -> None:
+        self._lining(Paint(TRIM, 0.92), 0.05)
+        for depths in self._faces(self._rim):
+            self._ring((0, 1), depths, Paint(TOP, 1.15) if self._jambs == "casing" else Paint(TRIM), True)
+        if self._is_window:
+            self._sill(Paint(TRIM), 0.9)
+            self._cross(Paint(TRIM), [(-self._rim / 4, self._rim / 4)])
+
+    def _piers(self) -> None:
+        top = self._aperture.top
+        if self._jambs == "stones":
+            self._quoins(0, top)
+        for side in (-1, 1):
+            pier, reach = self._beside(side, self._rim, 0, top), self._reach
+            if self._jambs == "stones":  # mortar
+                core = pier.shrunk(self._bevel)._replace(bottom=0)
+                self._sketch.box(core.outline(), 2 * self._bevel - reach, reach - 2 * self._bevel, 0, Paint(TRIM, 0.5))
+                continue
+            reach -= self._bevel / 3
+            self._sketch.box(pier.outline(), -reach, reach, self._bevel, Paint(TRIM))
+            if self._jambs == "hatch":
+                lamp = Rect(pier.left, 0.2 * top, pier.right, 0.8 * top).shrunk(0.38 * self._rim)
+                self._sketch.box(lamp.outline(), -self._reach, self._reach, 0, Paint(ACCENT))
+
+    def _post(self, side: int, y: float, top: float) -> None:
+        width = 0.62 * self._rim
+        paint = Paint(DOOR, 0.95 if self._jambs == "palings" else 0.75)
+        outline = self._beside(side, width, 0, top).outline((0, 0, width / 3, width / 3))
+        self._sketch.box(outline, -y - width / 2, -y + width / 2, self._bevel, paint)
+
+    def _gateposts(self) -> None:
+        for hinge in self._aperture.hinges:
+            self._post(hinge.side, hinge.y, 0.94 * self._aperture.top)
+
+    def _fence(self) -> None:
+        """Across a gap in a hedge."""
+        rect, half = outlines.rect_of(self._aperture), 0.12 * self._rim
+        for side in (-1, 1):
+            self._post(side, 0, 1.15 * rect.top)
+        for share in (0.62, 0.95):
+            rail = rect._replace(bottom=share * rect.top - 0.06 * rect.top, top=share * rect.top + 0.04 * rect.top)
+            self._sketch.box(rail.outline(), -half, half, 0, Paint(DOOR))

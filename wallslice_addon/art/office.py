@@ -88,5 +88,9 @@ def _hang(sketch: Sketch, variant: str, frame: Rect, front: float, layer: float)
 
 
 OFFICE = WallDesign(
-    _panel, {FIRST: 9, "whiteboard": 1, "picture": 1.2, "noticeboard": 0.8}, is_rustic=False, foundation="plain"
+    _panel,
+    {FIRST: 9, "whiteboard": 1, "picture": 1.2, "noticeboard": 0.8},
+    is_rustic=False,
+    foundation="plain",
+    jambs="casing",
 )

@@ -211,5 +211,5 @@ def _cap(shaping: Shaping, variant: str) -> Triangles:
 
 
 ROCK = WallDesign(
-    _panel, {FIRST: 1, "second": 2, "third": 2, "fourth": 2, "fifth": 2, "sixth": 2}, _SUNK, _cap, 0.36, jambs="stones"
+    _panel, {FIRST: 1, "second": 2, "third": 2, "fourth": 2, "fifth": 2, "sixth": 2}, _SUNK, _cap, 0.36, jambs="timbers"
 )

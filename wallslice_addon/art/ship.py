@@ -86,4 +86,6 @@ def _plating(sketch: Sketch, shaping: Shaping, variant: str, bay: Rect, out: flo
         sketch.slab(Rect(0.2, low, 0.8, upper.top - 0.2 * tall).outline(0.05), out, out + step, 0.01, Paint(SIDE, 1.05))
 
 
-SHIP = WallDesign(_panel, {FIRST: 5, "vent": 1.5, "screen": 1, "pipes": 1.2}, _SUNK, glow=1.3, is_rustic=False)
+SHIP = WallDesign(
+    _panel, {FIRST: 5, "vent": 1.5, "screen": 1, "pipes": 1.2}, _SUNK, glow=1.3, is_rustic=False, jambs="hatch"
+)

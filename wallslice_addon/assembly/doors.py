@@ -48,8 +48,7 @@ class _Hung(NamedTuple):
         return self.door.centre + np.array([self.hinge.x, self.hinge.y, 0]) @ TURNS[self.door.turn]
 
     def turns(self, is_open: bool) -> int:
-        is_turned_round = self.hinge.side == EAST and self.variant is None
-        return (self.door.turn + 2 * is_turned_round + self.hinge.side * is_open) % 4
+        return (self.door.turn + self.hinge.turns(is_open)) % 4
 
 
 def _door_slot(door: Opening) -> str:

@@ -1,7 +1,7 @@
 """Renders the parts that a sheet is assembled from."""
 
 import math
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Container, Generator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import bmesh
@@ -11,6 +11,8 @@ from mathutils import Matrix, Vector
 
 from ..core import png
 from ..geometry.surface import TURNS
+from ..kits.slots import SPRITES
+from .apertures import posed_leaves
 from ..sprites.finishing import finish
 from ..sprites.layouts import LAYOUTS, refuse_unfit
 from ..sprites.projection import Frame, Projection
@@ -44,7 +46,7 @@ class _Subject(NamedTuple):
     faults: list[str]
 
 
-def bake_steps(sources: Sequence[KitSource], baking: Baking) -> Generator[float, None, Sheet]:
+def bake_steps(sources: Sequence[KitSource], baking: Baking, fittings: Container[str] = SPRITES) -> Generator[float, None, Sheet]:
     """Yields the share that is done. Between steps the file holds nothing of ours, so stopping is safe."""
     layout, tile = LAYOUTS[baking.layout], baking.tile()
     subjects = [_survey(source) for source in sources]
@@ -55,16 +57,16 @@ def bake_steps(sources: Sequence[KitSource], baking: Baking) -> Generator[float,
     png.refuse_huge(len(layout.grid[0]) * tile, len(layout.grid) * frame.height, "use smaller tiles or lower walls")
     sets = []
     for number, subject in enumerate(subjects):
-        sets.append((yield from _bake_set(subject, baking, frame, number / len(subjects), 1 / len(subjects))))
+        sets.append((yield from _bake_set(subject, baking, fittings, frame, number / len(subjects), 1 / len(subjects))))
     return Sheet(layout, baking.view, frame, tuple(sets), tuple(fault for each in subjects for fault in each.faults))
 
 
 def _bake_set(
-    subject: _Subject, baking: Baking, frame: Frame, start: float, share: float
+    subject: _Subject, baking: Baking, fittings: Container[str], frame: Frame, start: float, share: float
 ) -> Generator[float, None, WallSet]:
     layout, layers = LAYOUTS[baking.layout], [COLOR, *([NORMAL] if baking.normals else []), *baking.overlays()]
     walls = recipes(layout, subject.style, whole=not subject.has_like_quarters)
-    every = (*walls.values(), *FITTING_RECIPES.values(), FLOOR_RECIPE)
+    every = (*walls.values(), *(each for key, each in FITTING_RECIPES.items() if key.slot in fittings), FLOOR_RECIPE)
     shots = list(dict.fromkeys(each.shot for recipe in every for each in recipe.surroundings))
     samples = baking.samples or (1 if subject.is_exact else OWN_SAMPLES)
     at_once = max(min(_SAMPLES_PER_STEP // (frame.tile * frame.height * samples), _MAX_WIDTH // frame.tile), 1)
@@ -98,16 +100,19 @@ def _survey(source: KitSource) -> _Subject:
         return _Subject(source, kit.style, is_exact, is_uniform and is_exact, rise_of(kit), check_fit(kit))
 
 
-def _meshes(kit: Kit, shots: list[Shot], layer: str, projection: Projection) -> dict[Shot, Mesh]:
+def _meshes(kit: Kit, shots: list[Shot], layer: str, projection: Projection) -> dict[Shot, list[Mesh]]:
     """In metres."""
     survey, walls, size = kit.survey(), kit.pieces(), kit.style.size
     stand_ins: dict[tuple[Material | None, bool], Material] = {}
     found = {}
     for shot in shots:
-        mesh = found[shot] = _mesh(survey[shot.slot][0], size)
+        shown = found[shot] = [_mesh(survey[shot.slot][0], size)]
         if shot.corner is not None:
-            _keep_quarter(mesh, (shot.corner - shot.turns) % 4, Vector(TURNS[shot.turns] @ projection.to_camera))
-        if layer != COLOR:
+            _keep_quarter(shown[0], (shot.corner - shot.turns) % 4, Vector(TURNS[shot.turns] @ projection.to_camera))
+        for leaf, matrix in posed_leaves(survey, shot.slot, kit.style, not shot.is_shut):
+            shown.append(_mesh(leaf, size))
+            shown[-1].transform(matrix)
+        for mesh in shown if layer != COLOR else ():
             keys = [(material, shot.slot in walls) for material in list(mesh.materials) or [None]]
             stand_ins |= {key: layer_material(layer, key[0], kit, key[1]) for key in keys if key not in stand_ins}
             meshes.set_materials(mesh, [stand_ins[key] for key in keys])
@@ -122,17 +127,18 @@ def _mesh(piece: Piece, size: float) -> Mesh:
 
 
 def _render(
-    scene: Scene, shown: Mapping[Shot, Mesh], layer: str, tile: int, projection: Projection, subject: _Subject
+    scene: Scene, shown: Mapping[Shot, list[Mesh]], layer: str, tile: int, projection: Projection, subject: _Subject
 ) -> dict[Shot, Cutout]:
     """Sets the shots side by side, each in a box just large enough, and renders them at once."""
     size, boxes, width = subject.style.size, [], 0
-    for shot, mesh in shown.items():
-        points = meshes.points_of(mesh) @ TURNS[shot.turns] / size
+    for shot, parts in shown.items():
+        points = np.concatenate(list(map(meshes.points_of, parts))) @ TURNS[shot.turns] / size
         seen = projection.seen(points) * tile if len(points) else np.zeros((1, 2))
         (left, top), (right, bottom) = (np.floor(seen.min(0) + 0.01).astype(int), np.ceil(seen.max(0)).astype(int))
-        placed = new_object("shot", mesh, scene.collection)
-        placed.location = (((width - left) / tile + 0.5) * size, (top / tile - 0.5) * size, 0)
-        placed.rotation_euler.z = shot.turns * math.pi / 2
+        for mesh in parts:
+            placed = new_object("shot", mesh, scene.collection)
+            placed.location = (((width - left) / tile + 0.5) * size, (top / tile - 0.5) * size, 0)
+            placed.rotation_euler.z = shot.turns * math.pi / 2
         boxes.append((shot, int(width), int(right - left), int(bottom - top), int(left), int(top)))
         width += right - left + 1
     studio.light_flat(scene)

@@ -11,7 +11,9 @@ from ..assembly.rules import assemble, has_extras, needed_extras
 from ..kits.art import KitArt
 from ..maps.tilemap import TileMap
 from ..styles.style import DEFAULT_STYLE
+from ..tiling.openings import has_openings
 from ..tiling.plan import Plan, Rules, make_plan
+from .apertures import kit_apertures
 from .finishes import Role
 from .kit import Kit, Piece
 from .kit_art import kit_art
@@ -36,7 +38,7 @@ class Blueprint:
         )
         plan = replace(plan, scale=self.scale, has_diagonals=self.has_diagonals, has_variants=self.has_variants)
         plan.refuse_lost_stairs()
-        return plan
+        return replace(plan, apertures=kit_apertures(self.kits)) if has_openings(self.map) else plan
 
     @cached_property
     def extras(self) -> dict[str, tuple[str, ...]]:

@@ -11,7 +11,7 @@ from ..art.design import FLOOR_RELIEF
 from ..core.errors import WallSliceError
 from ..geometry.backing import backing
 from ..geometry.blocks import tucked
-from ..geometry.door_assets import EAST, WEST, two_sided
+from ..geometry.door_assets import two_sided
 from ..geometry.floor_assets import floor_of, footprint_of
 from ..geometry.nine_slice import Point2
 from ..geometry.probing import bounds, spans
@@ -21,6 +21,7 @@ from ..geometry.weld import Triangles, weld
 from ..kits import packs
 from ..kits.hints import Hints
 from ..kits.modelled import renumbered
+from ..tiling.apertures import EAST, WEST
 from .gathering import Art, family_of, gathered, shown_parts
 from .names import DOORWAY, FLOOR, HINGE, HUNG_IN, LEAF, PANEL
 from .ownership import world_matrix

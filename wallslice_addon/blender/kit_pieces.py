@@ -16,7 +16,7 @@ from . import fingerprints, meshes
 from .access import custom, mesh_in
 from .kit_labels import made_for, profile_text, slot_of
 from .kit_materials import MATERIAL, face_shown
-from .names import MADE_FOR, PIECE, SLOT, SOURCES, SPARE, VARIANT, WEIGHT
+from .names import APERTURE, MADE_FOR, PIECE, SLOT, SOURCES, SPARE, VARIANT, WEIGHT
 from .ownership import Holding, Holdings, discard
 from .scratch import free_name, new_object
 from .shapers import Materials, Order, Shaper, mapped_for
@@ -80,7 +80,9 @@ class PieceKeeper:
         ours = {key.removeprefix(MATERIAL): each.block for key, each in self._held.items() if key.startswith(MATERIAL)}
         blocks = self._kit.sources("solid") if self._kit.data["is_carved"] else []
         measured = {split_measure(slot)[0] for slot in self._kit.extras} - set(self._kit.extras)
-        shaper = Shaper(self._style, ours, {role: self._kit.sources(role) for role in (*SOURCES, *measured)}, blocks)
+        shaper = Shaper(
+            self._style, ours, {role: self._kit.sources(role) for role in (*SOURCES, *measured)}, blocks, self._found
+        )
         yield from ((slot, shaper.orders(slot)) for slot in self._kit.slots.values() if slot not in GROUNDS)
         ground = {} if self._has_flat_floor() else shaper.ground(self._found[FLOOR.name][0])
         yield from ((slot, [ground[slot]] if ground else []) for slot in GROUNDS)
@@ -116,6 +118,7 @@ class PieceKeeper:
         if not holding or holding.block not in self._found[slot.name]:
             return False
         is_same = holding.details.get("profile") == self._recipe(order, holding)
+        is_same &= not order.aperture or APERTURE in custom(holding.block)
         return not (is_same and holding.details.get("weight", 1) == order.weight) and not holding.is_reshaped()
 
     def _shape(self, slot: Slot, order: Order, holding: Holding) -> None:
@@ -131,6 +134,8 @@ class PieceKeeper:
         if holding.details.get("weight", 1) != order.weight:  # otherwise it stays as the artist has set it
             custom(piece)[WEIGHT] = float(order.weight)
         custom(piece)[VARIANT] = order.name
+        if order.aperture:
+            custom(piece)[APERTURE] = json.dumps(order.aperture())
         plain = {"shows": profile_text(style), "mapped": list(mapped_for(slot, faces))} if order.is_plain else {}
         holding.details = {"profile": recipe, "weight": order.weight} | plain
         for each in (each for variants in self._found.values() for each in variants if each.data == mesh):

@@ -13,6 +13,7 @@ RANK = "wallslice_rank"  # the order in which an artist's meshes were added to t
 OWN_RISE = "wallslice_own_rise"  # its height in tiles before it was fitted
 HINGE = "wallslice_hinge"  # on a leaf: -1 if it hangs on its west side, 1 on its east
 HUNG_IN = "wallslice_hung_in"  # on a leaf: the variant of the doorway that it came with
+APERTURE = "wallslice_aperture"  # on a piece that leaves hang in: its opening and hinges
 # In place of a slot, for the artist's meshes that the walls and the door are made from.
 PANEL, DOORWAY, LEAF = SOURCES = ("panel", "doorway", "leaf")
 SPARE = "spare"  # in place of a slot, for a mesh that is kept but not used

@@ -8,33 +8,38 @@ from typing import NamedTuple
 import numpy as np
 from bpy.types import Material, Object
 
-from ..art import catalogue, doorways, sketch
+from ..art import catalogue, sketch
+from ..art.design import FIRST
 from ..art.tiles import on_ramps
+from ..geometry import plain_openings
 from ..geometry.blocks import sliced
-from ..geometry.door_assets import WEST
 from ..geometry.nine_slice import MATERIALS, SIDE, TOP, Mapped
 from ..geometry.surface import Surface
 from ..geometry.wall_assets import of_one_depth
+from ..kits import door, modelled_openings
 from ..kits.door import DOOR
 from ..kits.extras import EXTRAS, split_measure
 from ..kits.floor import FLOOR, GROUNDS, quarter_of
 from ..kits.materials import has_modelled_floor
 from ..kits.modelled import Modeller, Variant, depends_on_slice, renumbered
-from ..kits.own_doors import DoorMaker, OwnLeaf
+from ..kits.own_doors import DoorMaker, OwnDoor, OwnLeaf, refitted
 from ..kits.slot import Slot
 from ..kits.walls import wall_slots
 from ..styles.materials import FRONT, OUTLINED
 from ..styles.ramps import RAMP
 from ..styles.style import Style
+from ..tiling.apertures import WEST, Aperture, door_aperture, roomiest, wall_above
 from ..tiling.shapes import piece_set
 from . import fingerprints, meshes
 from .access import custom, mesh_in
+from .apertures import aperture_of
 from .kit_labels import measures_of, profile_text, stretch_of, variant_of, weight_of
 from .names import DOORWAY, HINGE, HUNG_IN, LEAF, PANEL
 
 Materials = list[Material | None]
 # In the order of a modelled piece's slots, whose first ones are those of the plain piece.
-_ORDERS = {"floor": ("floor", "side", "accent"), "door": ("door", "top", "side", "trim", "accent")}
+_ORDERS = {"floor": ("floor", "side", "accent")}
+_USUAL_OPENINGS = {DOOR.name: door.OTHER_DOOR, door.WINDOW.name: door.OTHER_WINDOW}
 _WALL_ORDER = ("top", "side", "trim", "accent", "door")
 
 
@@ -47,6 +52,7 @@ class Order(NamedTuple):
     materials: Materials
     make: Callable[[Sequence[str]], Surface]  # in tiles, given the face of the texture that each material shows
     is_plain: bool = False
+    aperture: Callable[[], Aperture] | None = None  # if leaves hang in it
 
 
 def mapped_for(slot: Slot, faces: Sequence[str]) -> Mapped:
@@ -73,7 +79,10 @@ class Shaper:
         ours: Mapping[str, Material],
         sources: Mapping[str, Sequence[Object]],
         blocks: Sequence[Object],
+        pieces: Mapping[str, Sequence[Object]],
     ) -> None:
+        """`pieces` are the kit's, by slot. Those of each slot are up to date before the next is asked for."""
+        self._pieces = pieces
         self._style, self._ours, self._blocks, self._sources = style, ours, blocks, sources
         self._panels = sources[PANEL] if style.is_modelled else ()
         self._doorways, self._leaves = sources[DOORWAY], sources[LEAF]
@@ -81,20 +90,18 @@ class Shaper:
 
     def orders(self, slot: Slot) -> list[Order]:
         name, measure = split_measure(slot.name)
+        if slot.name in _USUAL_OPENINGS or name in door.OPENINGS:
+            return self._opening(slot, _USUAL_OPENINGS.get(slot.name, name), measure)
         if name in EXTRAS:
             return self._extra(slot, name, measure)
         if slot.name in self._walls and self._blocks and self._style.kit_family == "sliced":
             blocks = self._blocks[:1] if slot.name == "solid" else self._blocks
             return [self._sliced(slot, block) for block in blocks]
-        if slot == DOOR and (self._doorways or self._leaves):
-            return self._own_doors()
         if not self._style.is_modelled or (slot == FLOOR and not has_modelled_floor(self._style)):
             return [self._plain(slot)]
         if slot == FLOOR:
             return self._modelled(slot, self._modeller.floors())
-        return self._modelled(
-            slot, self._modeller.walls(slot.name) if slot.name in self._walls else self._modeller.doors()
-        )
+        return self._modelled(slot, self._modeller.walls(slot.name))
 
     def ground(self, floor: Object) -> dict[Slot, Order]:
         """The four quarters of a modelled floor."""
@@ -114,9 +121,12 @@ class Shaper:
         return Order("", 1, profile_text(self._style), [self._ours[name] for name in slot.materials], make, True)
 
     def _extra(self, slot: Slot, name: str, measure: float) -> list[Order]:
-        style, extra = self._style, EXTRAS[name]
         if own := self._sources.get(name):
             return [self._stretched(each, measure) for each in own]
+        return self._generated(slot, name, measure)
+
+    def _generated(self, slot: Slot, name: str, measure: float) -> list[Order]:
+        style, extra = self._style, EXTRAS[name]
         if not (style.is_modelled and extra.modelled):
             return [self._plain(slot)]
         recipe = f"{self._art} {style.cut} {style.round}"
@@ -145,15 +155,63 @@ class Shaper:
         is_varied = len(self._blocks) > 1
         return Order(variant_of(block), weight_of(block) if is_varied else 1, recipe, shown, make)
 
-    def _own_doors(self) -> list[Order]:
-        style, sources = self._style, [*self._doorways, *self._leaves]
-        known = list(dict.fromkeys([*self._own_materials, *_materials_of(sources)]))
+    def _opening(self, slot: Slot, name: str, lift: float) -> list[Order]:
+        """The kit's `door` comes first. Its leaf, and both on other floors, follow whatever it holds."""
+        style, usual = self._style, door_aperture(self._style)
+        if slot == DOOR:
+            if self._own_doors:
+                orders = self._ordered_own([each.doorway for each in self._own_doors])
+                return [order._replace(aperture=each.aperture) for order, each in zip(orders, self._own_doors)]
+            return [order._replace(aperture=lambda: usual) for order in self._generated(slot, name, lift)]
+        present = roomiest(aperture_of(each, style) for each in self._pieces[DOOR.name]) or usual
+        if slot.name == door.LEAF.name:
+            if own := [leaf for each in self._own_doors for leaf in each.leaves]:
+                return self._ordered_own(own)
+            if present != usual and not present.is_own:
+                return self._leaf_for(present)
+        elif present.is_own and name in (door.OTHER_DOOR, door.LEAF.name):
+            originals = self._pieces[DOOR.name if name == door.OTHER_DOOR else name]
+            wanted = present.under(wall_above(style, lift))
+            return [self._refitted(each, present, wanted) for each in {variant_of(e): e for e in originals}.values()]
+        return self._generated(slot, name, lift)
+
+    def _leaf_for(self, aperture: Aperture) -> list[Order]:
+        """For a doorway that has kept its shape since the artist edited it."""
+        recipe = f"{self._art} {self._style.detail} {aperture}"
+        if not self._style.is_modelled:
+            return [Order("", 1, recipe, [self._ours["door"]], lambda faces: plain_openings.leaf(aperture))]
+        leaf = Variant(FIRST, 1, partial(modelled_openings.leaf, self._modeller, aperture))
+        return self._ordered([leaf], door.MODELLED_MATERIALS, [], recipe)
+
+    def _refitted(self, piece: Object, made: Aperture, wanted: Aperture) -> Order:
+        stretch = stretch_of(piece, self._style)
+
+        def make(faces: Sequence[str]) -> Surface:
+            return refitted(meshes.seen_surface(piece)[0].transformed(np.diag(stretch)), made, wanted)
+
+        recipe = fingerprints.of_values(_print_of(piece), stretch, self._style.size, made, wanted)
+        return Order(variant_of(piece), weight_of(piece), recipe, meshes.shown_materials(piece), make)
+
+    @cached_property
+    def _door_materials(self) -> Materials:
+        return list(dict.fromkeys([*self._own_materials, *_materials_of([*self._doorways, *self._leaves])]))
+
+    @cached_property
+    def _own_doors(self) -> list[OwnDoor]:
+        style = self._style
+        if not (self._doorways or self._leaves):
+            return []
 
         def variant(source: Object, is_upright: bool = True) -> Variant:
-            return Variant(variant_of(source), weight_of(source), partial(self._read, source, known, is_upright))
+            read = partial(self._read, source, self._door_materials, is_upright)
+            return Variant(variant_of(source), weight_of(source), read)
 
         def frame() -> Surface:
-            return self._modeller.doorway() if style.is_modelled else doorways.frame(style, catalogue.CHAMFERED)
+            if style.is_modelled:
+                return modelled_openings.opening(self._modeller, door_aperture(style), 1, 0.0)
+            plain = DOOR.editable(style, Mapped(style.pattern in catalogue.WALLS))
+            numbers = np.array([sketch.TOP, sketch.SIDE, sketch.SIDE, sketch.DOOR])
+            return replace(plain, materials=numbers[plain.materials])
 
         leaves = [
             OwnLeaf(
@@ -161,10 +219,15 @@ class Shaper:
             )
             for each in self._leaves
         ]
-        doors = DoorMaker(style, lambda: self._panel_surfaces, frame).doors(list(map(variant, self._doorways)), leaves)
+        return DoorMaker(style, lambda: self._panel_surfaces, frame).doors(list(map(variant, self._doorways)), leaves)
+
+    def _ordered_own(self, variants: list[Variant]) -> list[Order]:
+        style, sources = self._style, [*self._doorways, *self._leaves]
         prints = [(_print_of(each), variant_of(each), measures_of(each, style)) for each in sources]
-        recipe = fingerprints.of_values(self._art, style.detail, prints, [leaf[1:] for leaf in leaves])
-        return self._ordered(doors, [name for name in _ORDERS[DOOR.name] if name in self._ours], known, recipe)
+        hangings = [(custom(each).get(HINGE), custom(each).get(HUNG_IN)) for each in self._leaves]
+        recipe = fingerprints.of_values(self._art, style.detail, prints, hangings)
+        names = [name for name in door.MODELLED_MATERIALS if name in self._ours]
+        return self._ordered(variants, names, self._door_materials, recipe)
 
     @cached_property
     def _own_materials(self) -> Materials:

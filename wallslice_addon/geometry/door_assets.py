@@ -10,13 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..styles.style import Profile
+from ..tiling.apertures import EAST
 from .clipping import clipped
 from .probing import bounds, slab, spans, spread
 from .surface import TURNS, Polygon, Surface, flat
 from .wall_assets import ends_of, has_back
 from .weld import Triangles, weld
 
-WEST, EAST = -1, 1  # the side of a leaf that its hinge is on
 _MAX_SHARE = 0.9  # of a thin wall's half that a half may take, as for panels
 _THINNEST = 0.002
 _MOST_PAIRS = 6  # of slices in the lining
@@ -43,9 +43,6 @@ class Leaf(NamedTuple):
     surface: Surface  # closed, with its hinge on the Z axis
     hinge: tuple[float, float, float]
     turns: int  # quarter turns that open it
-
-    def standing_open(self) -> Surface:
-        return self.surface.transformed(TURNS[self.turns]).moved(self.hinge)
 
 
 def two_sided(doorway: Surface) -> Surface:

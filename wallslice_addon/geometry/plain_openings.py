@@ -1,6 +1,9 @@
 """Doorways, windows and leaves without art: what plain kits show, and what collides. The wall runs along X."""
 
+import math
 from collections.abc import Sequence
+from itertools import pairwise
+from typing import Final
 
 import numpy as np
 
@@ -9,25 +12,32 @@ from ..tiling.apertures import Aperture
 from ..tiling.shapes import Corner
 from . import nine_slice
 from .clipping import clipped
-from .nine_slice import SIDE, Mapped
+from .nine_slice import SIDE, Mapped, Point2
 from .solids import prism
 from .surface import Point, Polygon, Surface
 from .weld import Triangles, weld
 
 FRAME = len(nine_slice.MATERIALS)  # its material
-RIDGE = (Corner.BEFORE, Corner.AFTER) * 2
+RIDGE: Final = (Corner.BEFORE, Corner.AFTER, Corner.BEFORE, Corner.AFTER)
 _FRAME_WIDTH, _FRAME_DEPTH, _BAR = 0.05, 0.07, 0.012
 _LEAF_GAP = 0.004
 _GATE = (0.06, 0.8)  # its bottom and top, as shares of the gateway's height
 
 
-def pierced(wall: Triangles, half_width: float, bottom: float, top: float) -> Triangles:
-    """Without what lies in a rectangle right through it, or below the floor."""
-    wall = clipped(wall, (0, 0, 1), 0)
-    middle = clipped(clipped(wall, (1, 0, 0), -half_width), (-1, 0, 0), -half_width)
-    sides = [clipped(wall, (side, 0, 0), half_width) for side in (-1, 1)]
-    under = [clipped(middle, (0, 0, -1), -bottom)] if bottom > 0 else []
-    return Triangles.joined([*sides, *under, clipped(middle, (0, 0, 1), top)])
+def pierced(wall: Triangles, hole: Sequence[Point2]) -> Triangles:
+    """Without what lies below the floor, or in a convex hole right through it. That is (x, z), anticlockwise."""
+    inside, kept = clipped(wall, (0, 0, 1), 0), []
+    if not hole:
+        return inside
+    sides = np.roll(hole, -1, 0) - hole
+    outwards = np.stack([sides[:, 1], np.zeros(len(sides)), -sides[:, 0]], 1) / np.linalg.norm(sides, axis=1)[:, None]
+    offsets = (outwards[:, ::2] * hole).sum(1)
+    for normal, offset in zip(outwards, offsets):
+        is_clear = (inside.points @ outwards.T > offsets).all(1).any(1)  # so it need not be cut
+        near = inside.take(~is_clear)
+        kept += [inside.take(is_clear), clipped(near, tuple(normal), offset)]
+        inside = clipped(near, tuple(-normal), -offset)
+    return Triangles.joined(kept)
 
 
 def in_a_row(wall: Sequence[Surface], cells: int, lift: float) -> Triangles:
@@ -46,10 +56,10 @@ def pierced_wall(profile: Profile, aperture: Aperture, cells: int, lift: float, 
     wall, foot = [Surface.of(shell)], 0.5 - profile.inset
     if lift < 0:
         wall.append(_box((-0.5, -foot, lift), (0.5, foot, 0), SIDE, is_lidded=False))
-    top = np.inf if aperture.is_gateway else aperture.top
+    x, bottom, top = aperture.width / 2, aperture.bottom, aperture.top * (2 if aperture.is_gateway else 1)
     row = in_a_row(wall, cells, lift)
     is_between = (np.ptp(row.points[..., 0], axis=1) < 1e-6) & (np.abs(row.points[:, 0, 0]) < cells / 2 - 1e-6)
-    around = pierced(row.take(~is_between), aperture.width / 2, aperture.bottom, min(top, 2 * aperture.wall))
+    around = pierced(row.take(~is_between), [(x, bottom), (x, top), (-x, top), (-x, bottom)])
     parts = [_reveals(profile, aperture, lift), *(_bars(aperture) if aperture.bottom else _frame(profile, aperture))]
     return weld(Triangles.joined([around, *map(Triangles.of, parts)]))
 

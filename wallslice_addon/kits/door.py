@@ -7,19 +7,23 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 
 from ..art import catalogue
+from ..art.design import FIRST
 from ..geometry import nine_slice, plain_openings
 from ..geometry.nine_slice import Mapped
 from ..geometry.surface import Surface
 from ..styles.style import Profile, Style
 from ..tiling.apertures import Aperture, door_aperture, window_aperture
+from . import modelled_openings
 from .extra import Extra, measured
+from .modelled import Modeller, Variant
 from .slot import Collider, Slot
 
 _WIDTHS = ("single", "double", "triple", "quadruple", "quintuple", "sextuple")
 DOORS = {f"door {width}": cells for cells, width in enumerate(_WIDTHS, 1)}
 LEAVES = {f"leaf {width}": cells for cells, width in enumerate(_WIDTHS, 1)}
-OTHER_WINDOW, PANE = "window single", "pane"
+OTHER_DOOR, OTHER_WINDOW, PANE = "door single", "window single", "pane"
 _MATERIALS = (*nine_slice.MATERIALS, "door")
+MODELLED_MATERIALS = ("door", "top", "side", "trim", "accent")
 _UNDER_FLOOR = -1 / 16
 
 
@@ -78,16 +82,42 @@ def _leaf_collider(cells: int, profile: Profile, lift: float) -> Collider:
     return Collider(plain_openings.box_round(_leaf(cells, profile, lift)))
 
 
+def _modelled_door(cells: int, modeller: Modeller, lift: float) -> Surface:
+    return modelled_openings.opening(modeller, door_aperture(modeller.style, cells, lift), cells, lift)
+
+
+def _modelled_window(modeller: Modeller, lift: float) -> Surface:
+    return modelled_openings.opening(modeller, window_aperture(modeller.style, lift), 1, lift)
+
+
+def _modelled_leaf(cells: int, modeller: Modeller, lift: float) -> Surface:
+    return modelled_openings.leaf(modeller, door_aperture(modeller.style, cells, lift))
+
+
 def _extra(
-    materials: tuple[str, ...], make: Callable[..., Surface], collider: Callable[..., Collider], is_leaf: bool = False
+    plain: Callable[..., Surface],
+    modelled: Callable[[Modeller, float], Surface],
+    collider: Callable[[Profile, float], Collider],
 ) -> Extra:
-    return Extra(materials, make, collider=collider, is_separate=is_leaf, mapped=make)
+    def variants(modeller: Modeller, lift: float) -> list[Variant]:
+        return [Variant(FIRST, 1, partial(modelled, modeller, lift))]
+
+    return Extra(_MATERIALS, plain, variants, collider, modelled_materials=MODELLED_MATERIALS, mapped=plain)
+
+
+def _door_extra(cells: int) -> Extra:
+    return _extra(partial(_door, cells), partial(_modelled_door, cells), partial(_door_collider, cells))
+
+
+def _leaf_extra(cells: int) -> Extra:
+    extra = _extra(partial(_leaf, cells), partial(_modelled_leaf, cells), partial(_leaf_collider, cells))
+    return extra._replace(materials=("door",), is_separate=True)
 
 
 OPENINGS = {
-    **{name: _extra(_MATERIALS, partial(_door, n), partial(_door_collider, n)) for name, n in DOORS.items()},
-    **{name: _extra(("door",), partial(_leaf, n), partial(_leaf_collider, n), True) for name, n in LEAVES.items()},
-    OTHER_WINDOW: _extra(_MATERIALS, _window, _window_collider),
+    **{name: _door_extra(cells) for name, cells in DOORS.items()},
+    **{name: _leaf_extra(cells) for name, cells in LEAVES.items()},
+    OTHER_WINDOW: _extra(_window, _modelled_window, _window_collider),
     PANE: Extra(("glass",), _pane),
 }
 
@@ -102,6 +132,6 @@ def _usual(name: str, extra: Extra) -> Slot:
     return Slot(name, extra.materials, make, make, _UNDER_FLOOR, collider, is_separate=extra.is_separate)
 
 
-DOOR = _usual("door", OPENINGS["door single"])
+DOOR = _usual("door", OPENINGS[OTHER_DOOR])
 LEAF = _usual("leaf single", OPENINGS["leaf single"])
 WINDOW = _usual("window", OPENINGS[OTHER_WINDOW])

@@ -8,11 +8,10 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
 
-from ..art import catalogue, doorways
-from ..art.design import FIRST, sunk_by
+from ..art import catalogue
+from ..art.design import sunk_by
 from ..art.floors import FLOORS
 from ..art.sketch import SIDE, TONE, TOP
-from ..geometry.clipping import clipped
 from ..geometry.panels import Bender, Mass
 from ..geometry.surface import Surface
 from ..geometry.weld import Triangles, weld
@@ -33,18 +32,19 @@ class Variant(NamedTuple):
 class Modeller:
     def __init__(self, style: Style, own_panels: Sequence[Variant] = ()) -> None:
         """An artist's panels are the front halves of walls that span a tile and face south, with their ends alike."""
-        self._design = catalogue.wall_design("plain" if own_panels else style.pattern)
+        self.design = catalogue.wall_design("plain" if own_panels else style.pattern)
         self.style = style
         self._has_own = bool(own_panels)
         self._panels = list(own_panels) or [
             Variant(name, weight, partial(catalogue.panel, style.pattern, style.shaping, name))
-            for name, weight in self._design.variants.items()
+            for name, weight in self.design.variants.items()
         ]
         self._surfaces = cache(lambda: [panel.make() for panel in self._panels])
         self._bender = cache(self._new_bender)
+        self.wall = cache(partial(self._wall, variant=0))  # doors and windows are cut from the same few
 
     def walls(self, slot: str) -> list[Variant]:
-        is_varied = self._design.cap if slot == _MASS else self._has_own or slot in _STRAIGHT
+        is_varied = self.design.cap if slot == _MASS else self._has_own or slot in _STRAIGHT
         return [
             panel._replace(make=partial(self._wall, _SHAPES[slot], number))
             for number, panel in enumerate(self._panels if is_varied else self._panels[:1])
@@ -57,22 +57,11 @@ class Modeller:
             for name, weight in FLOORS[pattern].variants.items()
         ]
 
-    def doors(self) -> list[Variant]:
-        return [Variant(FIRST, 1, lambda: joined([self.doorway(), *doorways.leaves(self.style, self._design)]))]
-
-    def doorway(self) -> Surface:
-        """A frame under the wall's own top."""
-        if doorways.is_gateway(self.style):
-            return doorways.frame(self.style, self._design)
-        wall = Triangles.of(self._wall(_SHAPES["ridge"], 0))
-        above = weld(clipped(wall, (0, 0, 1), doorways.lintel_top(self.style) - 1e-3))
-        return joined([above, doorways.frame(self.style, self._design)])
-
     def _wall(self, shape: Shape, variant: int) -> Surface:
         return self._bender(variant).wall(shape)
 
     def _new_bender(self, variant: int) -> Bender:
-        style, design, surfaces = self.style, self._design, self._surfaces()
+        style, design, surfaces = self.style, self.design, self._surfaces()
         front = min(each.points[:, 1].min() for each in surfaces)
         back = max(each.points[:, 1].max() for each in surfaces) if self._has_own else 0
         cap = None if self._has_own else catalogue.cap(style.pattern, style.shaping, self._panels[variant].name)

@@ -1,10 +1,12 @@
 """The variants of the door, from an artist's doorways and leaves. Each is a frame, and leaves that can turn."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
 from typing import NamedTuple
 
-from ..art import doorways
+import numpy as np
+
 from ..art.sketch import TOP
 from ..geometry.door_assets import Leaf, Opening, Relief, filling, hung, opening_of, thickened
 from ..geometry.probing import bounds
@@ -12,7 +14,16 @@ from ..geometry.surface import Surface
 from ..geometry.wall_assets import ends_of
 from ..geometry.weld import Triangles
 from ..styles.style import Style
+from ..tiling.apertures import Aperture, Hinge, door_aperture
 from .modelled import Variant, joined
+
+
+class OwnDoor(NamedTuple):
+    """Its parts are made only when they are asked for."""
+
+    doorway: Variant
+    aperture: Callable[[], Aperture]
+    leaves: list[Variant]
 
 
 class OwnLeaf(NamedTuple):
@@ -26,7 +37,7 @@ class DoorMaker:
         """`panels` are the artist's walls, if any. `frame` is the generated one."""
         self._style, self._panels, self._frame = style, panels, frame
 
-    def doors(self, own: Sequence[Variant], leaves: Sequence[OwnLeaf]) -> list[Variant]:
+    def doors(self, own: Sequence[Variant], leaves: Sequence[OwnLeaf]) -> list[OwnDoor]:
         """Each doorway with the leaves that came with it, and with each leaf that came alone."""
         names, doors = [each.name for each in own], []
         frames: Sequence[Variant | None] = own or (None,)
@@ -35,33 +46,60 @@ class DoorMaker:
             name, weight = (doorway.name, doorway.weight) if doorway else ("", 1.0)
             its_own = [leaf for leaf in leaves if doorway and leaf.doorway == name]
             if its_own or not loose:
-                doors.append(Variant(name, weight, partial(self._door, doorway, its_own)))
+                doors.append(self._door(name, weight, doorway, its_own))
             for leaf in loose:
                 both = f"{name} {leaf.variant.name}" if len(names) > 1 else leaf.variant.name
                 title = name if name and len(loose) == 1 and not its_own else both
-                doors.append(Variant(title, weight * leaf.variant.weight, partial(self._door, doorway, [leaf])))
+                doors.append(self._door(title, weight * leaf.variant.weight, doorway, [leaf]))
         return doors
 
-    def parts(self, doorway: Variant | None, leaves: Sequence[OwnLeaf]) -> tuple[Surface, list[Leaf]]:
-        style, half = self._style, 0.5 - doorways.POST
-        if doorway:
-            source = doorway.make()
-            frame, opening = thickened(source, style, self._relief(), TOP), opening_of(source)
-        else:
-            frame, opening = self._frame(), None
-        opening = opening or Opening(-half, half, 0, doorways.opening_height(style))
-        closed = []
-        for leaf in leaves:
-            surface = leaf.variant.make()
-            closed += [(surface, leaf.hinge)] if leaf.doorway else filling(surface, leaf.hinge, opening)
-        return frame, [hung(surface, side, style) for surface, side in closed]
+    def _door(self, name: str, weight: float, doorway: Variant | None, leaves: Sequence[OwnLeaf]) -> OwnDoor:
+        usual = door_aperture(self._style)
+        source = cache(doorway.make) if doorway else None
+        # A leaf that came alone may turn out to be one of a pair.
+        names = [f"{name} {number + 1}" for number in range(sum(1 if leaf.doorway else 2 for leaf in leaves))]
 
-    def _door(self, doorway: Variant | None, leaves: Sequence[OwnLeaf]) -> Surface:
-        frame, hanging = self.parts(doorway, leaves)
-        return joined([frame, *(leaf.standing_open() for leaf in hanging)])
+        def frame() -> Surface:
+            return thickened(source(), self._style, self._relief(), TOP) if source else self._frame()
+
+        @cache
+        def opening() -> Opening:
+            return (opening_of(source()) if source else None) or Opening(
+                -usual.width / 2, usual.width / 2, 0, usual.top
+            )
+
+        @cache
+        def hanging() -> list[Leaf]:
+            closed = []
+            for leaf in leaves:
+                surface = leaf.variant.make()
+                closed += [(surface, leaf.hinge)] if leaf.doorway else filling(surface, leaf.hinge, opening())
+            return [hung(surface, side, self._style) for surface, side in closed]
+
+        def aperture() -> Aperture:
+            hinges = tuple(Hinge(*leaf.hinge[:2], leaf.turns, name) for leaf, name in zip(hanging(), names))
+            thickness = max((float(np.abs(leaf.surface.points[:, 1]).max()) for leaf in hanging()), default=0.0)
+            top = usual.wall if usual.is_gateway else min(float(opening().top), usual.wall)
+            return Aperture(float(opening().east - opening().west), top, usual.wall, 0.0, hinges, thickness, True)
+
+        def leaf(number: int) -> Surface:
+            return joined([hanging()[min(number, len(hanging()) - 1)].surface])
+
+        variants = [Variant(each, 1, partial(leaf, number)) for number, each in enumerate(names)]
+        return OwnDoor(Variant(name, weight, frame), aperture, variants)
 
     def _relief(self) -> Relief:
         if not (panels := list(map(Triangles.of, self._panels()))):
             return Relief()
         low, high = bounds(Triangles.joined(panels))
         return Relief(ends_of(panels[0])[0] - low[1], high[1] - low[1])
+
+
+def refitted(surface: Surface, made: Aperture, wanted: Aperture) -> Surface:
+    """A doorway or leaf for a wall of another height. The wall above the opening gives way first."""
+    if made.is_gateway:
+        return surface.transformed(np.diag([1, 1, wanted.wall / made.wall]))
+    points = surface.points.copy()
+    heights = np.clip(points[:, 2], 0, made.wall)
+    points[:, 2] += np.interp(heights, (0, made.top, made.wall), (0, wanted.top, wanted.wall)) - heights
+    return replace(surface, points=points)

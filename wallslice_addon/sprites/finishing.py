@@ -28,9 +28,10 @@ def finish(
     baking: Baking,
 ) -> WallSet:
     walls = len(recipes)
-    every = [*recipes.values(), *FITTING_RECIPES.values()]
+    fittings = {key: recipe for key, recipe in FITTING_RECIPES.items() if recipe.shown[0].shot in rendered[COLOR]}
+    every = [*recipes.values(), *fittings.values()]
     rows = [_row_order(frame, 0 if key.mask & _SOUTH else baking.cap_rows) for key in recipes]
-    rows += [_row_order(frame, 0)] * len(FITTING_RECIPES)
+    rows += [_row_order(frame, 0)] * len(fittings)
     layers = {
         layer: np.stack([assemble(recipe.shown, cutouts, frame)[order] for recipe, order in zip(every, rows)])
         for layer, cutouts in rendered.items()
@@ -57,7 +58,7 @@ def finish(
             layers[layer][edges] = OUTLINE if layer in (COLOR, GREY) else 0
     for layer in layers.keys() - {NORMAL}:
         layers[layer][clear] = 0
-    return WallSet(name, profile, tuple(recipes), layers, floors, tuple(FITTING_RECIPES))
+    return WallSet(name, profile, tuple(recipes), layers, floors, tuple(fittings))
 
 
 def _row_order(frame: Frame, cap_rows: int) -> np.ndarray:

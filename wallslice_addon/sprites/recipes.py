@@ -14,7 +14,7 @@ import numpy as np
 from ..core.color import Image, paste
 from ..core.grids import around, pack_bits
 from ..kits.floor import FLOOR
-from ..kits.slots import FITTINGS
+from ..kits.slots import SPRITES
 from ..styles.style import Profile
 from ..tiling.shapes import HALVES, Corner, by_sides_alone, neighbourhood, piece_set, reduced
 from .layout import Key, Layout
@@ -28,6 +28,7 @@ class Shot(NamedTuple):
     slot: str
     turns: int = 0
     corner: int | None = None
+    is_shut: bool = False  # if leaves hang in it
 
 
 class Cutout(NamedTuple):
@@ -120,7 +121,11 @@ def _alone(shot: Shot) -> Recipe:
 
 
 FLOOR_RECIPE = _alone(Shot(FLOOR.name))
-FITTING_RECIPES = {Fitting(slot.name, turns): _alone(Shot(slot.name, turns)) for slot in FITTINGS for turns in (0, 1)}
+FITTING_RECIPES = {
+    Fitting(name, turns): _alone(Shot(slot.name, turns, is_shut=is_shut))
+    for name, (slot, is_shut) in SPRITES.items()
+    for turns in (0, 1)
+}
 
 
 def assemble(placed: list[Placed], cutouts: Mapping[Shot, Cutout], frame: Frame, margin: int = 0) -> Image:

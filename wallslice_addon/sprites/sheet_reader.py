@@ -12,7 +12,7 @@ import numpy as np
 from ..core.color import Image, resized
 from ..core.errors import InputError, WallSliceError
 from ..core.files import note_input, read_text
-from ..kits.slots import FITTINGS
+from ..kits.slots import SPRITES
 from ..styles.patterns import texture
 from ..styles.style import Profile, Style
 from ..tiling.shapes import CORNER_NAMES
@@ -85,10 +85,7 @@ def _baked_set(entry: dict[str, Any], layers: list[str], folder: Path, read_imag
         if "mask" in sprite
     )
     fittings = tuple(
-        Fitting(slot.name, FITTING_DIRECTIONS.index(sprite[slot.name]))
-        for sprite in sprites
-        for slot in FITTINGS
-        if slot.name in sprite
+        Fitting(name, FITTING_DIRECTIONS.index(sprite[name])) for sprite in sprites for name in SPRITES if name in sprite
     )
     stacks = {layer: np.stack([cut(sprite, layer) for sprite in sprites]) for layer in layers}
     floors = {layer: cut(entry["floor"], layer) for layer in layers if layer in (COLOR, GREY, NORMAL)}

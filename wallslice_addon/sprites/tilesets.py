@@ -11,7 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..assembly.assembly import Assembly
-from ..assembly.rules import RULES, slots_for
+from ..assembly.rules import RULES
+from ..kits.slots import sprites_for
+from ..tiling.openings import OPENINGS, turns_at
 from ..core.color import multiply, paint_over, paste, recolor, resized
 from ..core.grids import groups, pack_bits
 from ..maps.pixel_agents import game_values
@@ -62,15 +64,14 @@ def compose(assembly: Assembly, sheet: Sheet, walls: Recolor, read_image: ImageR
     plan, sheet = assembly.plan, sheet.with_whole_tiles()
     tiles, cells = plan.map.tiles, plan.map.cells
     arts = zip(tiles, _wall_sets(plan.map, sheet))
-    made = (_tileset(assembly, tile, wall_set, sheet.frame, walls, read_image) for tile, wall_set in arts)
+    made = (_tileset(tile, wall_set, sheet.frame, walls, read_image) for tile, wall_set in arts)
     tilesets = {index: tileset for index, tileset in enumerate(made) if tileset}
 
     elsewhere = ("floor", "wall") if sheet.layout.is_dual else ("floor",)
     stands = [index if index in tilesets and tile.kind not in elsewhere else NONE for index, tile in enumerate(tiles)]
     standing = Layer("Walls", plan.map.per_cell(stands, np.int16), np.zeros(cells.shape, np.uint8))
-    for key, places, turns, *_ in assembly.placements:
-        if _fittings(sheet.set_for(key.look.style), [key.slot]):
-            standing.number.ravel()[places] = turns
+    fitted = np.flatnonzero(plan.map.where(*OPENINGS))
+    standing.number.ravel()[fitted] = turns_at(plan, fitted)
     square = np.zeros(cells.shape, np.uint8)
     square.ravel()[plan.walls] = (plan.corners != Corner.CUT) @ (1, 2, 4, 8)
     dual = list(_dual_layers(plan, square, tilesets)) if sheet.layout.is_dual else []
@@ -101,12 +102,13 @@ def _missing(tile_map: TileMap, sheet: Sheet, tilesets: Container[int]) -> list[
     return list(dict.fromkeys(notes))
 
 
-def _fittings(wall_set: WallSet, slots: Container[str]) -> list[int]:
-    return [number for number, fitting in enumerate(wall_set.fittings) if fitting.slot in slots]
+def _fittings(wall_set: WallSet, tile: Tile) -> list[int]:
+    found = ([n for n, fitting in enumerate(wall_set.fittings) if fitting.slot == name] for name in sprites_for(tile))
+    return next(filter(None, found), [])
 
 
 def _tileset(
-    assembly: Assembly, tile: Tile, wall_set: WallSet, frame: Frame, walls: Recolor, read_image: ImageReader
+    tile: Tile, wall_set: WallSet, frame: Frame, walls: Recolor, read_image: ImageReader
 ) -> Tileset | None:
     finish = tile.look.finish
     if tile.kind == "wall":
@@ -114,7 +116,7 @@ def _tileset(
         return Tileset(tile, len(wall_set.keys), _finished(wall_set, finish, 0), wall_set.keys)
     if tile.kind == "floor":
         return Tileset(tile, FLOOR_TILES, lambda layer, numbers: _floor_sprites(wall_set, finish, layer, numbers))
-    if own := _fittings(wall_set, slots_for(assembly, tile)):
+    if own := _fittings(wall_set, tile):
         return Tileset(tile, len(own), _finished(wall_set, finish, len(wall_set.keys) + own[0]))
     if tile.kind == "marker" and tile.sprite:
         sprite = recolor(_fitted(read_image(Path(tile.sprite)), frame), finish.color, finish.tint)

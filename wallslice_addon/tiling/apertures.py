@@ -3,6 +3,7 @@
 Lengths are in tiles, from the middle of the opening on its own floor, with the wall running west to east.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..styles.style import Profile
@@ -23,6 +24,10 @@ class Hinge(NamedTuple):
     y: float
     side: int
     leaf: str = ""  # the variant that was made for it; if empty, any, which is turned round for an east hinge
+
+    def turns(self, is_open: bool) -> int:
+        """Of its leaf, which opens to the south."""
+        return 2 * (self.side == EAST and not self.leaf) + self.side * is_open
 
 
 class Aperture(NamedTuple):
@@ -52,6 +57,11 @@ class Aperture(NamedTuple):
         """The same in a wall of another height."""
         top = wall if self.is_gateway else min(self.top, wall * max(self.top / self.wall, _HIGHEST_DOOR))
         return self._replace(top=top, wall=wall)
+
+
+def roomiest(apertures: Iterable[Aperture]) -> Aperture | None:
+    """The one that stands for all of a kit's variants, so that no unseen wall is in a body's way."""
+    return max(apertures, key=lambda each: (each.is_own, each.width), default=None)
 
 
 def wall_above(profile: Profile, lift: float) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..core.grids import around, rectangles
 from ..maps.tilemap import TileMap
-from .apertures import Aperture, door_aperture, wall_above, window_aperture
+from .apertures import Aperture, door_aperture, roomiest, wall_above, window_aperture
 from .plan import Plan
 
 OPENINGS = ("door", "window")  # the kinds of tile
@@ -62,7 +62,7 @@ def doorways(plan: Plan) -> list[Opening]:
     @cache
     def aperture(style: str, cells: int, lift: float) -> Aperture:
         profile = plan.profiles[style].scaled(1 / plan.scale)  # a door grows with the level's root
-        widest = max(plan.apertures.get(style, {}).values(), default=None)
+        widest = roomiest(plan.apertures.get(style, {}).values())
         if widest and widest.is_own:
             return widest.under(wall_above(profile, lift))
         return widest if widest and cells == 1 and not lift else door_aperture(profile, cells, lift)
