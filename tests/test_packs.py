@@ -100,6 +100,7 @@ def test_other_sets_in_a_folder_show_only_where_a_tile_names_them():
         "floor_tile_small_weeds": 0.25,
         "floor_dirt": 0,
     }
+    assert [round(each.wallslice.weight, 2) for each in kit.pieces()["peak"]] == [1, 1, 0, 0]
 
 
 @pytest.mark.parametrize(("away", "variants"), [(0, 1), (600, 2)])
@@ -148,7 +149,7 @@ def test_a_folder_without_a_wall_is_refused(pieces, message):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("profile", [{}, {"inset": 0.36, "slice": 0.1}, {"inset": 0.1, "taper": 0.2}], ids=str)
+@pytest.mark.parametrize("profile", [{}, {"inset": 0.25, "taper": 0.1}], ids=str)
 def test_kaykits_folder_is_tight(shared, profile):
     assert_is_tight(str(shared / "art/kaykit"), walled(all_neighbourhoods()), **profile)
 

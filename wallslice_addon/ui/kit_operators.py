@@ -14,6 +14,7 @@ from ..blender.kit import Kit
 from ..blender.level import Level
 from ..blender.model_files import SUFFIXES
 from ..blender.names import LEVEL
+from ..kits.extras import EXTRAS
 from ..kits.floor import GROUND_NAMES
 from ..kits.hints import Hints
 from ..kits.packs import ROLES
@@ -29,7 +30,7 @@ _STYLES = [(name, name.title(), path.read_text().splitlines()[0].strip("# .")) f
 _FITTED = [(name, name.title(), "At any scale, origin and facing: it is fitted to the kit") for name in ROLES]
 _EXACT = [
     (name, name.title(), "Modelled to fit the tile: it is used as it is")
-    for name in slots_of("sliced")
+    for name in (*slots_of("sliced"), *EXTRAS)
     if name not in (*GROUND_NAMES, *ROLES)
 ]
 
@@ -72,7 +73,9 @@ class BuildKit(Action):
 
     def draw(self, context: Context) -> None:
         cut = "gap" if self.by_gap else "slice"
-        draw_fields(self.split_layout(), self, "style", "size", "height", "by_gap", cut, "round", "inset", "taper")
+        draw_fields(
+            self.split_layout(), self, "style", "detail", "size", "height", "by_gap", cut, "round", "inset", "taper"
+        )
 
     def act(self, context: Context) -> str:
         options = values_of(self.properties, Profile, only_set=True)
