@@ -37,12 +37,12 @@ def collision_mesh(assembly: Assembly) -> Surface:
     solid = [each for each in plain.joinable if plain.asset(each.key).collider()]
     shapes = {each.key: _as_collider(plain.asset(each.key)) for each in solid if not each.is_on_grid}
     surface = merged(replace(plain, placements=solid, edited=shapes))
-    if props := list(_prop_hulls(assembly)):
+    if props := list(prop_hulls(assembly)):
         surface = weld(Triangles.joined([Triangles.of(surface), Triangles.of(Surface.joined(props))]))
     return replace(surface, materials=np.zeros_like(surface.materials))
 
 
-def _prop_hulls(assembly: Assembly) -> Iterator[Surface]:
+def prop_hulls(assembly: Assembly) -> Iterator[Surface]:
     return (prism(outline.tolist(), base, top) for outline, base, top in obstacles(assembly))
 
 
@@ -59,7 +59,7 @@ def hulls(assembly: Assembly) -> Iterator[Surface]:
     for style, which in plan.walls_by_style():
         for _, members in groups(plan.group.ravel()[plan.walls[which]]):
             yield from (hull.moved(corner) for hull in _wall_hulls(plan, which[members], plan.profiles[style]))
-    yield from _prop_hulls(assembly)
+    yield from prop_hulls(assembly)
     if not plan.rules.floor:
         return
     yield from (hull.moved(corner) for hull in _floor_hulls(plan))

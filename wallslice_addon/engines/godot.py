@@ -1,31 +1,26 @@
 """Godot 4 in 3D: a scene with meshes, collision and markers, and the same level as a GridMap."""
 
-import re
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from ..assembly.assembly import Assembly, Entity
+from ..assembly.assembly import Assembly
 from ..assembly.colliders import collision_mesh
 from ..assembly.sharing import is_heavy, separate, shared
 from ..kits.extras import is_overhead
 from ..kits.terrain import CEILING
 from .export import Export
-from .glb import Glb
 from .godot_doors import add_doors, is_leaf
 from .godot_gridmap import write_gridmap
 from .godot_lights import add_lights, lighting_for
 from .godot_meshes import Resources
+from .godot_models import model_nodes, write_model
 from .godot_multimeshes import DEFAULT_CHUNK, add_multimeshes
 from .godot_navigation import add_navigation, add_occluders
 from .godot_preview import preview
 from .godot_text import Document, refuse_long, transform, write_starter
-from .model import Meshing, Node, entity_node, floor_nodes, mesh_nodes
-
-# Godot's importer removes, or makes a body of, whatever has one of these after a sign in its name.
-_HINTS = "noimp|(?:conv)?col(?:only)?|occ(?:only)?|navmesh|rigid|vehicle|wheel|alpha|vcol"
-_HINT_SIGN = re.compile(rf"(?i)[-_.:@/%\"](?=(?:{_HINTS})[\d\s_.]*$)|\$(?={_HINTS})")
+from .model import Meshing, Node, floor_nodes, mesh_nodes
 
 
 def write(export: Export, folder: Path) -> None:
@@ -64,10 +59,9 @@ def _scene_with_meshes(export: Export, folder: Path, chunk: int) -> Document:
         nodes = floor_nodes("Level", assembly, chunk or DEFAULT_CHUNK)
     else:
         nodes = _mesh_nodes(fixed, replace(meshing, chunk=chunk), export.notes)
-    parents = {entity.parent for entity in assembly.entities}
-    nodes += [entity_node(each) for each in assembly.entities if each.name in parents or _is_model(each)]
+    nodes += model_nodes(assembly)
     if nodes:
-        _write_model(export, nodes, folder / f"{export.name}.glb")
+        write_model(export, nodes, folder / f"{export.name}.glb")
         scene.instance("Meshes", f"{export.name}.glb")
     if pieces or doors:
         surfaces = {str(number): each.surface for number, each in enumerate([*pieces, *doors])}
@@ -86,19 +80,3 @@ def _mesh_nodes(assembly: Assembly, meshing: Meshing, notes: list[str]) -> list[
     below = assembly.only([each for each in assembly.placements if not is_overhead(each.key.slot)])
     ceiling = mesh_nodes(CEILING, assembly.only(overhead, has_floor=False), meshing)
     return mesh_nodes("Level", below, meshing, notes=notes) + ceiling
-
-
-def _write_model(export: Export, nodes: list[Node], path: Path) -> None:
-    export.save_model(nodes, path, {"export_lights": False})
-    model = Glb(path)
-    named = [each for kind in ("nodes", "meshes", "materials") for each in model.tree.get(kind, ())]
-    if hinted := [each for each in named if _HINT_SIGN.search(each.get("name", ""))]:
-        for each in hinted:
-            each["name"] = _HINT_SIGN.sub(" ", each["name"])
-        model.save(path)
-
-
-def _is_model(entity: Entity) -> bool:
-    """Bare markers and lights are nodes of the scene instead."""
-    is_light = any(not light.name for light in entity.lights)
-    return not is_light and bool(entity.shows or not entity.tile or entity.parent)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..assembly.assembly import Assembly, AssetKey, Placements
+from ..assembly.colliders import prop_hulls
 from ..assembly.entities import unused
 from ..assembly.rules import RULES, slots_for
 from ..core.errors import WallSliceError
@@ -23,6 +24,7 @@ from .export import Export, stable_ids
 from .godot_doors import add_doors, is_leaf
 from .godot_lights import Lighting, add_lights
 from .godot_meshes import Resources
+from .godot_models import model_nodes, write_model
 from .godot_multimeshes import DEFAULT_CHUNK, add_multimeshes
 from .godot_text import Code, Document, call, transform, y_up
 
@@ -88,6 +90,9 @@ def write_gridmap(export: Export, folder: Path, lighting: Lighting) -> None:
     add_multimeshes(scene, assembly, fixed, chunk or DEFAULT_CHUNK)
     add_doors(scene, assembly, {each.key: mesh for each, mesh in pieces if is_leaf(each)})
     _add_collision(scene, assembly, [each for each, _ in fixed])
+    if models := model_nodes(assembly):
+        write_model(export, models, folder / f"{export.name}_pieces" / "props.glb")
+        scene.instance("Props", f"{export.name}_pieces/props.glb")
     add_lights(scene, assembly, lighting)
     scene.save(folder / f"{export.name}_gridmap.tscn")
     if assembly.edited_floor:
@@ -145,12 +150,12 @@ def _layers(assembly: Assembly, ids: _Ids) -> Iterator[tuple[str, np.ndarray, np
 
 def _add_collision(scene: Document, assembly: Assembly, pieces: list[Placements]) -> None:
     """Of what is not in a grid."""
-    triangles = [np.zeros((0, 3, 3))]
+    triangles = [Triangles.of(hull).points for hull in prop_hulls(assembly)]
     for placements in pieces:
         if collider := assembly.asset(placements.key).collider():
             points, poses = Triangles.of(collider.surface).points, placements.matrices(assembly.map)
             triangles.append(np.einsum("nij,tcj->ntci", poses[:, :3, :3], points) + poses[:, None, None, :3, 3])
-    if len(triangles) > 1:
+    if triangles:
         points = np.concatenate([each.reshape(-1, 3, 3) for each in triangles]) * assembly.stretch * assembly.size
         shape = scene.internal("ConcavePolygonShape3D", {"data": call("PackedVector3Array", y_up(points[:, ::-1]))})
         scene.node("Collision", "StaticBody3D")
