@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import subprocess
 from collections import Counter
 from itertools import pairwise
 from pathlib import Path
@@ -13,10 +14,11 @@ import pytest
 import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import grids, noise, write_map
+from support import grids, noise, pixels, write_map
 from test_godot import ask, import_project, run_godot
 
 from wallslice_addon import api
+from wallslice_addon.assembly import sharing
 from wallslice_addon.assembly.navigation import navigation
 from wallslice_addon.assembly.rules import assemble
 from wallslice_addon.cli.picture import describe
@@ -27,6 +29,7 @@ from wallslice_addon.tiling.openings import doorways
 from wallslice_addon.tiling.passages import Body, legal_moves
 from wallslice_addon.tiling.reach import areas
 
+PLAY = ["--fixed-fps", "60", "-s", "play.gd", "--", "res://questions.json"]
 LEGEND = {
     "@": {"kind": "marker", "name": "spawn"},
     "^": "stairs",
@@ -146,10 +149,14 @@ def test_check_reports_the_floor_that_a_body_cannot_reach():
     assert api.check(write_map([".#."])).as_dict()["unreachable"] is None
 
 
-def play(godot, *questions):
+def write_questions(questions):
     shutil.copy(Path(__file__).with_name("play.gd"), "game")
     Path("game/questions.json").write_text(json.dumps(questions))
-    output = run_godot(godot, "--fixed-fps", "60", "-s", "play.gd", "--", "res://questions.json")
+
+
+def play(godot, *questions):
+    write_questions(questions)
+    output = run_godot(godot, *PLAY)
     return json.loads(output.split("ANSWERS ")[1].splitlines()[0])
 
 
@@ -188,3 +195,28 @@ def test_godot_walks_the_course_and_its_paths_agree_with_moves(blender, godot):
     assert np.allclose(scene["heights"], grid["heights"], atol=0.01)
     scene, grid = (np.array(ask(godot, f"course/map{name}.tscn")["triangles"]) for name in ("", "_gridmap"))
     assert set(scene[:, 2].round(2)) == set(grid[:, 2].round(2))
+
+
+@pytest.mark.slow
+def test_a_level_with_many_lamps_is_lit_in_godot_light_or_heavy(blender, godot, desktop, monkeypatch):
+    rows = ["#" * 14, "#*..*.#*..*.*#", "#@....+......#", "#*..*.#*..*.*#", "#" * 14]
+    path = write_map(rows, legend=LEGEND | {"*": {"kind": "marker", "light": 25, "properties": {"fuel": 3}}})
+    options = {"style": "brick", "detail": "plain", "size": 2, "height": 3, "ceiling": True, "dress": True}
+    api.export(path, "out/light", "godot", **options)
+    monkeypatch.setattr(sharing, "HEAVY", 0)
+    api.export(path, "out/heavy", "godot", **options)
+    assert 'metadata/extras = {"fuel": 3}' in Path("out/light/map.tscn").read_text()
+    import_project(godot)
+    light, heavy = (ask(godot, f"{name}/map.tscn") for name in ("light", "heavy"))
+    assert "MultiMeshInstance3D" in heavy["nodes"].values() and light["looks"].keys() == heavy["looks"].keys()
+    assert sum(name.startswith("Level_") for name in light["nodes"]) > 2
+
+    shots = {"light.png": ("light", False), "heavy.png": ("heavy", False), "above.png": ("light", True)}
+    write_questions([{"scene": f"{s}/map_preview.tscn", "picture": p, "from_above": a} for p, (s, a) in shots.items()])
+    window = ["--rendering-driver", "opengl3", "--audio-driver", "Dummy", "--resolution", "240x135"]
+    command = [desktop, "./godot", "--path", Path("game").absolute(), *window, *PLAY]
+    subprocess.run(command, cwd=godot.parent, check=True, timeout=300)
+    light, heavy, above = (pixels(f"game/{name}")[..., :3] for name in shots)
+    assert 35 < light.mean() < 150 and (light.min(-1) > 250).mean() < 0.02 and (light.max(-1) < 8).mean() < 0.02
+    assert np.abs(light - heavy).mean() < 6  # only the textures of a .glb have mipmaps from the start
+    assert (above.max(-1) > 100).mean() > 0.01  # the ceiling is out of the way

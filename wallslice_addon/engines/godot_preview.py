@@ -9,7 +9,7 @@ from ..core.grids import STEPS
 from ..tiling.passages import Body, legal_moves
 from ..tiling.reach import is_spawn, middle_of_largest_area
 from .export import Export
-from .godot_text import Document, call, y_up
+from .godot_text import Document, call, color, y_up
 
 _PERSON = 1.7  # metres
 _UNDER_LINTELS = 0.6  # the walker's height at most, as a share of the walls'
@@ -18,6 +18,7 @@ _SLIMMER = 0.96  # than the body, since Godot keeps a margin round it
 _PACE = 2.2  # its own heights in a second
 _STEEPEST = math.radians(48)
 _LONGEST_LOOK = 32  # cells
+_BOUNCE = 0.17
 _NIGHT, _DAY = (0.07, 0.08, 0.11), (0.45, 0.55, 0.68)
 _HELP = (
     "WASD, mouse: walk    Shift: run    Space: jump    E: door    R: restart    Tab: from above    Esc: free the mouse"
@@ -35,9 +36,11 @@ def preview(export: Export) -> Document:
 
 
 def _add_light(scene: Document, assembly: Assembly) -> None:
-    is_lit = any(entity.lights for entity in assembly.entities)
-    sky = (0.25, 0.25, 0.25) if is_lit else (0.72, 0.75, 0.84)  # the first is Blender's own world
-    ambient = {"ambient_light_source": 2, "ambient_light_color": call("Color", sky, 1)}
+    hues = [np.divide(light.color, max(*light.color, 1e-6)) for each in assembly.entities for light in each.lights]
+    is_lit = bool(hues)
+    # Godot has no bounced light, so a dim fill of half the lamps' hue stands in for it.
+    fill = color(_BOUNCE * (1 + np.mean(hues, 0)) / 2) if is_lit else call("Color", 0.72, 0.75, 0.84, 1)
+    ambient = {"ambient_light_source": 2, "ambient_light_color": fill}
     backdrop = {"background_mode": 1, "background_color": call("Color", _NIGHT if is_lit else _DAY, 1)}
     scene.node("Sky", "WorldEnvironment", environment=scene.internal("Environment", backdrop | ambient))
     if not is_lit:
