@@ -8,8 +8,10 @@ namespace UnityEngine
     public enum FilterMode { Point, Bilinear, Trilinear }
     public class Object { public string name; public static void DestroyImmediate(Object doomed) {} }
     public class Mesh : Object {}
-    public class Component : Object { public GameObject gameObject; public T GetComponent<T>() { return default(T); } }
+    public class Component : Object { public GameObject gameObject; public Transform transform; public T GetComponent<T>() { return default(T); } }
     public class MeshFilter : Component { public Mesh sharedMesh; }
+    public class Transform : Component { public Transform parent; }
+    public class BoxCollider : Component {}
     public class MeshRenderer : Component {}
     public class MeshCollider : Component { public Mesh sharedMesh; }
     public class GameObject : Object

@@ -9,14 +9,17 @@ from ..core.grids import STEPS, groups, rectangles
 from ..geometry import nine_slice
 from ..geometry.solids import prism
 from ..geometry.surface import Surface
+from ..geometry.weld import Triangles, weld
 from ..kits import floor
 from ..kits.art import Asset, Model
 from ..kits.terrain import STAIRS
 from ..maps.tilemap import NONE
 from ..styles.style import Profile
+from ..tiling.openings import OPENINGS
 from ..tiling.plan import Plan
 from ..tiling.shapes import HALVES, Corner
 from .assembly import Assembly
+from .doors import opening_solids
 from .merge import merged
 from .rules import assemble
 
@@ -31,9 +34,15 @@ def collision_mesh(assembly: Assembly) -> Surface:
     )
     upright = {style: replace(profile, taper=0.0, detail="plain") for style, profile in plan.profiles.items()}
     plain = assemble(replace(plan, map=replace(plan.map, tiles=tiles), profiles=upright))
-    solid = [each for each in plain.joinable if plain.asset(each.key).collider()]
+    solid = [
+        each
+        for each in plain.joinable
+        if plain.asset(each.key).collider() and tiles[each.tiles[0]].kind not in OPENINGS
+    ]
     shapes = {each.key: _as_collider(plain.asset(each.key)) for each in solid if not each.is_on_grid}
     surface = merged(replace(plain, placements=solid, edited=shapes))
+    if boxes := list(opening_solids(plan)):
+        surface = weld(Triangles.of(Surface.joined([surface, *boxes])))
     return replace(surface, materials=np.zeros_like(surface.materials))
 
 
@@ -50,6 +59,7 @@ def hulls(assembly: Assembly) -> Iterator[Surface]:
     for style, which in plan.walls_by_style():
         for _, members in groups(plan.group.ravel()[plan.walls[which]]):
             yield from (hull.moved(corner) for hull in _wall_hulls(plan, which[members], plan.profiles[style]))
+    yield from opening_solids(plan)
     if not plan.rules.floor:
         return
     yield from (hull.moved(corner) for hull in _floor_hulls(plan))

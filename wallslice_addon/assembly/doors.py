@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.surface import TURNS
+from ..geometry import plain_openings
+from ..geometry.surface import TURNS, Surface
 from ..kits.art import KitArt
 from ..kits.door import DOOR, PANE, WINDOW, door_slot, is_glazed, leaf_slot_for, window_slot
 from ..kits.extras import measured
@@ -141,3 +144,11 @@ def leaves(assembly: Assembly) -> list[Leaf]:
         key = AssetKey(tile.look, each.slot, variant)
         found.append(Leaf(key, shut, each.hinge.side * _QUARTER, tile.open, cell, name, each.door))
     return found
+
+
+def opening_solids(plan: Plan) -> Iterator[Surface]:
+    """Closed boxes for windows, and for the wall beside and above each door."""
+    boxes = cache(plain_openings.solids)
+    for each in (*doorways(plan), *windows(plan)):
+        for box in boxes(plan.profiles[plan.map.tiles[each.tile].style], each.aperture, len(each.places)):
+            yield replace(box, points=box.points @ TURNS[each.turn] + each.centre)

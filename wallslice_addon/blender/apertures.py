@@ -2,13 +2,17 @@
 
 import json
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from bpy.types import Object
 from mathutils import Matrix
 
-from ..kits.door import DOOR, LEAF
+from ..geometry.plain_openings import box_round
+from ..kits.art import Model
+from ..kits.door import DOOR, LEAF, LEAVES, wall_collider
+from ..kits.extras import split_measure
+from ..kits.slot import Collider, Slot
 from ..styles.style import Profile
 from ..tiling.apertures import Aperture, Hinge, door_aperture
 from .access import custom
@@ -49,3 +53,14 @@ def posed_leaves(
         place = Matrix.Translation((hinge.x * profile.size, hinge.y * profile.size, 0))
         for leaf in [each for each in leaves if hinge.leaf in ("", variant_of(each.object))][:1]:
             yield leaf, place @ Matrix.Rotation(hinge.turns(is_open) * math.pi / 2, 4, "Z")
+
+
+def collider_of(
+    slot: Slot, piece: "Piece", read: Callable[[], Model], profile: Profile
+) -> Callable[[], Collider] | None:
+    """For the pieces whose collision follows what the artist has made."""
+    if slot == DOOR:
+        return lambda: wall_collider(aperture_of(piece.object, profile), 1, profile)
+    if split_measure(slot.name)[0] in LEAVES:
+        return lambda: Collider(box_round(read().surface))
+    return None

@@ -12,7 +12,6 @@ from mathutils import Matrix, Vector
 from ..core import png
 from ..geometry.surface import TURNS
 from ..kits.slots import SPRITES
-from .apertures import posed_leaves
 from ..sprites.finishing import finish
 from ..sprites.layouts import LAYOUTS, refuse_unfit
 from ..sprites.projection import Frame, Projection
@@ -21,6 +20,7 @@ from ..sprites.sheet import COLOR, NORMAL, Baking, Sheet, WallSet
 from ..styles.style import Style
 from ..tiling.shapes import HALVES
 from . import meshes, studio
+from .apertures import posed_leaves
 from .kit import Kit, Piece
 from .layer_materials import layer_material
 from .own_kits import check_fit, rise_of
@@ -46,7 +46,9 @@ class _Subject(NamedTuple):
     faults: list[str]
 
 
-def bake_steps(sources: Sequence[KitSource], baking: Baking, fittings: Container[str] = SPRITES) -> Generator[float, None, Sheet]:
+def bake_steps(
+    sources: Sequence[KitSource], baking: Baking, fittings: Container[str] = SPRITES
+) -> Generator[float, None, Sheet]:
     """Yields the share that is done. Between steps the file holds nothing of ours, so stopping is safe."""
     layout, tile = LAYOUTS[baking.layout], baking.tile()
     subjects = [_survey(source) for source in sources]

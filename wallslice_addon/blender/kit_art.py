@@ -16,6 +16,7 @@ from ..kits.slots import slots_of
 from ..styles.style import Profile
 from . import materials, meshes
 from .access import mesh_in
+from .apertures import collider_of
 from .kit import Kit, Piece
 from .kit_labels import variant_of
 
@@ -32,7 +33,7 @@ def kit_art(kit: Kit, pieces: Mapping[str, Sequence[Piece]], profile: Profile, e
     slots = {
         # Only a linked kit can lack a piece, since any other is repaired.
         name: [_asset(slot, piece, profile, kit.style) for piece in pieces.get(name, ())]
-        or _stand_ins(kit, slot, profile)
+        or _stand_ins(kit, slot, kit.style)
         for name, slot in slots_of(kit.family, tuple(dict.fromkeys([*kit.extras, *extras]))).items()
     }
     floors = pieces[FLOOR.name]
@@ -50,7 +51,7 @@ def _asset(slot: Slot, piece: Piece, profile: Profile, unscaled: Profile) -> Ass
     has_full_foot = piece.is_generated or slot.name != "solid" or _has_full_foot(piece)
     return Asset(
         read,
-        partial(slot.collider, profile),
+        collider_of(slot, piece, read, unscaled) or partial(slot.collider, profile),
         piece.weight,
         piece.is_generated,
         has_full_foot,

@@ -9,6 +9,7 @@ import numpy as np
 from ..core import png
 from ..core.errors import WallSliceError
 from ..geometry.nine_slice import footprint
+from ..geometry.plain_openings import RIDGE
 from ..sprites.atlas import Grid
 from ..sprites.sheet import COLOR, NORMAL
 from ..sprites.sheet_writer import layer_file
@@ -56,6 +57,9 @@ def write_atlases(export: Export, picture: Picture, folder: Path) -> list[Atlas]
 def wall_tiles(picture: Picture, tileset: Tileset) -> Iterator[WallTile]:
     sheet = picture.sheet
     profile = sheet.set_for(tileset.tile.style).profile
+    for turns in range(tileset.length) if tileset.tile.kind == "window" else ():  # it collides as a straight wall
+        outline = np.array(footprint(RIDGE[turns:] + RIDGE[:turns], profile))
+        yield WallTile(turns, None, outline * (sheet.frame.tile, -sheet.frame.tile) + 0.0)
     for number, key in enumerate(tileset.keys):
         mask = sheet.layout.from_own_bits(key.mask)
         outline = np.array(footprint(piece_set(profile.family).shape(mask, key.kept), profile))

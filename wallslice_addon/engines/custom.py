@@ -1,17 +1,19 @@
 """A level as JSON, for engines of one's own. docs/engines.md describes each member."""
 
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ..assembly.assembly import Assembly, Entity
+from ..assembly.doors import Leaf, leaves
 from ..core.files import write_json
 from ..core.formats import Format
-from ..kits.door import DOOR
 from ..maps.tilemap import NONE, Tile
 from ..sprites.layout import DIRECTIONS
 from ..styles.style import Profile, style_name
+from ..tiling.openings import Opening, doorways, windows
 from ..tiling.passages import Body, legal_moves
 from ..tiling.plan import Plan
 from ..tiling.records import wall_records
@@ -40,7 +42,8 @@ def write_level(name: str, assembly: Assembly, body: Body, path: Path) -> None:
         "masks": plan.masks.tolist(),
         "moves": legal_moves(plan, body).tolist(),
         "walls": [wall | {"ground": ground} for wall, ground in zip(wall_records(plan), grounds)],
-        "doors": _placed(assembly, DOOR.name),
+        "doors": _doors(assembly),
+        "windows": [record for window in windows(plan) for record in _opening(plan, window)],
         "markers": [_entity(entity, plan.size) for entity in assembly.entities if entity.tile],
         "props": [_entity(entity, plan.size) for entity in assembly.entities if not entity.tile],
     }
@@ -73,15 +76,40 @@ def _stairs(plan: Plan) -> list[dict[str, float]]:
     ]
 
 
-def _placed(assembly: Assembly, slot: str) -> list[dict[str, int]]:
-    """In reading order."""
-    found = sorted(
-        (row, col, turn)
-        for key, places, turns, *_ in assembly.placements
-        if key.slot == slot
-        for col, row, turn in zip(*(each.tolist() for each in (*assembly.map.cells_of(places), turns)))
-    )
-    return [{"col": col, "row": row, "rotation": 90 * turn} for row, col, turn in found]
+def _metres(tiles: Any, plan: Plan) -> Any:
+    return (np.multiply(tiles, plan.size).round(_DIGITS) + 0.0).tolist()
+
+
+def _opening(plan: Plan, opening: Opening) -> list[dict[str, Any]]:
+    """A record for each of its cells."""
+    shared = {
+        "rotation": 90 * opening.turn,
+        "centre": _metres(opening.centre, plan),
+        "width": _metres(opening.width, plan),
+        "bottom": _metres(opening.aperture.bottom, plan),
+        "top": None if opening.aperture.is_gateway else _metres(opening.aperture.top, plan),
+    }
+    cols, rows = plan.map.cells_of(np.array(opening.places))
+    return [{"col": col, "row": row} | shared for col, row in zip(cols.tolist(), rows.tolist())]
+
+
+def _doors(assembly: Assembly) -> list[dict[str, Any]]:
+    """In reading order. A leaf is listed with the cell that its hinge is in."""
+    plan, hung = assembly.plan, defaultdict(list)
+    for leaf in leaves(assembly):
+        hung[leaf.cell].append(_leaf(leaf, plan))
+    found = [
+        record | {"open": plan.map.tiles[door.tile].open, "leaves": hung[record["col"], record["row"]]}
+        for door in doorways(plan)
+        for record in _opening(plan, door)
+    ]
+    return sorted(found, key=lambda record: (record["row"], record["col"]))
+
+
+def _leaf(leaf: Leaf, plan: Plan) -> dict[str, Any]:
+    shut = round(np.degrees(np.arctan2(leaf.shut[1, 0], leaf.shut[0, 0]))) % 360
+    hinge = _metres(leaf.shut[:3, 3], plan)
+    return {"name": leaf.name, "hinge": hinge, "rotation": shut, "swing": round(np.degrees(leaf.swing))}
 
 
 def _entity(entity: Entity, size: float) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from ..core.color import recolor
 from ..core.errors import WallSliceError
 from ..core.files import write_text
 from ..core.settings import HSBC_RANGES
-from ..maps.kinds import ON_FLOOR
+from ..maps.kinds import ON_FLOOR, WALKABLE
 from ..maps.pixel_agents import (
     BUNDLED_FLOORS,
     FLOOR_GLYPHS,
@@ -49,7 +49,8 @@ def write(export: Export, folder: Path) -> None:
     walls = greys[_commonest_walls(export, sheet)]
     _write_image(folder / "walls" / "wall_0.png", EDGE16.pack(_wall_sprites(walls)))
 
-    shown = np.where(tile_map.floors != NONE, tile_map.floors, tile_map.cells).ravel().tolist()
+    shown = np.where(tile_map.floors != NONE, tile_map.floors, tile_map.cells)
+    shown = np.where(tile_map.where("window"), tile_map.first("wall"), shown).ravel().tolist()
     theirs = game_values(tile_map)
     ours = _number_floors(tile_map, [index for index in sorted(set(shown)) if index not in theirs])
     for glyph, value in ours.items():
@@ -67,7 +68,9 @@ def write(export: Export, folder: Path) -> None:
     write_text(folder / f"{export.name}.json", json.dumps(layout, indent=2) + "\n")
 
     export.notes.extend(
-        f"Pixel Agents has no {kind}; those cells are floor" for kind in ON_FLOOR if tile_map.count(kind)
+        f"Pixel Agents has no {kind}; those cells are {'floor' if kind in WALKABLE else 'wall'}"
+        for kind in ON_FLOOR
+        if tile_map.count(kind)
     )
     if max(tile_map.cells.shape) > _EDITOR_LIMIT:
         export.notes.append(f"the game's editor stops at {_EDITOR_LIMIT} x {_EDITOR_LIMIT}")

@@ -92,7 +92,7 @@ def _tileset(picture: Picture, atlas: Atlas) -> Element:
         shapes = _add(_add(root, "tile", id=wall.number), "objectgroup", draworder="index")
         shape = _add(shapes, "object", id=1, x=grid.width / 2, y=grid.height - grid.width / 2)
         _add(shape, "polygon", points=" ".join(f"{x:g},{y:g}" for x, y in wall.outline))
-    if walls:
+    if atlas.tileset.keys:
         is_mixed = uses_diagonals(picture)
         wang = _add(_add(root, "wangsets"), "wangset", name=label, type="mixed" if is_mixed else "edge", tile=-1)
         for name, color in ((label, "#8d8fc2"), ("open", "#d9cdb4")):

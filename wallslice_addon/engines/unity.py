@@ -36,6 +36,8 @@ class %s : AssetPostprocessor
     {
         foreach (var filter in model.GetComponentsInChildren<MeshFilter>())
         {
+            if (filter.name.StartsWith("leaf") && filter.transform.parent != null && filter.transform.parent.name == "Pieces")
+                filter.gameObject.AddComponent<BoxCollider>();
             if (filter.name != "%s") continue;
             filter.gameObject.AddComponent<MeshCollider>().sharedMesh = filter.sharedMesh;
             Object.DestroyImmediate(filter.GetComponent<MeshRenderer>());

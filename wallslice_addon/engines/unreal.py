@@ -7,6 +7,7 @@ import numpy as np
 
 from ..assembly.colliders import collision_mesh, hulls
 from ..assembly.entities import MAX_NODES, refuse_many
+from ..assembly.sharing import is_heavy
 from ..core.errors import WallSliceError
 from .export import Export
 from .model import PIECES, Meshing, Node, reshaped, rotation_of
@@ -23,7 +24,15 @@ def write(export: Export, folder: Path) -> None:
     refuse_many(len(colliders), "hulls or more", "split the map")
     name = export.name.replace(" ", "_")
     meshes = export.meshes(name)
-    if any(node.parent == PIECES for node in meshes):
+    pieces = [node for node in meshes if PIECES in (node.name, node.parent)]
+    if pieces and len(pieces) < len(meshes) and not _is_shared(export):
+        _write_shared(export, pieces, folder / f"{name}_pieces.fbx")
+        meshes = [node for node in meshes if PIECES not in (node.name, node.parent)]
+        export.notes.append(
+            f"pieces that can move are in {name}_pieces.fbx: bring it in with File > Import Into Level, "
+            f"at the same origin as {name}.fbx"
+        )
+    elif pieces:
         _write_shared(export, meshes, folder / f"{name}.fbx")
         # Hulls belong to one mesh, so the plain walls stand in for all the pieces.
         meshes = [Node(f"{name}_collision", collision_mesh(export.assembly), is_drawn=False)]
@@ -50,6 +59,11 @@ def write(export: Export, folder: Path) -> None:
     for nodes in files:
         scaled, path = reshaped(nodes, lambda surface: surface.transformed(scale)), folder / f"{nodes[0].name}.fbx"
         export.save_model(scaled, path, _FBX, textures=f"{name}_textures", is_part=True, axes=scale)
+
+
+def _is_shared(export: Export) -> bool:
+    meshing = export.request.read(Meshing)
+    return is_heavy(export.assembly) and not (meshing.chunk or meshing.lightmap)
 
 
 def _write_shared(export: Export, nodes: list[Node], path: Path) -> None:

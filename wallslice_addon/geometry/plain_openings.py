@@ -1,8 +1,6 @@
 """Doorways, windows and leaves without art: what plain kits show, and what collides. The wall runs along X."""
 
-import math
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import Final
 
 import numpy as np

@@ -66,16 +66,16 @@ def _pane(profile: Profile, lift: float) -> Surface:
     return plain_openings.pane(window_aperture(profile, lift))
 
 
-def _wall_collider(aperture: Aperture, cells: int, profile: Profile) -> Collider:
+def wall_collider(aperture: Aperture, cells: int, profile: Profile) -> Collider:
     return Collider(Surface.joined(plain_openings.solids(profile, aperture, cells)), is_convex=aperture.bottom > 0)
 
 
 def _door_collider(cells: int, profile: Profile, lift: float) -> Collider:
-    return _wall_collider(door_aperture(profile, cells, lift), cells, profile)
+    return wall_collider(door_aperture(profile, cells, lift), cells, profile)
 
 
 def _window_collider(profile: Profile, lift: float) -> Collider:
-    return _wall_collider(window_aperture(profile, lift), 1, profile)
+    return wall_collider(window_aperture(profile, lift), 1, profile)
 
 
 def _leaf_collider(cells: int, profile: Profile, lift: float) -> Collider:

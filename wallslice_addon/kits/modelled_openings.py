@@ -49,5 +49,7 @@ def _footing(modeller: Modeller, depth: float) -> list[Surface]:
     for turns, corner in enumerate(RIDGE):
         modelled = TERRAIN[FOOTINGS[corner]].modelled
         assert modelled
-        quarters.append(modelled(modeller, depth)[0].make().transformed(TURNS[turns] * (1, _BEHIND, 1)).moved((0, 0, -depth)))
+        quarters.append(
+            modelled(modeller, depth)[0].make().transformed(TURNS[turns] * (1, _BEHIND, 1)).moved((0, 0, -depth))
+        )
     return quarters

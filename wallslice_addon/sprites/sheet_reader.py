@@ -85,7 +85,10 @@ def _baked_set(entry: dict[str, Any], layers: list[str], folder: Path, read_imag
         if "mask" in sprite
     )
     fittings = tuple(
-        Fitting(name, FITTING_DIRECTIONS.index(sprite[name])) for sprite in sprites for name in SPRITES if name in sprite
+        Fitting(name, FITTING_DIRECTIONS.index(sprite[name]))
+        for sprite in sprites
+        for name in SPRITES
+        if name in sprite
     )
     stacks = {layer: np.stack([cut(sprite, layer) for sprite in sprites]) for layer in layers}
     floors = {layer: cut(entry["floor"], layer) for layer in layers if layer in (COLOR, GREY, NORMAL)}

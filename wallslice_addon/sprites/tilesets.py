@@ -12,14 +12,14 @@ import numpy as np
 
 from ..assembly.assembly import Assembly
 from ..assembly.rules import RULES
-from ..kits.slots import sprites_for
-from ..tiling.openings import OPENINGS, turns_at
 from ..core.color import multiply, paint_over, paste, recolor, resized
 from ..core.grids import groups, pack_bits
+from ..kits.slots import sprites_for
 from ..maps.pixel_agents import game_values
 from ..maps.tilemap import NONE, Finish, Tile, TileMap
 from ..styles.style import Profile, style_name
 from ..tiling.heights import has_heights
+from ..tiling.openings import OPENINGS, turns_at
 from ..tiling.plan import Plan
 from ..tiling.shapes import HALVES, Corner
 from .layout import Key
@@ -107,9 +107,7 @@ def _fittings(wall_set: WallSet, tile: Tile) -> list[int]:
     return next(filter(None, found), [])
 
 
-def _tileset(
-    tile: Tile, wall_set: WallSet, frame: Frame, walls: Recolor, read_image: ImageReader
-) -> Tileset | None:
+def _tileset(tile: Tile, wall_set: WallSet, frame: Frame, walls: Recolor, read_image: ImageReader) -> Tileset | None:
     finish = tile.look.finish
     if tile.kind == "wall":
         finish = finish._replace(color=finish.color or walls.color, tint=finish.tint or walls.tint)

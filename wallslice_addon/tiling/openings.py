@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -40,8 +41,20 @@ class Opening(NamedTuple):
         return round(self.centre[2], 4)
 
 
+_DOORWAYS: WeakKeyDictionary[Plan, list[Opening]] = WeakKeyDictionary()  # several rules ask
+
+
 def has_openings(tile_map: TileMap, *kinds: str) -> bool:
-    return any(tile.kind in (kinds or OPENINGS) for tile in tile_map.tiles)
+    entries = [index for index, tile in enumerate(tile_map.tiles) if tile.kind in (kinds or OPENINGS)]
+    return bool(entries and tile_map.counts[entries].any())
+
+
+def step_widths(plan: Plan, turn: int) -> np.ndarray:
+    """The room that openings leave in each cell for a step north or south, or after a turn for one east or west."""
+    widths = np.full(plan.map.cells.shape, np.inf)
+    for door in doorways(plan):
+        widths.ravel()[list(door.places)] = door.width if door.turn == turn else 0  # 0 would be through a jamb
+    return widths
 
 
 def turns_at(plan: Plan, places: np.ndarray) -> np.ndarray:
@@ -56,9 +69,12 @@ def turns_at(plan: Plan, places: np.ndarray) -> np.ndarray:
 
 def doorways(plan: Plan) -> list[Opening]:
     """In reading order. Door cells that are alike and side by side, on floors of one height, make one door."""
-    if not has_openings(plan.map, "door"):
-        return []
+    if plan not in _DOORWAYS:
+        _DOORWAYS[plan] = _find_doorways(plan) if has_openings(plan.map, "door") else []
+    return _DOORWAYS[plan]
 
+
+def _find_doorways(plan: Plan) -> list[Opening]:
     @cache
     def aperture(style: str, cells: int, lift: float) -> Aperture:
         profile = plan.profiles[style].scaled(1 / plan.scale)  # a door grows with the level's root
@@ -98,8 +114,6 @@ def _runs(plan: Plan) -> Iterator[tuple[tuple[int, ...], int]]:
     """The places of each door, and its turn."""
     tile_map = plan.map
     places = np.flatnonzero(tile_map.where("door"))
-    if not len(places):
-        return
     tiles, turns = tile_map.cells.ravel()[places], turns_at(plan, places)
     lifts = plan.heights.low.ravel()[places].round(4) if plan.heights else np.zeros(len(places))
     is_open = np.take([tile.open for tile in tile_map.tiles], tiles)

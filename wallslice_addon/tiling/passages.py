@@ -10,6 +10,7 @@ from ..core.grids import around, pack_bits
 from ..core.settings import Settings, setting
 from ..maps.kinds import WALKABLE
 from .heights import LEVEL, Heights
+from .openings import has_openings, step_widths
 from .plan import Plan
 from .shapes import Corner
 
@@ -73,6 +74,10 @@ def legal_moves(plan: Plan, body: Body) -> np.ndarray:
     insets.ravel()[plan.walls] = plan.per_wall(lambda profile: profile.inset)
     southward = _openings(walkable, insets) * plan.size >= needed
     eastward = _openings(walkable.T, insets.T).T * plan.size >= needed
+    if has_openings(plan.map):
+        ahead, aside = (step_widths(plan, turn) * plan.size >= needed for turn in (0, 1))
+        southward &= ahead[:-1] & ahead[1:]
+        eastward &= aside[:, :-1] & aside[:, 1:]
     if plan.heights:
         southward &= _is_level(plan.heights, 2, np.s_[:-1], np.s_[1:])
         eastward &= _is_level(plan.heights, 3, np.s_[:, :-1], np.s_[:, 1:])
@@ -85,7 +90,11 @@ def legal_moves(plan: Plan, body: Body) -> np.ndarray:
         *(southward[:-1], rising[:-1, 1:], eastward[:, 1:], falling[1:, 1:]),
         *(southward[1:], rising[1:, :-1], eastward[:, :-1], falling[:-1, :-1]),
     )
-    return pack_bits([walkable & other & is_wide for other, is_wide in zip(around(walkable, False), fits)])
+    steps = [walkable & other & is_wide for other, is_wide in zip(around(walkable, False), fits)]
+    if has_openings(plan.map):  # they are entered straight on
+        is_clear = plan.group == 0
+        steps[1::2] = [step & is_clear & other for step, other in zip(steps[1::2], around(is_clear, False)[1::2])]
+    return pack_bits(steps)
 
 
 def _round_points(grid: np.ndarray) -> tuple[np.ndarray, ...]:
