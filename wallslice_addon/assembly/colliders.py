@@ -15,9 +15,11 @@ from ..kits.art import Asset, Model
 from ..kits.terrain import STAIRS
 from ..maps.tilemap import NONE
 from ..styles.style import Profile
+from ..tiling.openings import OPENINGS
 from ..tiling.plan import Plan
 from ..tiling.shapes import HALVES, Corner
 from .assembly import Assembly
+from .doors import opening_solids
 from .merge import merged
 from .obstacles import obstacles
 from .rules import assemble
@@ -34,11 +36,15 @@ def collision_mesh(assembly: Assembly) -> Surface:
     upright = {style: replace(profile, taper=0.0, detail="plain") for style, profile in plan.profiles.items()}
     bare = replace(plan.rules, dress=False)
     plain = assemble(replace(plan, map=replace(plan.map, tiles=tiles), profiles=upright, rules=bare))
-    solid = [each for each in plain.joinable if plain.asset(each.key).collider()]
+    solid = [
+        each
+        for each in plain.joinable
+        if plain.asset(each.key).collider() and tiles[each.tiles[0]].kind not in OPENINGS
+    ]
     shapes = {each.key: _as_collider(plain.asset(each.key)) for each in solid if not each.is_on_grid}
     surface = merged(replace(plain, placements=solid, edited=shapes))
-    if props := list(prop_hulls(assembly)):
-        surface = weld(Triangles.joined([Triangles.of(surface), Triangles.of(Surface.joined(props))]))
+    if boxes := [*opening_solids(plan), *prop_hulls(assembly)]:
+        surface = weld(Triangles.of(Surface.joined([surface, *boxes])))
     return replace(surface, materials=np.zeros_like(surface.materials))
 
 
@@ -60,6 +66,7 @@ def hulls(assembly: Assembly) -> Iterator[Surface]:
         for _, members in groups(plan.group.ravel()[plan.walls[which]]):
             yield from (hull.moved(corner) for hull in _wall_hulls(plan, which[members], plan.profiles[style]))
     yield from prop_hulls(assembly)
+    yield from opening_solids(plan)
     if not plan.rules.floor:
         return
     yield from (hull.moved(corner) for hull in _floor_hulls(plan))
