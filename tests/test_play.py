@@ -122,6 +122,16 @@ def test_a_door_passes_what_fits_between_its_leaves(rows, inset):
         assert len(set(islands(navigation(plan, (width / 2, width / 2)), ends))) == count
 
 
+@pytest.mark.parametrize("width", [0.3, 0.6, 0.8])
+def test_the_mesh_agrees_with_moves_among_doors_and_windows(width):
+    for seed in range(20):
+        rows = noise(8, 8, seed, "......####+=")
+        plan = api.check(write_map(rows, legend={"=": "window"})).plan
+        cells, numbers = oracle.cells(rows, "."), areas(plan, Body(width))
+        found = islands(navigation(plan, (width / 2, width / 2)), cells)
+        assert_same_groups(found, [numbers[row, col] for col, row in cells])
+
+
 def test_the_mesh_keeps_clear_of_an_obstacle():
     crate = np.array([(1.5, -1.1), (1.1, -1.6), (1.7, -1.9)])
     mesh = navigation(api.check(write_map(["...."] * 4)).plan, (0.2, 0.2), [crate])
