@@ -12,6 +12,7 @@ from .export import Export
 from .godot_text import Code, Document, call, y_up
 
 _DIGITS = 6  # enough to keep the corners of the smallest tiles apart
+_SMALLEST_TILE = 0.05  # metres; below it, Godot cannot tell the corners apart
 _HEADROOM = 1.8  # metres
 _SOLID = 0.75  # the share of its height to which a wall of any style is surely solid
 
@@ -19,11 +20,13 @@ _SOLID = 0.75  # the share of its height to which a wall of any style is surely 
 def add_navigation(scene: Document, export: Export) -> None:
     assembly, width = export.assembly, export.request.read(Body).body_width
     scale = np.multiply(assembly.stretch, assembly.size)
-    if width > WIDEST_BODY * scale[:2].min():
-        export.notes.append(f"there is no navigation mesh: the body is over {WIDEST_BODY} tiles wide; see --body-width")
-        return
-    if assembly.map.cells.size > MAX_CELLS:
-        export.notes.append(f"there is no navigation mesh: the map has over {MAX_CELLS:,} cells")
+    limits = {
+        f"the body is over {WIDEST_BODY} tiles wide; see --body-width": width > WIDEST_BODY * scale[:2].min(),
+        f"the map has over {MAX_CELLS:,} cells": assembly.map.cells.size > MAX_CELLS,
+        f"the tiles are under {_SMALLEST_TILE} m wide": scale[:2].min() < _SMALLEST_TILE,
+    }
+    if reason := next((reason for reason, is_past in limits.items() if is_past), None):
+        export.notes.append(f"there is no navigation mesh: {reason}")
         return
     found = navigation(assembly.plan, (width / 2 / scale[0], width / 2 / scale[1]), _in_the_way(assembly))
     vertices = call("PackedVector3Array", y_up(found.points * scale), digits=_DIGITS)
