@@ -174,7 +174,7 @@ def play(godot, *questions):
 def test_godot_walks_the_course_and_its_paths_agree_with_moves(blender, godot):
     api.export(write_map(COURSE, legend=LEGEND), "out/course", "godot", size=2, height=3, ceiling=True)
     questions, expected = [], []
-    for seed, width in enumerate([0.5, 0.5, 0.56, 0.6]):
+    for seed, width in enumerate([0.5, 0.5, 0.56, 0.58]):
         path = write_map(hilly(seed), legend=LEGEND)
         api.export(path, f"out/{seed}", "godot", body_width=width, height=2)
         plan = api.check(path).plan

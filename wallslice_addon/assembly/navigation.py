@@ -1,6 +1,6 @@
 """The navigation mesh: where the middle of a body can be.
 
-An engine's own bake works on voxels, and misses the diagonal gaps. Here each barrier is an octagon, grown by the
+An engine's own bake works on voxels, and misses the diagonal gaps. Here, in tiles, each barrier is an octagon, grown by the
 body's radius, which is exact along the axes and the diagonals. A cell is what these leave of its square, and
 since a map has few different cells, each is worked out once.
 """
@@ -15,12 +15,10 @@ from ..geometry.octagons import DIRECTIONS, Corners, boxes, remainder
 from ..tiling.plan import Plan
 from .barriers import Ground, barriers, ground_of, has_ground, round_outlines
 
-UNITS = 1024  # in a tile; every corner lies on this lattice
+_FINEST = 1024  # steps in a tile of the lattice on which all corners lie
 WIDEST_BODY = 4  # tiles; the work grows with its square
 MAX_CELLS = 1024 * 1024
 _LONGEST = 8  # cells; paths over longer polygons wander
-_SQUARE = [(0, 0), (UNITS, 0), (UNITS, UNITS), (0, UNITS)]
-_CELL = boxes(*np.array([0, 0, UNITS, UNITS]))
 _STEP = np.tile([1, 2], 4)  # diagonal bounds are even
 _MIXERS = np.random.default_rng(0).integers(1 << 62, size=8).astype(np.uint64)
 
@@ -33,12 +31,13 @@ class Navigation(NamedTuple):
     sizes: np.ndarray
 
 
-def navigation(plan: Plan, radii: tuple[float, float], outlines: Sequence[np.ndarray] = ()) -> Navigation:
-    """`radii` are the body's along x and y, in tiles. `outlines` are those of obstacles."""
+def navigation(plan: Plan, radii: tuple[float, float], outlines: Sequence[np.ndarray] = (), spacing: float = 1 / _FINEST) -> Navigation:
+    """`radii` are the body's along x and y, and `outlines` those of obstacles. No corners are nearer than `spacing`."""
+    units = 2 * int(min(1 / spacing, _FINEST) / 2)
     ground = ground_of(plan)
-    grown = _grown(np.concatenate([barriers(plan, ground), round_outlines(plan, outlines)]), radii)
-    patterns, pieces = _patterns(grown, has_ground(ground))
-    polygons = list(_polygons(patterns, pieces, ground))
+    grown = _grown(np.concatenate([barriers(plan, ground), round_outlines(plan, outlines)]), radii, units)
+    patterns, pieces = _patterns(grown, has_ground(ground), units)
+    polygons = list(_polygons(patterns, pieces, ground, units))
     if not polygons:
         return Navigation(np.zeros((0, 3)), np.zeros(0, int), np.zeros(0, int))
     sizes = np.concatenate([np.full(len(each), each.shape[1]) for each in polygons])
@@ -46,29 +45,29 @@ def navigation(plan: Plan, radii: tuple[float, float], outlines: Sequence[np.nda
     middles = np.concatenate([each.mean(1) for each in polygons]).repeat(sizes, 0)
     _, firsts, corners = np.unique(flat[:, 1] << 32 | flat[:, 0], return_index=True, return_inverse=True)
     lattice = flat[firsts]
-    heights = ground.at(lattice / UNITS, middles[firsts] / UNITS)
-    points = np.column_stack([(lattice / UNITS + plan.map.origin) * (1, -1), heights])
+    heights = ground.at(lattice / units, middles[firsts] / units)
+    points = np.column_stack([(lattice / units + plan.map.origin) * (1, -1), heights])
     return Navigation(points, *_without_t_junctions(lattice, corners, sizes))
 
 
-def _grown(bounds: np.ndarray, radii: tuple[float, float]) -> np.ndarray:
+def _grown(bounds: np.ndarray, radii: tuple[float, float], units: int) -> np.ndarray:
     """A hair less than the body, so that one exactly as wide as an opening passes. Even a ledge gets some width."""
-    margins = np.maximum(np.hypot(*(DIRECTIONS * radii).T) * UNITS - _STEP, 2 * _STEP)
-    return np.floor((bounds * UNITS + margins) / _STEP + 1e-6).astype(np.int64) * _STEP
+    margins = np.maximum(np.hypot(*(DIRECTIONS * radii).T) * units, 2 * _STEP)
+    return np.floor((bounds * units + margins) / _STEP - 1e-4).astype(np.int64) * _STEP
 
 
-def _in_cells(bounds: np.ndarray, is_open: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _in_cells(bounds: np.ndarray, is_open: np.ndarray, units: int) -> tuple[np.ndarray, np.ndarray]:
     """Each overlap of a barrier and an open cell: the place, and the bounds from the corner of that cell."""
-    height, width = is_open.shape
-    left, top = np.maximum(-bounds[:, 6] // UNITS, 0), np.maximum(-bounds[:, 0] // UNITS, 0)
-    across = np.maximum(np.minimum((bounds[:, 2] - 1) // UNITS + 1, width) - left, 0)
-    down = np.maximum(np.minimum((bounds[:, 4] - 1) // UNITS + 1, height) - top, 0)
+    (height, width), cell = is_open.shape, boxes(*np.array([0, 0, units, units]))
+    left, top = np.maximum(-bounds[:, 6] // units, 0), np.maximum(-bounds[:, 0] // units, 0)
+    across = np.maximum(np.minimum((bounds[:, 2] - 1) // units + 1, width) - left, 0)
+    down = np.maximum(np.minimum((bounds[:, 4] - 1) // units + 1, height) - top, 0)
     which = np.arange(len(bounds)).repeat(across * down)
     rows, cols = np.divmod(_counting(across * down), across[which])
     rows, cols = rows + top[which], cols + left[which]
     which, rows, cols = (each[is_open[rows, cols]] for each in (which, rows, cols))
-    local = np.minimum(bounds[which] - np.stack([cols, rows], 1) @ (DIRECTIONS.T * UNITS), _CELL)
-    overlaps = (local > -np.roll(_CELL, 4)).all(1)
+    local = np.minimum(bounds[which] - np.stack([cols, rows], 1) @ (DIRECTIONS.T * units), cell)
+    overlaps = (local > -np.roll(cell, 4)).all(1)
     local = local[overlaps]
     # A diagonal side that misses the cell says nothing about it.
     at_corners = local[:, ::2] + np.roll(local[:, ::2], -1, 1)
@@ -81,9 +80,9 @@ def _counting(counts: np.ndarray) -> np.ndarray:
     return np.arange(counts.sum()) - (np.cumsum(counts) - counts).repeat(counts)
 
 
-def _patterns(bounds: np.ndarray, is_open: np.ndarray) -> tuple[np.ndarray, list[list[Corners]]]:
+def _patterns(bounds: np.ndarray, is_open: np.ndarray, units: int) -> tuple[np.ndarray, list[list[Corners]]]:
     """A grid of numbers, and the pieces that each stands for. Number 0 has none."""
-    places, local = _in_cells(bounds, is_open)
+    places, local = _in_cells(bounds, is_open, units)
     hashes = local.astype(np.uint64) @ _MIXERS
     hashes = (hashes ^ (hashes >> np.uint64(29))) * _MIXERS[0]
     sums = np.zeros(is_open.size, np.uint64)
@@ -93,31 +92,31 @@ def _patterns(bounds: np.ndarray, is_open: np.ndarray) -> tuple[np.ndarray, list
     order = np.argsort(places, kind="stable")
     starts, ends = (np.searchsorted(places[order], opens[firsts], side).tolist() for side in ("left", "right"))
     numbers: dict[tuple[tuple[tuple[int, int], ...], ...], int] = {(): 0}
-    of_kind = []
+    square, of_kind = [(0, 0), (units, 0), (units, units), (0, units)], []
     for start, end in zip(starts, ends):
         largest_first = sorted(local[order[start:end]].tolist(), key=lambda hole: (-sum(hole), hole))
-        pieces = tuple(sorted(map(tuple, remainder(_SQUARE, largest_first))))
+        pieces = tuple(sorted(map(tuple, remainder(square, largest_first))))
         of_kind.append(numbers.setdefault(pieces, len(numbers)))
     patterns = np.zeros(is_open.shape, np.int64)
     patterns.ravel()[opens] = np.array(of_kind, int)[kinds]
     return patterns, [list(map(list, pieces)) for pieces in numbers]
 
 
-def _spans(pieces: list[Corners], axis: int) -> bool:
+def _spans(pieces: list[Corners], axis: int, units: int) -> bool:
     """Whether they are all strips from one side of the cell to the other."""
     is_strip = (len(piece) == 4 and len({point[1 - axis] for point in piece}) == 2 for piece in pieces)
-    return all(is_strip) and all(point[axis] in (0, UNITS) for piece in pieces for point in piece)
+    return all(is_strip) and all(point[axis] in (0, units) for piece in pieces for point in piece)
 
 
-def _polygons(patterns: np.ndarray, pieces: list[list[Corners]], ground: Ground) -> Iterator[np.ndarray]:
+def _polygons(patterns: np.ndarray, pieces: list[list[Corners]], ground: Ground, units: int) -> Iterator[np.ndarray]:
     """Arrays of equal polygons on the lattice. Strips run on over level cells, which must then be at one height."""
     rows, cols = np.indices(patterns.shape)
     is_level = (ground.east[::2, ::2] == 0) & (ground.south[::2, ::2] == 0)
-    is_wide, is_tall = (np.array([_spans(each, axis) for each in pieces])[patterns] & is_level for axis in (0, 1))
+    is_wide, is_tall = (np.array([_spans(each, axis, units) for each in pieces])[patterns] & is_level for axis in (0, 1))
     keys = (2 * patterns + (rows // _LONGEST + cols // _LONGEST) % 2) * (patterns > 0)
     for wide, tall in ((False, False), (False, True), (True, False), (True, True)):
         found = rectangles(keys * ((is_wide == wide) & (is_tall == tall)), wide, tall)
-        starts, extents = np.stack([found.col, found.row], 1) * UNITS, np.stack([found.width, found.height], 1)
+        starts, extents = np.stack([found.col, found.row], 1) * units, np.stack([found.width, found.height], 1)
         for number, which in groups(found.key // 2):
             for piece in pieces[number]:
                 yield starts[which, None] + np.array(piece) * extents[which, None]

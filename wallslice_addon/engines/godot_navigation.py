@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..assembly.assembly import Assembly
-from ..assembly.navigation import MAX_CELLS, UNITS, WIDEST_BODY, Navigation, navigation
+from ..assembly.navigation import MAX_CELLS, WIDEST_BODY, Navigation, navigation
 from ..assembly.obstacles import obstacles
 from ..core.grids import rectangles
 from ..tiling.passages import Body
@@ -11,8 +11,8 @@ from ..tiling.shapes import E, S
 from .export import Export
 from .godot_text import Code, Document, call, y_up
 
-_DIGITS = 6  # enough to keep the corners of the smallest tiles apart
-_SMALLEST_TILE = 0.05  # metres; below it, Godot cannot tell the corners apart
+_SPACING = 0.0036  # metres; at its finest, Godot may merge corners that are nearer than this
+_SMALLEST_TILE = 0.1
 _HEADROOM = 1.8  # metres
 _SOLID = 0.75  # the share of its height to which a wall of any style is surely solid
 
@@ -28,12 +28,13 @@ def add_navigation(scene: Document, export: Export) -> None:
     if reason := next((reason for reason, is_past in limits.items() if is_past), None):
         export.notes.append(f"there is no navigation mesh: {reason}")
         return
-    found = navigation(assembly.plan, (width / 2 / scale[0], width / 2 / scale[1]), _in_the_way(assembly))
-    vertices = call("PackedVector3Array", y_up(found.points * scale), digits=_DIGITS)
+    radii = (width / 2 / scale[0], width / 2 / scale[1])
+    found = navigation(assembly.plan, radii, _in_the_way(assembly), _SPACING / scale[:2].min())
+    vertices = call("PackedVector3Array", y_up(found.points * scale))
     mesh = scene.internal("NavigationMesh", {"vertices": vertices, "polygons": _polygons(found)})
     # Godot's search for edges that nearly meet is quadratic, and ours meet exactly.
     settings = {"navigation_mesh": mesh, "use_edge_connections": False, "script": scene.script("navigation")}
-    scene.node("Navigation", "NavigationRegion3D", ".", **settings, finest=float(0.45 * scale[:2].min() / UNITS))
+    scene.node("Navigation", "NavigationRegion3D", ".", **settings)
 
 
 def _in_the_way(assembly: Assembly) -> list[np.ndarray]:
