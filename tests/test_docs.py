@@ -107,10 +107,12 @@ def test_doors_are_known_only_to_their_rule_their_art_and_the_formats():
     knowing = {name for name, text in texts.items() if "door" in text.replace("door_color", "") and name[:4] != "art/"}
     rule, art = (
         {"assembly/doors.py", "assembly/rules.py"},
-        {"kits/door.py", "kits/slots.py", "kits/materials.py", "kits/modelled.py"},
+        {"kits/door.py", "kits/slots.py", "kits/materials.py", "kits/extra.py"},
     )
     art |= {"blender/shapers.py"}
     # An artist's doorways and leaves, on their way into a kit.
     art |= {"api/kits.py", "geometry/door_assets.py", "kits/own_doors.py", "kits/packs.py", "ui/kit_operators.py"}
     art |= {"blender/asset_kits.py", "blender/fitting.py", "blender/names.py"}
+    rule |= {"tiling/apertures.py", "tiling/openings.py", "assembly/colliders.py"}
+    art |= {"blender/apertures.py", "geometry/plain_openings.py", "kits/modelled_openings.py", "kits/extras.py"}
     assert knowing == rule | art | {"maps/kinds.py", "styles/style.py", "engines/custom.py"}

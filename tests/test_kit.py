@@ -135,7 +135,7 @@ def test_the_workshop_scene_comes_and_goes(blender):
     level = api.import_map("sample:tour").level
     before = census()
     blender.ops.wallslice.edit_kit()
-    assert len(blender.context.scene.objects) == 6
+    assert len(blender.context.scene.objects) == 8
     blender.data.objects["blocks pillar"].modifiers.new("Bevel", "BEVEL")
     blender.ops.wallslice.close_kit()
     assert census() == before

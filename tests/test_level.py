@@ -119,7 +119,7 @@ def test_markers_are_named_empties_or_instances(blender):
 
 def test_thousands_of_markers_do_not_become_objects(blender):
     imported(["@" * 60] * 60)
-    assert len(blender.data.objects) < 10
+    assert len(blender.data.objects) < 12
     assert len(blender.data.meshes["map marker @"].vertices) == 3600
 
 

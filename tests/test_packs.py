@@ -52,6 +52,13 @@ def user(level=None):
     return api.KitUser(bpy.context.scene, level)
 
 
+def open_leaves(level):
+    """Their points, from the middle of the door."""
+    assembly = level.blueprint().assembly
+    posed = [(assembly.surface(each.key), pose) for each in assembly.separate for pose in each.matrices(assembly.map)]
+    return np.concatenate([leaf.points @ pose[:3, :3].T + pose[:3, 3] for leaf, pose in posed]) - (2.5, -2.5, 0)
+
+
 def sliced(*pieces, rows=DOOR_MAP, **options):
     level = api.import_map(write_map(rows)).level
     return level, api.slice_mesh(user(level), *pieces, **options).kit
@@ -236,13 +243,13 @@ def test_a_thin_doorway_serves_a_wall_of_any_thickness(profile):
         assert tree.ray_cast((2.45, y, 0.3), (-1, 0, 0))[0].x == pytest.approx(2.25, abs=1e-3)
         assert tree.ray_cast((2.45, y, 0.3), (0, 0, 1))[0].z == pytest.approx(0.55, abs=1e-3)
         assert tree.ray_cast((2.45, y, 2), (0, 0, -1))[0].z == pytest.approx(0.75, abs=1e-3)
-    leaf = points_of(kit.objects()["door"][0], "oak")
+    leaf = open_leaves(level)
     assert np.allclose([leaf.min(0), leaf.max(0)], [(0.225, -0.5, 0), (0.25, 0, 0.55)], atol=1e-3)
 
 
 def test_a_pair_of_leaves_opens_against_both_jambs():
-    _, kit = sliced(plain_wall(), bought_doorway(leaves=2))
-    leaves = points_of(kit.objects()["door"][0], "oak")
+    level, _ = sliced(plain_wall(), bought_doorway(leaves=2))
+    leaves = open_leaves(level)
     assert np.unique(leaves[:, 0].round(3)).tolist() == pytest.approx([-0.25, -0.225, 0.225, 0.25])
 
 
@@ -259,10 +266,11 @@ def test_pieces_are_added_to_any_kit_and_fitted_to_it(style):
         return [{each.data.materials[face.material_index].name for face in each.data.polygons} for each in slot]
 
     use(add_box("iron", (5, 5, 5), (0.03, 1, 2)), "leaf")
-    assert all("iron" in each for each in shown(kit.objects()["door"]))
+    assert all("iron" in each for each in shown(kit.objects()["leaf single"]))
     use(bought_doorway("arch", leaves=0), "doorway")
     use(bought_doorway(), "doorway", as_variant=True)
-    assert [each & {"iron", "oak"} for each in shown(kit.objects()["door"])] == [{"iron"}, {"oak"}, {"iron"}]
+    assert len(kit.objects()["door"]) == 3
+    assert set.union(*shown(kit.objects()["leaf single"])) == {"iron", "oak"}
     use(planks(), "floor")
     use(plain_wall(), "wall")
     use(named("another", buttressed_wall()), "wall", as_variant=True)
@@ -270,7 +278,7 @@ def test_pieces_are_added_to_any_kit_and_fitted_to_it(style):
     assert shown(kit.objects()["floor"]) == [{"wood"}] and api.check_fit(kit) == ()
     assert scene_faces(level)[0][..., 2].max() == pytest.approx(3, abs=1e-3)
     assert_shows_the_scene(level)
-    assert len(api.reset_kit(kit)) == 7 and not any("oak" in each for each in shown(kit.objects()["door"]))
+    assert len(api.reset_kit(kit)) == 7 and not any("oak" in each for each in shown(kit.objects()["leaf single"]))
 
 
 def top_of(level):
@@ -319,7 +327,7 @@ def test_the_door_follows_its_leaf_and_the_front_outlasts_an_applied_turn():
     artist.select(wall)
     bpy.ops.object.transform_apply()
     api.rebuild(level)
-    assert points_of(kit.objects()["door"][0], "oak")[:, 2].max() == pytest.approx(0.275, abs=1e-3)
+    assert open_leaves(level)[:, 2].max() == pytest.approx(0.275, abs=1e-3)
     assert points_of(kit.sources("panel")[0], "stone")[:, 1].min() == pytest.approx(-0.575, abs=1e-3)
 
 

@@ -61,7 +61,7 @@ def test_ground_takes_the_floor_of_its_own_side():
 
 def test_doors_turn_with_their_wall_and_stand_on_floor():
     plan = api.check(write_map(["#+#", "..+", "..#"])).plan
-    assert assemble(plan).placements[-1].turns.tolist() == [0, 1]
+    assert [each.turns.tolist() for each in assemble(plan).placements if each.key.slot == "door"] == [[0, 1]]
     assert plan.map.tiles[plan.map.floors[0, 1]].glyph == "."
 
 
@@ -134,6 +134,6 @@ def test_level_json_for_custom_engines(blender):
     level = json.loads(Path("level.json").read_text())
     assert level["moves"][1][0] == level["bits"]["SE"]
     assert [level["legend"][index]["kind"] for index in level["cells"][0]] == ["wall", "door", "wall"]
-    assert level["doors"] == [{"col": 1, "row": 0, "rotation": 0}]
+    assert [(door["col"], door["row"], door["rotation"]) for door in level["doors"]] == [(1, 0, 0)]
     assert [(marker["col"], marker["row"]) for marker in level["markers"]] == [(2, 1)]
     assert (len(level["walls"]), level["masks"][0][0]) == (5, level["bits"]["E"])

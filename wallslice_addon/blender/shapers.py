@@ -169,6 +169,9 @@ class Shaper:
                 return self._ordered_own(own)
             if present != usual and not present.is_own:
                 return self._leaf_for(present)
+        elif slot != door.WINDOW and (assigned := self._sources.get(name)):
+            made, wanted = (door.aperture_for(name, style, each) for each in (0, lift))
+            return [self._refitted(each, made, wanted) for each in assigned]
         elif present.is_own and name in (door.OTHER_DOOR, door.LEAF.name):
             originals = self._pieces[DOOR.name if name == door.OTHER_DOOR else name]
             wanted = present.under(wall_above(style, lift))

@@ -36,7 +36,8 @@ class %s : AssetPostprocessor
     {
         foreach (var filter in model.GetComponentsInChildren<MeshFilter>())
         {
-            if (filter.name.StartsWith("leaf") && filter.transform.parent != null && filter.transform.parent.name == "Pieces")
+            var parent = filter.transform.parent;
+            if (filter.name.StartsWith("leaf") && parent != null && parent.name == "Pieces")
                 filter.gameObject.AddComponent<BoxCollider>();
             if (filter.name != "%s") continue;
             filter.gameObject.AddComponent<MeshCollider>().sharedMesh = filter.sharedMesh;

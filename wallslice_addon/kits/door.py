@@ -43,6 +43,11 @@ def leaf_slot_for(slot: str) -> str:
     return "leaf" + slot.removeprefix("door") if slot.startswith(tuple(DOORS)) else ""
 
 
+def aperture_for(name: str, profile: Profile, lift: float) -> Aperture:
+    cells = (DOORS | LEAVES).get(name)
+    return door_aperture(profile, cells, lift) if cells else window_aperture(profile, lift)
+
+
 def is_glazed(profile: Profile) -> bool:
     return isinstance(profile, Style) and profile.is_modelled and not catalogue.wall_design(profile.pattern).is_rustic
 

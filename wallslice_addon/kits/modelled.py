@@ -41,7 +41,7 @@ class Modeller:
         ]
         self._surfaces = cache(lambda: [panel.make() for panel in self._panels])
         self._bender = cache(self._new_bender)
-        self.wall = cache(partial(self._wall, variant=0))  # doors and windows are cut from the same few
+        self.wall = cache(partial(self._wall, variant=0))  # openings are cut from the same few
 
     def walls(self, slot: str) -> list[Variant]:
         is_varied = self.design.cap if slot == _MASS else self._has_own or slot in _STRAIGHT

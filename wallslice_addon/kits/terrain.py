@@ -25,7 +25,8 @@ from .slot import Collider
 STAIRS, WATER, CEILING = "stairs", "water", "ceiling"
 CEILING_EDGE = tuple(f"ceiling {name}" for name in CORNER_NAMES)  # by corner, over the ground beside a wall
 BANKS = ("bank west", "bank east")  # the halves of the side of a floor, each with its face at y = 0, looking south
-FOOTINGS = {state: f"footing {state.name.lower()}" for state in Corner if state != Corner.FULL}  # north-east quarters
+# North-east quarters.
+FOOTINGS: dict[Corner, str] = {state: f"footing {state.name.lower()}" for state in Corner if state != Corner.FULL}
 _PROUD = 0.035  # of a bank's relief, from the edge of its floor
 _UNDER = 0.002  # so that its top never lies in the floor's own plane
 _DOWN = np.diag([1.0, 1, -1])
