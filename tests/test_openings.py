@@ -150,7 +150,7 @@ def test_runs_are_split_where_they_differ_or_grow_too_long():
     assert [door.turn for door in doorways(plan_of([".###.", ".+++.", ".###."]))] == [1, 1, 1]
 
 
-@pytest.mark.parametrize(("layout", "options"), [("edge16", {}), ("blob47", {"style": "office", **HUMAN})], ids=str)
+@pytest.mark.parametrize(("layout", "options"), [("edge16", {}), ("blob47", {"style": "brick", **HUMAN})], ids=str)
 def test_sprites_show_whole_doors_and_windows(layout, options):
     write_map(["#+x=++#", "=.....x", "#.....+", "#######"], legend=LEGEND)
     api.bake("sheet", options.get("style", ()), layout=layout, **{n: v for n, v in options.items() if n != "style"})

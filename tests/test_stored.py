@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import artist
+import numpy as np
 import pytest
 from seen import assert_shows_the_scene, exported_nodes, is_same_shape, scene_faces
 from support import ROOT, pixels, scene_triangles
@@ -23,9 +24,15 @@ def test_what_version_1_stored_still_opens(blender, stored):
     assert level.map.rows() == api.check("stored/map.json").file.map.rows()
     style = level.kits[""].style
     assert (style.pattern, style.detail, style.inset, len(level.kits[""].pieces())) == ("office", "plain", 0, 4)
-    before = len(scene_triangles())
+    doors = level.map.centres(np.flatnonzero(level.map.where("door")))[:, :2] * style.size
+
+    def away_from_doors():
+        distances = np.abs(scene_triangles().mean(1)[:, None, :2] - doors).max(2).min(1)
+        return (distances > 0.51 * style.size).sum()
+
+    before = away_from_doors()
     assert api.rebuild(level) == () and level.kits[""].is_untouched()
-    assert len(scene_triangles()) == before
+    assert away_from_doors() == before > 0
     api.draw("stored/map.json", "drawn.png", sheet="stored/sheet")
     assert (pixels("drawn.png") == pixels("stored/drawn.png")).all()
 

@@ -118,9 +118,11 @@ def leaf_placements(
         alike[plan.map.tiles[each.door.tile].look, each.slot, each.variant].append(each)
     for (look, slot, variant), hung in alike.items():
         places, tiles = np.array([each.place for each in hung]), np.array([each.door.tile for each in hung])
-        turns = np.array([each.turns(plan.map.tiles[each.door.tile].open) for each in hung], np.uint8)
+        poses = [(each, plan.map.tiles[each.door.tile].open) for each in hung]
+        turns = np.array([each.turns(is_open) for each, is_open in poses], np.uint8)
+        angles = None if plan.has_variants else np.array([each.hinge.ajar(is_open) for each, is_open in poses])
         shifts = [each.position for each in hung] - plan.map.centres(places)
-        every = Placements(AssetKey(look, slot, variant or 0), places, turns, tiles, shifts)
+        every = Placements(AssetKey(look, slot, variant or 0), places, turns, tiles, shifts, angles)
         yield from in_variants(every) if variant is None else [every]
 
 

@@ -52,7 +52,7 @@ def posed_leaves(
     for hinge in aperture_of(pieces[slot][0].object, profile).hinges if slot == DOOR.name else ():
         place = Matrix.Translation((hinge.x * profile.size, hinge.y * profile.size, 0))
         for leaf in [each for each in leaves if hinge.leaf in ("", variant_of(each.object))][:1]:
-            yield leaf, place @ Matrix.Rotation(hinge.turns(is_open) * math.pi / 2, 4, "Z")
+            yield leaf, place @ Matrix.Rotation(hinge.turns(is_open) * math.pi / 2 + hinge.ajar(is_open), 4, "Z")
 
 
 def collider_of(

@@ -13,7 +13,7 @@ from bpy.types import Collection, Material, Mesh, Object
 from ..assembly.entities import marker_name, new_id
 from ..core.formats import Document
 from ..geometry.nine_slice import Mapped
-from ..kits.slots import FITTINGS, slots_of
+from ..kits.first_door import FIRST_FITTINGS
 from ..maps.tilemap import Finish, TileMap
 from ..styles.style import Profile
 from . import fingerprints, materials, meshes
@@ -95,7 +95,7 @@ def _is_plain_copy(mesh: Mesh, kit_meshes: set[Any]) -> bool:
     slot, *_, rise = custom(mesh)[_DERIVED].split()
     with suppress(KeyError, ValueError):
         return fingerprints.of_surface(
-            slots_of("sliced")[slot].editable(Profile(height=float(rise)), Mapped())
+            FIRST_FITTINGS[slot](float(rise))
         ) == fingerprints.of_mesh(mesh)
     return False
 
@@ -209,7 +209,7 @@ def finish_level(root: Object, held: Holdings, kits: list[Collection]) -> None:
 def _move_into_kit(mesh: Mesh, kits: list[Collection]) -> None:
     """Fittings were not part of a kit. One that the artist has edited becomes its kit's own."""
     slot, *_, rise = custom(mesh)[_DERIVED].split()
-    for kit in kits if slot in [each.name for each in FITTINGS] else ():
+    for kit in kits if slot in FIRST_FITTINGS else ():
         is_taken = any(custom(each).get(SLOT) == slot for each in kit.objects)
         if not is_taken and _base_materials(kit).get(slot) in mesh.materials.values():
             piece = new_object(f"{kit.name.removesuffix(' kit')} {slot}", mesh, kit)

@@ -16,6 +16,7 @@ _WINDOW_WIDTH, _SILL, _WINDOW_HEAD = 1.0, 1.0, 2.1
 # As shares of the tile, and of the wall above the floor:
 _WIDEST_DOOR, _WIDEST_WINDOW, _THICKEST_LEAF = 0.76, 0.56, 0.04
 _HIGHEST_DOOR, _HIGHEST_SILL, _HIGHEST_HEAD = 0.84, 0.36, 0.76
+_AJAR = 0.5
 _SWING, _FURTHEST_SWING = 0.38, 0.49  # south of the wall's middle, where an open leaf should end and where it must
 
 
@@ -28,6 +29,10 @@ class Hinge(NamedTuple):
     def turns(self, is_open: bool) -> int:
         """Of its leaf, which opens to the south."""
         return 2 * (self.side == EAST and not self.leaf) + self.side * is_open
+
+    def ajar(self, is_open: bool) -> float:
+        """A further turn in radians for sprites, in which a leaf that stood wide open would be seen edge-on."""
+        return -self.side * is_open * _AJAR
 
 
 class Aperture(NamedTuple):
