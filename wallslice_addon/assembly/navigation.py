@@ -1,6 +1,6 @@
 """The navigation mesh: where the middle of a body can be.
 
-An engine's own bake works on voxels, and misses the diagonal gaps. Here, in tiles, each barrier is an octagon, grown by the
+An engine's own bake works on voxels, and misses the diagonal gaps. Here each barrier is an octagon, grown by the
 body's radius, which is exact along the axes and the diagonals. A cell is what these leave of its square, and
 since a map has few different cells, each is worked out once.
 """
@@ -31,8 +31,10 @@ class Navigation(NamedTuple):
     sizes: np.ndarray
 
 
-def navigation(plan: Plan, radii: tuple[float, float], outlines: Sequence[np.ndarray] = (), spacing: float = 1 / _FINEST) -> Navigation:
-    """`radii` are the body's along x and y, and `outlines` those of obstacles. No corners are nearer than `spacing`."""
+def navigation(
+    plan: Plan, radii: tuple[float, float], outlines: Sequence[np.ndarray] = (), spacing: float = 1 / _FINEST
+) -> Navigation:
+    """`radii` are along x and y, and `outlines` are of obstacles. No corners are nearer than `spacing`. All in tiles."""
     units = 2 * int(min(1 / spacing, _FINEST) / 2)
     ground = ground_of(plan)
     grown = _grown(np.concatenate([barriers(plan, ground), round_outlines(plan, outlines)]), radii, units)
@@ -112,7 +114,9 @@ def _polygons(patterns: np.ndarray, pieces: list[list[Corners]], ground: Ground,
     """Arrays of equal polygons on the lattice. Strips run on over level cells, which must then be at one height."""
     rows, cols = np.indices(patterns.shape)
     is_level = (ground.east[::2, ::2] == 0) & (ground.south[::2, ::2] == 0)
-    is_wide, is_tall = (np.array([_spans(each, axis, units) for each in pieces])[patterns] & is_level for axis in (0, 1))
+    is_wide, is_tall = (
+        np.array([_spans(each, axis, units) for each in pieces])[patterns] & is_level for axis in (0, 1)
+    )
     keys = (2 * patterns + (rows // _LONGEST + cols // _LONGEST) % 2) * (patterns > 0)
     for wide, tall in ((False, False), (False, True), (True, False), (True, True)):
         found = rectangles(keys * ((is_wide == wide) & (is_tall == tall)), wide, tall)
