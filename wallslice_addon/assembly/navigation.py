@@ -34,7 +34,10 @@ class Navigation(NamedTuple):
 def navigation(
     plan: Plan, radii: tuple[float, float], outlines: Sequence[np.ndarray] = (), spacing: float = 1 / _FINEST
 ) -> Navigation:
-    """`radii` are along x and y, and `outlines` are of obstacles. No corners are nearer than `spacing`. All in tiles."""
+    """`radii` are the body's along x and y, and `outlines` those of obstacles.
+
+    No two corners are nearer than `spacing`. All lengths are in tiles.
+    """
     units = 2 * int(min(1 / spacing, _FINEST) / 2)
     ground = ground_of(plan)
     grown = _grown(np.concatenate([barriers(plan, ground), round_outlines(plan, outlines)]), radii, units)

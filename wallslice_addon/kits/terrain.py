@@ -13,6 +13,7 @@ from ..art.sketch import SIDE, TOP, TRIM
 from ..geometry.clipping import clipped
 from ..geometry.nine_slice import Point2, corner_foot, floor_tile
 from ..geometry.panels import Bender, Mass
+from ..geometry.solids import prism
 from ..geometry.surface import Polygon, Surface, flat
 from ..geometry.weld import Triangles, weld
 from ..styles.style import Profile
@@ -22,13 +23,14 @@ from .floor import quarter_of
 from .modelled import Modeller, Variant
 from .slot import Collider
 
-STAIRS, WATER, CEILING = "stairs", "water", "ceiling"
+STAIRS, WATER, CEILING, SEAL = "stairs", "water", "ceiling", "seal"
 CEILING_EDGE = tuple(f"ceiling {name}" for name in CORNER_NAMES)  # by corner, over the ground beside a wall
 BANKS = ("bank west", "bank east")  # the halves of the side of a floor, each with its face at y = 0, looking south
 # North-east quarters.
 FOOTINGS: dict[Corner, str] = {state: f"footing {state.name.lower()}" for state in Corner if state != Corner.FULL}
 _PROUD = 0.035  # of a bank's relief, from the edge of its floor
 _UNDER = 0.002  # so that its top never lies in the floor's own plane
+_SEAL = (0.04, 0.3)
 _DOWN = np.diag([1.0, 1, -1])
 
 
@@ -115,6 +117,12 @@ def _ramp(profile: Profile, rise: float) -> Collider:
     return Collider(Surface.of([Polygon(face, [(0, 0)] * len(face)) for face in faces]))
 
 
+def _seal(profile: Profile, rise: float) -> Surface:
+    """From the core of one wall to that of the other, to its south."""
+    across, along = _SEAL
+    return prism([(-across, -along), (across, -along), (across, along), (-across, along)], 0, rise - _UNDER)
+
+
 def _water(profile: Profile, measure: float) -> Surface:
     return Surface.of([floor_tile()]).scaled(0.5)
 
@@ -145,6 +153,7 @@ TERRAIN = {
     STAIRS: Extra(
         ("top", "side"), _plain_stairs, _one(lambda modeller, rise: steps.flight(modeller.style, rise)), _ramp
     ),
+    SEAL: Extra(("top",), _seal, _one(lambda modeller, rise: _seal(modeller.style, rise))),
     WATER: Extra(("water",), _water),
     CEILING: _ceiling(None),
     **{name: _ceiling(corner) for corner, name in enumerate(CEILING_EDGE)},
