@@ -46,7 +46,12 @@ def level(monkeypatch):
 def merged_triangles(level):
     """Not from a file, since Blender drops one of two faces that have the same points."""
     assembly = portray_level(level).assembly
-    return Triangles.of(merge.merged(assembly)).points * assembly.size * assembly.stretch
+    parts = [Triangles.of(merge.merged(assembly)).points]
+    for surface, placements in sharing.separate(assembly):
+        parts += [
+            Triangles.of(surface).points @ pose[:3, :3].T + pose[:3, 3] for pose in placements.matrices(assembly.map)
+        ]
+    return np.concatenate(parts) * assembly.size * assembly.stretch
 
 
 def assert_same_faces(first, second, tolerance=1e-4):

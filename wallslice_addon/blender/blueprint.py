@@ -13,8 +13,10 @@ from ..kits.art import KitArt
 from ..kits.props import is_own, prop_slot
 from ..maps.tilemap import Tile, TileMap
 from ..styles.style import DEFAULT_STYLE
+from ..tiling.openings import has_openings
 from ..tiling.plan import Plan, Rules, make_plan
 from . import own_props
+from .apertures import kit_apertures
 from .finishes import Role
 from .kit import Kit, Piece
 from .kit_art import kit_art
@@ -40,6 +42,7 @@ class Blueprint:
         )
         plan = replace(plan, scale=self.scale, has_diagonals=self.has_diagonals, has_variants=self.has_variants)
         plan.refuse_lost_stairs()
+        plan = replace(plan, apertures=kit_apertures(self.kits)) if has_openings(self.map) else plan
         own = [name for name in prop_names(plan) if is_own(name)]
         return replace(plan, prop_boxes=own_props.supply(self.kits[""], own)) if own else plan
 

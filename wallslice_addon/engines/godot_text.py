@@ -12,6 +12,7 @@ from ..core.color import from_linear
 from ..core.errors import WallSliceError
 from ..core.files import write_text
 from ..geometry.surface import Surface
+from ..kits.slot import Collider
 from ..maps.tilemap import Tile, TileMap
 from .export import Export
 
@@ -22,11 +23,11 @@ class Code(str):
     """Written as it stands. Any other string is quoted, so users' text stays text."""
 
 
-def call(constructor: str, *numbers: Any) -> Code:
+def call(constructor: str, *numbers: Any, digits: int = 4) -> Code:
     values = np.concatenate([np.ravel(each) for each in numbers])
     # A level has millions of numbers but few different ones, so each is formatted once.
     distinct = np.unique(values)
-    texts = np.array([str(round(number, 4)) for number in distinct.tolist()], object)
+    texts = np.array([str(round(number, digits)) for number in distinct.tolist()], object)
     return Code(f"{constructor}({', '.join(texts[np.searchsorted(distinct, values)].tolist())})")
 
 
@@ -60,6 +61,7 @@ class Document:
         kind = f'gd_resource type="{resource_type}"' if resource_type else "gd_scene"
         self._head = f"[{kind} format={format}]"
         self._sections: dict[str, list[str]] = {"ext_resource": [], "sub_resource": [], "resource": [], "node": []}
+        self._scripts: dict[str, Code] = {}
 
     def add(self, kind: str, header: Mapping[str, Any], properties: Mapping[str, Any] = {}) -> None:
         opening = " ".join([kind, *(f"{name}={_text(value)}" for name, value in header.items())])
@@ -77,9 +79,17 @@ class Document:
         self.add("sub_resource", {"type": type, "id": name}, properties)
         return Code(f'SubResource("{name}")')
 
+    def script(self, name: str) -> Code:
+        """One of ours, built into the scene so that it needs no set-up."""
+        if name not in self._scripts:
+            source = (Path(__file__).parent / "scripts" / f"{name}.gd").read_text(encoding="utf-8")
+            self._scripts[name] = self.internal("GDScript", {"script/source": source})
+        return self._scripts[name]
+
     def node(self, name: str, type: str, parent: str = ".", **properties: Any) -> None:
-        """The root has an empty `parent`."""
-        self.add("node", {"name": name, "type": type} | ({"parent": parent} if parent else {}), properties)
+        """The root has an empty `parent`. `groups` may be among the properties."""
+        header = {"name": name, "type": type, "parent": parent, "groups": properties.pop("groups", [])}
+        self.add("node", {key: value for key, value in header.items() if value}, properties)
 
     def instance(self, name: str, path: str) -> None:
         """Another scene, under the root."""
@@ -89,6 +99,12 @@ class Document:
         header = {"name": marker.name, "type": type, "parent": "Markers", "groups": [tile.label]}
         extras = {"metadata/extras": dict(marker.properties)} if marker.properties else {}
         self.add("node", header, pose | {"metadata/cell": call("Vector2i", marker.cell)} | extras)
+
+    def shape(self, collider: Collider, size: float) -> Code:
+        surface = collider.surface.scaled(size)
+        if not collider.is_convex:
+            return self.triangle_shape(surface)
+        return self.internal("ConvexPolygonShape3D", {"points": call("PackedVector3Array", y_up(surface.points))})
 
     def triangle_shape(self, surface: Surface) -> Code:
         clockwise = y_up(surface.points)[surface.corners[surface.triangle_corners()[:, ::-1]]]

@@ -36,6 +36,9 @@ class %s : AssetPostprocessor
     {
         foreach (var filter in model.GetComponentsInChildren<MeshFilter>())
         {
+            var parent = filter.transform.parent;
+            if (filter.name.StartsWith("leaf") && parent != null && parent.name == "Pieces")
+                filter.gameObject.AddComponent<BoxCollider>();
             if (filter.name != "%s") continue;
             filter.gameObject.AddComponent<MeshCollider>().sharedMesh = filter.sharedMesh;
             Object.DestroyImmediate(filter.GetComponent<MeshRenderer>());

@@ -13,6 +13,7 @@ from ..core.settings import Settings, setting
 from ..maps.kinds import KINDS
 from ..maps.tilemap import NONE, Look, Tile, TileMap
 from ..styles.style import Profile
+from .apertures import Aperture
 from .heights import Heights, has_heights, heights_of
 from .shapes import AROUND, Corner, PieceSet, neighbourhood, piece_set, reduced
 
@@ -42,6 +43,7 @@ class Plan:
     walls: np.ndarray  # flat places in the grid
     neighbourhoods: np.ndarray  # for each wall
     scale: float = 1.0  # of the level's root, which the profiles have already and the legend has not
+    apertures: Mapping[str, Mapping[str, Aperture]] = field(default_factory=dict)  # as kits have them, by variant
     prop_boxes: Mapping[str, np.ndarray] = field(default_factory=dict)  # of the user's own models, in tiles
     # For pictures that must match a sheet:
     has_diagonals: bool = True
