@@ -15,7 +15,7 @@ from wallslice_addon.sprites import atlas
 from wallslice_addon.sprites.layouts import LAYOUTS
 from wallslice_addon.styles.style import PRESETS, load_style
 
-STYLES = {name: load_style(name) for name in PRESETS}
+STYLES = {name: load_style(name) for name in PRESETS if name != "keep"}  # which is brick again
 PAIRS = [(layout, name) for layout in LAYOUTS for name, style in STYLES.items() if not LAYOUTS[layout].objection(style)]
 EVERYTHING = [*all_neighbourhoods(), *ROOMS]
 

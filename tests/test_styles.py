@@ -24,7 +24,7 @@ from wallslice_addon.kits.modelled import Modeller
 from wallslice_addon.styles.style import PRESETS, load_style
 
 pytestmark = pytest.mark.usefixtures("blender")
-MODELLED = [name for name in PRESETS if load_style(name).is_modelled]
+MODELLED = [name for name in PRESETS if load_style(name).is_modelled and name != "keep"]
 HUMAN = {"size": 2, "height": 3}
 
 
