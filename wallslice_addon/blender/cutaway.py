@@ -11,7 +11,7 @@ from ..assembly.assembly import Assembly, AssetKey, Placements
 from ..assembly.rules import assemble
 from ..assembly.walls import WALLS
 from ..kits.extras import EXTRAS, split_measure
-from ..kits.terrain import TERRAIN
+from ..kits.terrain import SEAL, TERRAIN
 from ..tiling.cutaway import Cutaway, cut_away
 from .blueprint import Blueprint
 from .instancing import instanced
@@ -29,9 +29,15 @@ class _CutBlueprint(Blueprint):
     props: Sequence[Placements] = ()
 
     @cached_property
+    def extras(self) -> dict[str, tuple[str, ...]]:
+        """Without seals, which would stand up between the lowered walls and the others."""
+        return {style: tuple(each for each in slots if not _is_seal(each)) for style, slots in super().extras.items()}
+
+    @cached_property
     def assembly(self) -> Assembly:
         whole = assemble(self.plan, self.art)
-        return replace(whole, placements=[*(each for each in whole.placements if not _is_prop(each.key)), *self.props])
+        built = (each for each in whole.placements if not (_is_prop(each.key) or _is_seal(each.key.slot)))
+        return replace(whole, placements=[*built, *self.props])
 
 
 def show_cut_away(portrait: Portrait, level: Level, scene: Scene, tilt: float, turn: float) -> None:
@@ -51,6 +57,10 @@ def show_cut_away(portrait: Portrait, level: Level, scene: Scene, tilt: float, t
     replaced = {each.block for key, each in level.held.items() if key.startswith(built)}
     rest = [each for each in objects_of(level) if each not in replaced]
     show(level, unroofed(_without_hanging(rest, level, cutaway)), scene)
+
+
+def _is_seal(slot: str) -> bool:
+    return split_measure(slot)[0] == SEAL
 
 
 def _is_prop(key: AssetKey) -> bool:
