@@ -56,8 +56,8 @@ def colliders(assembly):
     return [tree(np.concatenate([Triangles.of(each).points for each in some]) * assembly.size) for some in solids]
 
 
-def is_clear(shapes, x, z):
-    return shapes.ray_cast((x, -1, z), SOUTH, 4)[0] is None
+def is_clear(shapes, x, z, size=2):
+    return shapes.ray_cast((x, -size / 2, z), SOUTH, 2 * size)[0] is None
 
 
 @pytest.mark.parametrize(
@@ -168,7 +168,7 @@ def test_an_edited_doorway_keeps_a_leaf_that_fits():
     kit.objects()["door"][0].data.vertices[0].co.z += 0.01
     api.change_style(kit, size=4, height=6)
     seen = tree(scene_triangles())
-    assert not any(is_clear(seen, x, z) for x in np.arange(5.05, 7, 0.2) for z in (1, 4.3))
+    assert not any(is_clear(seen, x, z, 4) for x in np.arange(5.05, 7, 0.2) for z in (1, 4.3))
     assert doorways(level.blueprint().plan)[0].aperture.width == pytest.approx(0.55)
     assert_shows_the_scene(level)
 

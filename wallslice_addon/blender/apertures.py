@@ -26,20 +26,24 @@ if TYPE_CHECKING:
 _WHOLE_WIDTH, _WHOLE_TOP = 0.8, 0.8125
 
 
+def _whole(profile: Profile) -> Aperture:
+    share = 1 if door_aperture(profile).is_gateway else _WHOLE_TOP
+    return Aperture(_WHOLE_WIDTH, share * profile.rise, profile.rise, is_own=True)
+
+
 def aperture_of(piece: Object, profile: Profile) -> Aperture:
     """A mesh without the label is a whole door, with its leaves in it."""
     if APERTURE not in custom(piece):
-        share = 1 if door_aperture(profile).is_gateway else _WHOLE_TOP
-        return Aperture(_WHOLE_WIDTH, share * profile.rise, profile.rise, is_own=True)
+        return _whole(profile)
     made = Aperture(*json.loads(custom(piece)[APERTURE]))
     top = made.top if made.wall == profile.rise else made.top / made.wall * profile.rise
     return made._replace(top=top, wall=profile.rise, hinges=tuple(Hinge(*each) for each in made.hinges))
 
 
 def kit_apertures(kits: Mapping[str, "Kit"]) -> dict[str, dict[str, Aperture]]:
-    """By style and variant."""
+    """By style and variant. Only a linked kit of version 1.0 has no door."""
     return {
-        style: {variant_of(piece): aperture_of(piece, kit.style) for piece in kit.objects()[DOOR.name]}
+        style: {variant_of(piece): aperture_of(piece, kit.style) for piece in kit.objects()[DOOR.name]} or {"": _whole(kit.style)}
         for style, kit in kits.items()
     }
 

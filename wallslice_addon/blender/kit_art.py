@@ -10,6 +10,7 @@ from bpy.types import Material, Object
 from ..geometry.nine_slice import Mapped
 from ..geometry.surface import Surface
 from ..kits.art import Asset, KitArt, Model, generated_asset
+from ..kits.first_door import FIRST_FITTINGS
 from ..kits.floor import FLOOR, GROUNDS
 from ..kits.slot import Slot
 from ..kits.slots import slots_of
@@ -67,6 +68,9 @@ def _has_full_foot(solid: Piece) -> bool:
 
 
 def _stand_ins(kit: Kit, slot: Slot, profile: Profile) -> list[Asset]:
+    if first := FIRST_FITTINGS.get(slot.name):  # as a linked level of version 1.0 shows it
+        model = Model(first(profile.rise), (material_name(kit.material(slot.name)),))
+        return [replace(generated_asset(slot, profile), read=lambda: model)]
     read = partial(_generated_model, slot, profile, Mapped(), list(map(kit.material, slot.materials)))
     return [] if slot in GROUNDS else [replace(generated_asset(slot, profile), read=read)]
 

@@ -91,7 +91,7 @@ class Shaper:
     def orders(self, slot: Slot) -> list[Order]:
         name, measure = split_measure(slot.name)
         if slot.name in _USUAL_OPENINGS or name in door.OPENINGS:
-            return self._opening(slot, _USUAL_OPENINGS.get(slot.name, name), measure)
+            return list(map(self._like_the_walls, self._opening(slot, _USUAL_OPENINGS.get(slot.name, name), measure)))
         if name in EXTRAS:
             return self._extra(slot, name, measure)
         if slot.name in self._walls and self._blocks and self._style.kit_family == "sliced":
@@ -177,6 +177,23 @@ class Shaper:
             wanted = present.under(wall_above(style, lift))
             return [self._refitted(each, present, wanted) for each in {variant_of(e): e for e in originals}.values()]
         return self._generated(slot, name, lift)
+
+    def _like_the_walls(self, order: Order) -> Order:
+        """With the materials that the artist has given to all the walls."""
+        if not self._wall_swaps:
+            return order
+        materials = [self._wall_swaps.get(each, each) for each in order.materials]
+        return order._replace(materials=materials, recipe=order.recipe + str([each and each.name for each in materials]))
+
+    @cached_property
+    def _wall_swaps(self) -> dict[Material | None, Material | None]:
+        shown = [mesh_in(each).materials for slot in self._walls for each in self._pieces[slot]]
+        names = () if self._blocks else _WALL_ORDER if self._style.is_modelled else MATERIALS
+        return {
+            self._ours[name]: used[0]
+            for name, used in zip(names, zip(*shown))
+            if len(set(used)) == 1 and used[0] != self._ours[name]
+        }
 
     def _leaf_for(self, aperture: Aperture) -> list[Order]:
         """For a doorway that has kept its shape since the artist edited it."""

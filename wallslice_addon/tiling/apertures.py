@@ -11,7 +11,7 @@ from ..styles.style import Profile
 WEST, EAST = -1, 1  # the side of a leaf that its hinge is on
 # In metres:
 _DOOR_WIDTH, _DOOR_HEIGHT, _LEAF_THICKNESS = 1.1, 2.25, 0.07
-_LOWEST_ROOFED, _LOWEST_GATE = 2.4, 0.9
+_LOWEST_ROOFED, _GATE_ON_TOP = 2.4, 0.9
 _WINDOW_WIDTH, _SILL, _WINDOW_HEAD = 1.0, 1.0, 2.1
 # As shares of the tile, and of the wall above the floor:
 _WIDEST_DOOR, _WIDEST_WINDOW, _THICKEST_LEAF = 0.76, 0.56, 0.04
@@ -71,7 +71,8 @@ def roomiest(apertures: Iterable[Aperture]) -> Aperture | None:
 
 def wall_above(profile: Profile, lift: float) -> float:
     """On a floor as high as the walls, there is still a gate."""
-    return max(profile.rise - lift, min(_LOWEST_GATE / profile.size, profile.rise))
+    gate = min(_GATE_ON_TOP / profile.size, profile.rise)
+    return profile.rise - lift if profile.rise - lift > gate / 4 else gate
 
 
 def door_aperture(profile: Profile, cells: int = 1, lift: float = 0.0) -> Aperture:
