@@ -16,6 +16,7 @@ HUNG_IN = "wallslice_hung_in"  # on a leaf: the variant of the doorway that it c
 APERTURE = "wallslice_aperture"  # on a piece that leaves hang in: its opening and hinges
 # In place of a slot, for the artist's meshes that the walls and the door are made from.
 PANEL, DOORWAY, LEAF = SOURCES = ("panel", "doorway", "leaf")
+WAITING = "waiting"  # in place of a slot, for an edited variant of a pattern or detail that is not in use
 SPARE = "spare"  # in place of a slot, for a mesh that is kept but not used
 OVERHEAD = "wallslice_overhead"  # on the carrier of a ceiling
 
