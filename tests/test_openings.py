@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
-import artist
 import bpy
+import artist
 import numpy as np
 import pytest
 from bought import add_box, bought_doorway

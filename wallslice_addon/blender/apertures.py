@@ -43,7 +43,8 @@ def aperture_of(piece: Object, profile: Profile) -> Aperture:
 def kit_apertures(kits: Mapping[str, "Kit"]) -> dict[str, dict[str, Aperture]]:
     """By style and variant. Only a linked kit of version 1.0 has no door."""
     return {
-        style: {variant_of(piece): aperture_of(piece, kit.style) for piece in kit.objects()[DOOR.name]} or {"": _whole(kit.style)}
+        style: {variant_of(piece): aperture_of(piece, kit.style) for piece in kit.objects()[DOOR.name]}
+        or {"": _whole(kit.style)}
         for style, kit in kits.items()
     }
 

@@ -19,7 +19,8 @@ from .shown import Portrait
 def _looks_as_baked(portrait: Portrait, as_baked: Blueprint) -> bool:
     """A sheet has one variant of each piece, and may lack inner corners."""
     ours, theirs = (
-        [(each.key, each.places.tobytes()) for each in which.assembly.placements] for which in (portrait, as_baked)
+        [(each.key, each.places.tobytes(), each.angles is None) for each in which.assembly.placements]
+        for which in (portrait, as_baked)
     )
     return ours == theirs
 

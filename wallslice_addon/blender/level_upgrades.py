@@ -12,10 +12,8 @@ from bpy.types import Collection, Material, Mesh, Object
 
 from ..assembly.entities import marker_name, new_id
 from ..core.formats import Document
-from ..geometry.nine_slice import Mapped
 from ..kits.first_door import FIRST_FITTINGS
 from ..maps.tilemap import Finish, TileMap
-from ..styles.style import Profile
 from . import fingerprints, materials, meshes
 from .access import custom, mesh_in, put
 from .finishes import finish_key
@@ -94,9 +92,7 @@ def _is_plain_copy(mesh: Mesh, kit_meshes: set[Any]) -> bool:
         return True
     slot, *_, rise = custom(mesh)[_DERIVED].split()
     with suppress(KeyError, ValueError):
-        return fingerprints.of_surface(
-            FIRST_FITTINGS[slot](float(rise))
-        ) == fingerprints.of_mesh(mesh)
+        return fingerprints.of_surface(FIRST_FITTINGS[slot](float(rise))) == fingerprints.of_mesh(mesh)
     return False
 
 

@@ -183,7 +183,9 @@ class Shaper:
         if not self._wall_swaps:
             return order
         materials = [self._wall_swaps.get(each, each) for each in order.materials]
-        return order._replace(materials=materials, recipe=order.recipe + str([each and each.name for each in materials]))
+        return order._replace(
+            materials=materials, recipe=order.recipe + str([each and each.name for each in materials])
+        )
 
     @cached_property
     def _wall_swaps(self) -> dict[Material | None, Material | None]:

@@ -14,12 +14,8 @@ from ..core.errors import WallSliceError
 from ..core.settings import Settings, setting
 from ..geometry.lightmap import lightmap_uvs
 from ..geometry.surface import Attribute, Surface
-<<<<<<< HEAD
-from ..geometry.weld import Triangles, weld
-from ..kits.extras import split_measure
-=======
 from ..geometry.weld import Triangles, split_at_creases, weld
->>>>>>> main
+from ..kits.extras import split_measure
 
 MODEL_SUFFIXES = (".glb", ".gltf", ".fbx", ".obj", ".usdc", ".usda", ".usd")
 PIECES = "Pieces"  # the parent of the nodes that share meshes
