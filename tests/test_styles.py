@@ -125,7 +125,7 @@ def test_variants_are_mixed_and_one_can_be_pinned():
     level = api.import_map(write_map(["#" * 30, "." * 30, "b" * 30], legend=legend), style="brick", **HUMAN).level
     assembly = level.blueprint().assembly
     names = {row: set() for row in range(3)}
-    for key, places, _, _ in (each for each in assembly.placements if each.key.slot in ("ridge", "floor")):
+    for key, places, *_ in (each for each in assembly.placements if each.key.slot in ("ridge", "floor")):
         for row in set(assembly.map.cells_of(places)[1].tolist()):
             names[row].add(assembly.asset(key).name)
     assert len(names[0]) > 3 and len(names[1]) > 3 and names[2] == {"barred"}
