@@ -116,4 +116,5 @@ def test_doors_are_known_only_to_their_rule_their_art_and_the_formats():
     rule |= {"tiling/apertures.py", "tiling/openings.py", "assembly/colliders.py"}
     art |= {"blender/apertures.py", "geometry/plain_openings.py", "kits/modelled_openings.py", "kits/extras.py"}
     art |= {"kits/first_door.py", "blender/level_upgrades.py", "blender/kit_art.py"}
+    rule |= {"assembly/barriers.py", *(f"engines/godot{part}.py" for part in ("", "_doors", "_gridmap", "_preview"))}
     assert knowing == rule | art | {"maps/kinds.py", "styles/style.py", "engines/custom.py"}

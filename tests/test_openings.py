@@ -1,6 +1,7 @@
 """Doors, their leaves, and windows. Rays through what is shown and what collides are the judges."""
 
 import json
+import shutil
 from pathlib import Path
 
 import bpy
@@ -11,8 +12,9 @@ from bought import add_box, bought_doorway
 from hypothesis import given, settings
 from mathutils.bvhtree import BVHTree
 from seen import assert_shows_the_scene, file_faces, gltf_json
-from support import KINDS, assert_same_picture, grids, pixels, scene_triangles, write_map
+from support import KINDS, ROOT, assert_same_picture, grids, pixels, scene_triangles, write_map
 
+import wallslice_addon
 from wallslice_addon import api
 from wallslice_addon.assembly.colliders import collision_mesh, hulls
 from wallslice_addon.assembly.doors import leaves
@@ -210,3 +212,20 @@ def test_engines_get_leaves_and_solid_windows():
     api.export(level, "tiled", "tiled")
     (window,) = Path("tiled").glob("*window*.tsx")
     assert window.read_text().count("<polygon") == 2
+
+
+def test_a_door_that_was_edited_in_version_1_stays_whole():
+    shutil.copytree(ROOT / "tests/stored/1", "stored")
+    wallslice_addon.unregister()  # or opening the file would upgrade it
+    artist.open_file("stored/level.blend")
+    (door,) = (each for each in bpy.data.meshes if str(each.get("wallslice_derived")).startswith("door"))
+    door.vertices[0].co.z = 5
+    artist.save("stored/edited.blend")
+    wallslice_addon.register()
+    artist.open_file("stored/edited.blend")
+    (level,) = api.levels()
+    api.rebuild(level)
+    assembly = level.blueprint().assembly
+    assert leaves(assembly) == [] and {door.width for door in doorways(assembly.plan)} == {0.8}
+    assert scene_triangles()[..., 2].max() == pytest.approx(5 * assembly.size)
+    assert_shows_the_scene(level)
