@@ -204,7 +204,7 @@ def slice_and_kits():
     yield from run("wallslice.slice_mesh")
     assert level().kits[""].name == "Cube"
     yield from run("wallslice.edit_kit")
-    assert len(window().scene.objects) == 6
+    assert len(window().scene.objects) == 8
     yield from screenshot("kit")
     yield from run("wallslice.close_kit")
     yield from run("wallslice.edit_as_text")
@@ -286,13 +286,13 @@ def rough_handling():
     yield from run("ed.undo_push")
     yield from run("object.delete")
     for shift in (False, True):
-        for _ in range(9):
+        for _ in range(8):
             yield from key("Z", ctrl=True, shift=shift)
     for switch in (bpy.ops.preferences.addon_disable, bpy.ops.preferences.addon_enable):
         with in_viewport():
             switch(module=PACKAGE)
         yield from screenshot("rough")
-    yield from run("wallslice.add_sample", sample="office")
+    yield from add_plain("office")
     panels = import_module(f"{PACKAGE}.ui.panels").CLASSES
     for panel in reversed(panels):
         bpy.utils.unregister_class(panel)

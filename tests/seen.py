@@ -141,7 +141,8 @@ def assert_shows_the_scene(level, path="seen.glb", **options):
 
 def assert_has_the_entities(level, entities, path="seen.glb"):
     """`entities` are the objects that the level has beside its walls and floor."""
-    nodes, to_export = gltf_nodes(path), to_export_space(level)
+    nodes = {name: node for name, node in gltf_nodes(path).items() if "Pieces" not in (name, node["parent"])}
+    to_export = to_export_space(level)
     places = sorted(tuple(node["world"][:3, 3].round(3) + 0.0) for node in nodes.values())
     wanted = [tuple(np.array((to_export @ each.matrix_world).translation).round(3) + 0.0) for each in entities]
     assert len(places) == len(wanted) + 1, (sorted(nodes), [each.name for each in entities])  # and the level's mesh

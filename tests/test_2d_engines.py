@@ -16,7 +16,12 @@ def tiled(desktop, *command):
 
 @pytest.mark.parametrize(
     ("sample", "options"),
-    [("dungeon", {"outline": True}), ("office", {}), ("mine", {"tile_px": 32}), ("mine", {"layout": "quad5"})],
+    [
+        ("dungeon", {"outline": True}),
+        ("office", {}),
+        ("mine", {"tile_px": 32, "detail": "plain"}),
+        ("mine", {"layout": "quad5", "detail": "plain"}),
+    ],
 )
 def test_tiled_draws_the_same_pixels_as_draw(blender, desktop, sample, options):
     api.export(f"sample:{sample}", "out", "tiled", **options)

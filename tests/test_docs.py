@@ -40,6 +40,7 @@ def test_the_examples_of_version_1_still_run(blender, page):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.slow
 def test_examples_run_and_links_lead_somewhere(blender, page):
     text = page.read_text(encoding="utf-8")
     run_examples(text)

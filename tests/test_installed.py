@@ -31,7 +31,9 @@ def install(archive):
 def test_the_zip_holds_nothing_stray(archive):
     names = [name for name in zipfile.ZipFile(archive).namelist() if not name.endswith("/")]
     others = {
-        name for name in names if not name.endswith(".py") and not name.startswith(("sample_maps/", "styles/presets/"))
+        name
+        for name in names
+        if not name.endswith((".py", ".gd")) and not name.startswith(("sample_maps/", "styles/presets/"))
     }
     assert others == {"blender_manifest.toml", "LICENSE"}
 

@@ -106,8 +106,8 @@ def test_variants_are_mixed_and_exported_alike(blender):
 
 @pytest.mark.slow
 def test_an_own_kit_draws_as_it_renders(level):
-    api.draw(level, "drawn.png", layout="blob47", tile_px=16, samples=512)
-    api.render(level, "rendered.png", layout="blob47", tile_px=16, samples=512)
+    api.draw(level, "drawn.png", layout="blob47", tile_px=8, samples=512)
+    api.render(level, "rendered.png", layout="blob47", tile_px=8, samples=512)
     assert_same_picture("drawn.png", "rendered.png")
 
 

@@ -123,7 +123,7 @@ def test_normals_and_colours_turn_with_the_wall():
 
 @pytest.fixture
 def level():
-    level = api.import_map(write_map([*ROOMS, "#+#########"])).level
+    level = api.import_map(write_map(["#+#.", "#..#"])).level
     api.slice_mesh(api.KitUser(bpy.context.scene, level), bought_wall())
     return level
 
@@ -173,6 +173,7 @@ def test_hulls_beside_the_pieces_are_not_variants():
 
 
 def test_instances_share_the_pieces(level):
+    api.paint(level, "#", [(0, 2), (30, 2)], "line")
     api.build(level, "a.glb", instances=True)
     document = gltf_json("a.glb")
     assert len(document["meshes"]) < len(document["nodes"]) / 2

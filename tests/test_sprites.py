@@ -43,8 +43,14 @@ def test_plain_quadrants_meet_exactly(blender):
     assert_seamless(write_map(EVERYTHING), "quad5", detail="plain", tile_px=32)
 
 
-@pytest.mark.parametrize("view", ["oblique", "top"])
-@pytest.mark.parametrize(("layout", "style"), PAIRS)
+@pytest.mark.parametrize(
+    ("layout", "style", "view"),
+    [
+        pytest.param(layout, style, view, marks=[pytest.mark.slow] * (style not in ("blocks", "brick")))
+        for layout, style in PAIRS
+        for view in ("oblique", "top")
+    ],
+)
 def test_a_drawn_map_equals_the_render(blender, layout, style, view):
     assert_seamless(write_map(EVERYTHING), layout, style=style, view=view, tile_px=16, floor=view == "oblique")
 

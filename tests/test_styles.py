@@ -145,7 +145,7 @@ def test_detail_and_the_other_settings_work_live():
         assert api.change_style(kit, **change) == ()
         assert_shows_the_scene(level)
         counts.append(len(kit.collection.objects))
-    assert counts[1] == 6 and counts[0] == counts[2] > counts[4] and kit.is_untouched()
+    assert counts[1] == 8 and counts[0] == counts[2] > counts[4] and kit.is_untouched()
 
 
 def test_a_deleted_variant_stays_away_and_an_edited_one_stays():

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from bpy.types import Object, Scene
+
 from ..core.color import Image
 from ..core.errors import WallSliceError
 from ..sprites.draw import picture_size
@@ -11,8 +13,10 @@ from ..sprites.rendering import Rendering
 from . import studio
 from .bake import OWN_SAMPLES
 from .blueprint import Blueprint
+from .level import Level
+from .names import CARRIER, FLOOR, MODEL
 from .own_kits import rise_of
-from .showing import objects_of, private_level, show, studio_for, unroofed
+from .showing import objects_of, private_level, scale_of, show, studio_for, unroofed
 from .shown import Portrait
 
 
@@ -23,6 +27,27 @@ def _looks_as_baked(portrait: Portrait, as_baked: Blueprint) -> bool:
         for which in (portrait, as_baked)
     )
     return ours == theirs
+
+
+def _show(portrait: Portrait, as_baked: Blueprint, scene: Scene) -> None:
+    """The pieces are those of a private copy, unless the artist has edited the level's own. The rest is theirs."""
+    level, assembly = portrait.level, portrait.assembly
+    is_edited = assembly.edited or assembly.edited_floor or assembly.floor_materials
+    if level and (is_edited or _looks_as_baked(portrait, as_baked)):
+        show(level, unroofed(objects_of(level)), scene)
+        return
+    copy = private_level(replace(as_baked, scale=1.0), portrait.unit)
+    if not level:
+        show(copy, unroofed(objects_of(copy)), scene)
+        return
+    copy.root.matrix_basis = scale_of(level)
+    show(copy, unroofed(_pieces_of(copy)), scene)
+    replaced = set(_pieces_of(level))
+    show(level, unroofed([each for each in objects_of(level) if each not in replaced]), scene)
+
+
+def _pieces_of(level: Level) -> list[Object]:
+    return [each.block for key, each in level.held.items() if key.startswith((CARRIER, MODEL, FLOOR))]
 
 
 def render_as_sprites(portrait: Portrait, rendering: Rendering) -> Image:
@@ -40,9 +65,7 @@ def render_as_sprites(portrait: Portrait, rendering: Rendering) -> Image:
     is_exact = all(kit.has_plain_materials() for kit in blueprint.kits.values())
     scene = studio_for(portrait, rendering.renderer, rendering.samples or (1 if is_exact else OWN_SAMPLES))
     as_baked = replace(blueprint, has_diagonals=layout.has_diagonals, has_variants=False)
-    level = portrait.level if portrait.level and _looks_as_baked(portrait, as_baked) else None
-    level = level or private_level(as_baked, portrait.unit)
-    show(level, unroofed(objects_of(level)), scene)
+    _show(portrait, as_baked, scene)
     studio.light_flat(scene)
     corner = tile_map.origin[0] * size, (frame.overhang / frame.tile - tile_map.origin[1]) * size
     projection = layout.projection(view, blueprint.kits[""].style.rise)
