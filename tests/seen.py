@@ -13,6 +13,7 @@ from mathutils.bvhtree import BVHTree
 
 from wallslice_addon import api
 
+MOST_SAMPLES = 3000  # of the faces of one level
 TO_Z_UP = np.array([[1, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
 
 
@@ -110,7 +111,8 @@ class Faces:
         edges = self.triangles - np.roll(self.triangles, 1, 1)
         widths = np.linalg.norm(np.cross(edges[:, 0], edges[:, 1]), axis=1) / np.linalg.norm(edges, axis=2).max(1)
         points = np.tensordot((0.29, 0.34, 0.37), self.triangles, (0, 1)).tolist()
-        return compress(zip(points, self.normals, self.materials), widths > 2e-3)
+        samples = list(compress(zip(points, self.normals, self.materials), widths > 2e-3))
+        return samples[:: len(samples) // MOST_SAMPLES + 1]
 
     def materials_at(self, point, normal):
         def facing(indices):

@@ -104,7 +104,7 @@ class Artist(RuleBasedStateMachine):
     def change_the_legend(self, pick, change):
         api.change_tile(self.level(pick), change[0], **{change[1]: change[2]})
 
-    @rule(pick=PICK, style=st.sampled_from(["blocks", "office"]))
+    @rule(pick=PICK, style=st.sampled_from(["blocks", "greys"]))
     def change_the_style(self, pick, style):
         api.use_style(api.KitUser(bpy.context.scene, self.level(pick)), style)
 
