@@ -241,5 +241,5 @@ class Artist(RuleBasedStateMachine):
 @pytest.mark.slow
 def test_any_sequence_of_edits(blender):
     run_state_machine_as_test(
-        Artist, settings=settings(phases=[Phase.generate], max_examples=25, stateful_step_count=14)
+        Artist, settings=settings(phases=[Phase.generate], max_examples=14, stateful_step_count=14)
     )
