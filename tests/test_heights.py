@@ -10,7 +10,7 @@ import pytest
 from hypothesis import Phase, given, settings
 from mathutils.bvhtree import BVHTree
 from seen import assert_shows_the_scene, file_faces, gltf_json
-from support import grids, scene_triangles, write_map
+from support import grids, pixels, scene_triangles, write_map
 
 from wallslice_addon import api
 from wallslice_addon.assembly.colliders import collision_mesh, hulls
@@ -173,6 +173,43 @@ def test_an_artists_stairs_are_stretched_to_each_rise(blender):
     api.build(level, "a.glb")
     level_tree = [tree(file_faces("a.glb")[0])]
     assert [height_at(level_tree, x, -0.1) for x in (1.9, 3.9)] == pytest.approx([1, 0], abs=1e-4)
+
+
+def test_edited_stairs_outlast_a_change_of_size_and_an_edited_window_is_named(blender):
+    legend = LEGEND | {"o": {"kind": "window", "floor": "D"}}
+    level = api.import_map(write_map(["#o#", "DDD", ".^.", "..."], legend=legend), **HUMAN).level
+    for name in ("blocks stairs 0.5", "blocks window single 0.5"):
+        bpy.data.objects[name].data.vertices[0].co.x = -0.25
+    api.rebuild(level)
+    (note,) = api.change_style(level.kits[""], size=4)
+    assert "window single 0.5" in note
+    assert min(abs(each.co.x + 0.5) for each in level.kits[""].objects()["stairs 0.25"][0].data.vertices) < 1e-5
+
+
+def test_erasing_or_duplicating_a_marker_changes_no_height(blender):
+    legend = LEGEND | {"$": {"kind": "marker", "name": "chest", "floor": "D"}}
+    level = api.import_map(write_map(["D$D", "DD.", "..."], legend=legend)).level
+    copy = bpy.data.objects["chest"].copy()
+    level.root.users_collection[0].objects.link(copy)
+    copy.location = (1.5, -2.5, 0)
+    api.rebuild(level)
+    assert level.map.rows() == ["D$D", "D$.", "..."]
+    api.erase(level, [(1, 0)])
+    assert level.map.rows()[0] == "DDD"
+
+
+def test_a_floor_above_the_ceiling_is_refused():
+    with pytest.raises(api.WallSliceError, match="column 1, row 0 is above the ceiling"):
+        api.check(hall([".D"]), ceiling=True)
+
+
+def test_the_cutaway_of_a_mirrored_level_is_its_mirror_image(blender):
+    level = api.import_map(hall(["####", "#D.#", "####"]), height=2).level
+    options = {"cutaway": True, "turn": 0, "tilt": 45, "resolution": 48, "samples": 1}
+    api.render(level, "a.png", **options)
+    level.root.scale.x = -1
+    api.render(level, "b.png", **options)
+    assert np.abs(pixels("a.png")[:, ::-1, 3] - pixels("b.png")[..., 3]).mean() < 8
 
 
 def test_water_is_clear_and_has_no_collision(blender):

@@ -59,7 +59,7 @@ def _plan_of(source: MapSource, found: MapFile, request: Request) -> Plan:
     styles = styles_of(found.map, request)
     try:
         plan = make_plan(found.map, styles, request.read(Rules))
-        plan.refuse_lost_stairs()
+        plan.refuse_bad_heights()
         refuse_unknown_props(plan)
         return plan
     except WallSliceError as error:

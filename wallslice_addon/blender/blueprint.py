@@ -41,7 +41,7 @@ class Blueprint:
             self.map, {style: kit.style.scaled(self.scale) for style, kit in self.kits.items()}, self.rules
         )
         plan = replace(plan, scale=self.scale, has_diagonals=self.has_diagonals, has_variants=self.has_variants)
-        plan.refuse_lost_stairs()
+        plan.refuse_bad_heights()
         plan = replace(plan, apertures=kit_apertures(self.kits)) if has_openings(self.map) else plan
         own = [name for name in prop_names(plan) if is_own(name)]
         return replace(plan, prop_boxes=own_props.supply(self.kits[""], own)) if own else plan

@@ -17,8 +17,8 @@ from .blueprint import Blueprint
 from .instancing import instanced
 from .level import Level
 from .names import CARRIER, FLOOR, MODEL
-from .ownership import from_root
-from .showing import objects_of, private_level, scale_of, show, unroofed
+from .ownership import from_root, world_scale
+from .showing import objects_of, private_level, show, unroofed
 from .shown import Portrait
 
 
@@ -47,7 +47,7 @@ def show_cut_away(portrait: Portrait, level: Level, scene: Scene, tilt: float, t
     props = list(_standing_props(blueprint.assembly, cutaway))
     cut = _CutBlueprint(blueprint.name, cutaway.map, kits, blueprint.rules, props=props)
     copy = private_level(cut, portrait.unit)
-    copy.root.matrix_basis = scale_of(level)
+    copy.root.scale = world_scale(level.root)
 
     has_own_floor = portrait.assembly.edited_floor is not None or portrait.assembly.floor_materials
     built = (CARRIER, MODEL) if has_own_floor else (CARRIER, MODEL, FLOOR)

@@ -18,6 +18,8 @@ from ..assembly.assembly import Assembly, Placements
 from ..assembly.entities import refuse_many
 from ..assembly.merge import laid
 from ..geometry.surface import TURNS, Surface
+from ..kits.extras import split_measure
+from ..kits.terrain import TERRAIN
 from ..maps.tilemap import TileMap
 from . import fingerprints, meshes
 from .access import custom, mesh_in
@@ -30,6 +32,7 @@ from .ownership import Holding, disown
 from .parts import Parts, lock
 from .scratch import free_name, still_copy
 
+_OWN_PIECE = "own piece"  # in a model's details: the name and the slot of an edited piece that has a measure
 # Powers of two, so that the instances' scale comes out as exactly 1.
 _SQUARE = 1 / 16
 SHRINK = 1 / 256
@@ -85,6 +88,11 @@ def show_placements(blueprint: Blueprint, parts: Parts, finisher: Finisher, pitc
         )
         return key not in keys or holding.block not in parts.census.placed or bool(is_bent)
 
+    shown = {each.piece.object.name for each in wanted}
+    ours = {split_measure(each.placements.key.slot)[0] for each in wanted if each.piece.is_ours} - TERRAIN.keys()
+    for holding in (each for key, each in parts.held.items() if key not in keys and _OWN_PIECE in each.details):
+        name, slot = holding.details[_OWN_PIECE].split("\n")
+        parts.set_aside += [name] if name not in shown and slot in ours else []  # it was made for another height
     parts.release(is_unwanted)
     for each in wanted:
         look, name, _ = each.placements.key
@@ -93,6 +101,9 @@ def show_placements(blueprint: Blueprint, parts: Parts, finisher: Finisher, pitc
         depth = slot.core * art.profile.rise
         carrier = _carry(blueprint.map, each, parts, depth, pitch, slot.is_overhead)
         _model(each, carrier, parts, finisher, depth)
+        base, measure = split_measure(name)
+        if measure and not each.piece.is_ours:
+            parts.held[each.model].details[_OWN_PIECE] = f"{each.piece.object.name}\n{base}"
 
 
 def _carry(

@@ -12,6 +12,7 @@ from ..kits.extras import split_measure
 from ..kits.floor import FLOOR, GROUNDS
 from ..kits.slot import Slot
 from ..kits.slots import slots_of
+from ..kits.terrain import TERRAIN
 from . import fingerprints, meshes
 from .access import custom, mesh_in
 from .kit_labels import made_for, profile_text, slot_of
@@ -111,12 +112,17 @@ class PieceKeeper:
         ours = {key.removeprefix(MATERIAL): each.block for key, each in self._held.items() if key.startswith(MATERIAL)}
         blocks = self._kit.sources("solid") if self._kit.data["is_carved"] else []
         measured = {split_measure(slot)[0] for slot in self._kit.extras} - set(self._kit.extras)
-        shaper = Shaper(
-            self._style, ours, {role: self._kit.sources(role) for role in (*SOURCES, *measured)}, blocks, self._found
-        )
+        sources = {role: self._kit.sources(role) or self._edited(role) for role in (*SOURCES, *measured)}
+        shaper = Shaper(self._style, ours, sources, blocks, self._found)
         yield from ((slot, shaper.orders(slot)) for slot in self._kit.slots.values() if slot not in GROUNDS)
         ground = {} if self._has_flat_floor() else shaper.ground(self._found[FLOOR.name][0])
         yield from ((slot, [ground[slot]] if ground else []) for slot in GROUNDS)
+
+    def _edited(self, name: str) -> list[Object]:
+        """The first of the stairs or the like that the artist has reshaped. Those of other heights follow it."""
+        keys = (key for key in self._held if name in TERRAIN and key.startswith(f"{PIECE}{name} "))
+        held = (self._held[key] for key in sorted(keys))
+        return [each.block for each in held if each.block.users_collection and each.is_reshaped()][:1]
 
     def _has_flat_floor(self) -> bool:
         holding, (first, *others) = self._held.get(PIECE + FLOOR.name), self._found[FLOOR.name]

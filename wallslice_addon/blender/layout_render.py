@@ -16,7 +16,8 @@ from .blueprint import Blueprint
 from .level import Level
 from .names import CARRIER, FLOOR, MODEL
 from .own_kits import rise_of
-from .showing import objects_of, private_level, scale_of, show, studio_for, unroofed
+from .ownership import world_scale
+from .showing import objects_of, private_level, show, studio_for, unroofed
 from .shown import Portrait
 
 
@@ -40,7 +41,7 @@ def _show(portrait: Portrait, as_baked: Blueprint, scene: Scene) -> None:
     if not level:
         show(copy, unroofed(objects_of(copy)), scene)
         return
-    copy.root.matrix_basis = scale_of(level)
+    copy.root.scale = world_scale(level.root)
     show(copy, unroofed(_pieces_of(copy)), scene)
     replaced = set(_pieces_of(level))
     show(level, unroofed([each for each in objects_of(level) if each not in replaced]), scene)

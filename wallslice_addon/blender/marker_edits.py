@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from bpy.types import Object
 
-from ..maps.tilemap import Cell, TileMap
+from ..core.grids import around
+from ..maps.tilemap import NONE, Cell, TileMap
 from .access import custom
 from .names import LEVEL, MARKER
 from .ownership import OWNER, Census, Holding, Holdings, ancestors, world_matrix
@@ -60,12 +61,25 @@ def marker_edits(
     free, to_root = np.flatnonzero(edited.where("floor")), world_matrix(root).inverted_safe()
     centres, duplicates = edited.centres(free)[:, :2] * pitch, []
     for copy, glyph in copies[: len(free)]:
-        nearest = np.linalg.norm(centres - (to_root @ world_matrix(copy)).translation[:2], axis=1).argmin()
+        distances = np.linalg.norm(centres - (to_root @ world_matrix(copy)).translation[:2], axis=1)
+        distances[~_keeps_its_height(edited, glyph).ravel()[free]] = np.inf
+        if np.isinf(distances[nearest := distances.argmin()]):
+            continue
         centres[nearest] = np.inf
         edited.cells.flat[free[nearest]] = tile_map.legend[glyph]
         col, row = edited.cells_of(free[nearest])
         duplicates.append(Duplicate(copy, glyph, (int(col), int(row))))
     return MarkerEdits(edited, duplicates)
+
+
+def _keeps_its_height(tile_map: TileMap, glyph: str) -> np.ndarray:
+    """A grid of the cells in which this marker would not raise or lower the floor."""
+    of_tiles = [tile.height for tile in tile_map.tiles]
+    heights = np.where(tile_map.floors == NONE, np.nan, np.take(of_tiles, tile_map.floors))
+    named = tile_map.legend.get(tile_map.tiles[tile_map.legend[glyph]].floor)
+    if named is not None:
+        return heights == of_tiles[named]
+    return np.logical_and.reduce([np.isnan(each) | (each == heights) for each in around(heights, np.nan)])
 
 
 def _copies(tile_map: TileMap, root: Object, held: Holdings, census: Census) -> Iterator[tuple[Object, str]]:

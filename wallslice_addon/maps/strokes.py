@@ -8,7 +8,7 @@ import numpy as np
 
 from ..core.grids import regions
 from .kinds import KINDS, ON_FLOOR
-from .tilemap import Cell, Tile, TileMap, refuse_too_many
+from .tilemap import NONE, Cell, Tile, TileMap, refuse_too_many
 
 # Given the grid with room for the stroke, the stroke's points in it, the brush and the floor, paints in place.
 Painter = Callable[[np.ndarray, np.ndarray, int, int], None]
@@ -83,4 +83,7 @@ def erase(tile_map: TileMap, shape: str, points: Sequence[Cell], down_to: str) -
     cleared = painted.cropped(tile_map.region).cells == void
     if down_to == "floor":
         cleared &= tile_map.where("wall", *ON_FLOOR)
-    return replace(tile_map, cells=np.where(cleared, np.uint16(tile_map.first(down_to)), tile_map.cells))
+    under = np.full(cleared.shape, tile_map.first(down_to))
+    if down_to == "floor":  # what stood on a floor leaves that one
+        under = np.where(tile_map.floors == NONE, under, tile_map.floors)
+    return replace(tile_map, cells=np.where(cleared, under.astype(np.uint16), tile_map.cells))

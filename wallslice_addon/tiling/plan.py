@@ -82,7 +82,11 @@ class Plan:
         """Whether a raised floor may have to run on to meet this wall."""
         return profile.taper > 0 and bool(self.heights)
 
-    def refuse_lost_stairs(self) -> None:
+    def refuse_bad_heights(self) -> None:
+        top = self.profiles[self.map.tiles[self.map.first("wall")].style].rise if self.rules.ceiling else np.inf
+        if self.heights and len(high := np.flatnonzero(self.heights.low >= top)):
+            (col,), (row,) = self.map.cells_of(high[:1])
+            raise WallSliceError(f"the floor at column {col}, row {row} is above the ceiling; make the walls higher")
         if self.heights and len(lost := np.flatnonzero(self.map.where("stairs") & (self.heights.rise == 0))):
             (col,), (row,) = self.map.cells_of(lost[:1])
             raise WallSliceError(
