@@ -33,7 +33,7 @@ def merged(assembly: Assembly, chunk: int = 0) -> Surface:
         refuse_huge(count)
     triangles = [Triangles.of(Surface.joined(parts)), Triangles.of(floor_surface(assembly, chunk))]
     triangles += [copies for each, hidden in copied for copies in _copies(assembly, each, hidden)]
-    return weld(Triangles.joined(triangles))
+    return weld(Triangles.joined(triangles), may_overlap=bool(copied))
 
 
 def _is_stamped(assembly: Assembly, placements: Placements) -> bool:

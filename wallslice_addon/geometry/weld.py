@@ -68,7 +68,7 @@ def _line_keys(steps: np.ndarray, axis: int) -> np.ndarray:
     return (steps[:, first] * spans[second] + steps[:, second]) * spans[axis] + steps[:, axis]
 
 
-def weld(triangles: Triangles) -> Surface:
+def weld(triangles: Triangles, may_overlap: bool = True) -> Surface:
     if not len(triangles.materials):
         return Surface.of([])
     loose = triangles.points.reshape(-1, 3)
@@ -88,6 +88,8 @@ def weld(triangles: Triangles) -> Surface:
         face = face[parent]
     if len(whole := _with_three_points(corners)) < len(face):  # a sliver's own apex can lie on its long edge
         corners, values, face = corners[whole], values[whole], face[whole]
+    if may_overlap:
+        points, corners = _with_twins_apart(points, corners)
     ends = np.cumsum([2, *(len(attribute.neutral) for attribute in triangles.attributes)])
     uvs, *others = np.split(values.reshape(-1, values.shape[2]), ends[:-1], axis=1)
     sizes, attributes = np.full(len(face), 3, np.int32), dict(zip(triangles.attributes, others))
@@ -105,6 +107,16 @@ def split_at_creases(surface: Surface) -> Surface:
     )
     _, first, corners = np.unique(keys, return_index=True, return_inverse=True)
     return replace(surface, points=surface.points[surface.corners[first]], corners=corners)
+
+
+def _with_twins_apart(points: np.ndarray, corners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Blender's exporters drop the second of two faces on the same points, even if it faces the other way."""
+    ordered = np.sort(corners, 1)
+    order = np.lexsort(ordered.T)
+    twins = order[1:][(ordered[order[1:]] == ordered[order[:-1]]).all(1)]
+    apart = corners.copy()
+    apart[twins] = len(points) + np.arange(3 * len(twins)).reshape(-1, 3)
+    return np.concatenate([points, points[corners[twins].ravel()]]), apart
 
 
 def _with_three_points(corners: np.ndarray) -> np.ndarray:
