@@ -371,3 +371,154 @@ def test_a_duplicated_torch_stays_where_it_is_put_and_shines(blender):
     artist.delete(copy)
     api.rebuild(level)
     assert (len(lamps_of(blender)), level.set_aside) == (1, [])
+
+
+def lit_level():
+    """With torches of the dressing on every wall."""
+    return level_with(dress=True, dressing='{prop = "torch", where = "wall", spacing = 2}')
+
+
+def dressing_lamps(level):
+    return sorted((each for each in level.root.children if each.type == "LIGHT"), key=lambda each: each.name)
+
+
+def cell_of_lamp(lamp):
+    return tuple(map(int, lamp.name.split("_")[1:]))
+
+
+def shining(blender):
+    """The place and power of each lamp."""
+    blender.context.view_layer.update()
+    lit = [each for each in lamps_of(blender) if not each.hide_render]
+    return sorted((*np.round(each.matrix_world.translation, 3).tolist(), round(each.data.energy, 3)) for each in lit)
+
+
+def test_a_kept_prop_takes_its_lamp_as_the_artist_left_it(blender):
+    level = lit_level()
+    edited, deleted, plain, *_ = dressing_lamps(level)
+    cells = [cell_of_lamp(each) for each in (edited, deleted, plain)]
+    edited.data.energy, edited.location.z = 500, 1
+    artist.delete(deleted)
+    before = shining(blender)
+    assert [api.keep_prop(level, cell) for cell in cells] == [(), (), ()]
+    api.rebuild(level)
+    assert (shining(blender), edited.parent.type, level.set_aside) == (before, "MESH", [])
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_a_marker_that_is_painted_back_has_its_lamp_as_it_was(blender, is_deleted):
+    level = level_with()
+    (lamp,) = lamps_of(blender)
+    lamp.data.energy = 500
+    if is_deleted:
+        artist.delete(lamp)
+    before = shining(blender)
+    api.paint(level, ".", [(3, 1)])
+    assert shining(blender) == []
+    api.paint(level, "t", [(3, 1)])
+    assert (shining(blender), level.set_aside) == (before, [])
+
+
+def test_lamp_edits_outlast_dress_being_switched_off_and_the_file_closed(blender):
+    level = lit_level()
+    edited, deleted, removed, renamed, *_ = dressing_lamps(level)
+    edited.data.energy, renamed.name = 500, "mine"
+    artist.delete(deleted)
+    blender.data.objects.remove(removed)
+    blender.data.objects.remove(blender.data.objects["torch"].children[0])
+    before = shining(blender)
+    api.change_rules(level, dress=False)
+    assert shining(blender) == []
+    artist.reopen()
+    (level,) = Level.all()
+    api.change_rules(level, dress=True)
+    assert (shining(blender), level.set_aside) == (before, [])
+    assert not blender.data.objects["mine"].hide_viewport
+
+
+def test_a_duplicated_level_has_the_same_lamps_with_lights_of_its_own(blender):
+    level = lit_level()
+    artist.delete(dressing_lamps(level)[0], blender.data.objects["torch"].children[0])
+    before = shining(blender)
+    api.rebuild(Level(artist.duplicate(level.root)))
+    assert shining(blender) == sorted(before * 2)
+    assert {each.data.users for each in lamps_of(blender)} == {1}
+
+
+def test_a_lamp_is_resized_in_place(blender):
+    level = lit_level()
+    renamed, matt, strong, plain, *_ = dressing_lamps(level)
+    renamed.name, matt.visible_glossy, strong.data.energy = "mine", False, 500
+    api.change_style(level.kits[""], size=1)
+    assert (renamed.name, matt.visible_glossy, strong.data.energy) == ("mine", False, 500)
+    assert renamed.data.energy == matt.data.energy == plain.data.energy < 60
+    api.change_rules(level, dress=False)
+    assert sorted(level.set_aside) == sorted(each.name for each in (renamed, matt, strong))
+
+
+@pytest.mark.parametrize("linked", [False, True])
+def test_moved_and_duplicated_lamps_follow_their_entry(blender, linked):
+    level = level_with()
+    torch = blender.data.objects["torch"]
+    artist.duplicate(torch, *torch.children, linked=linked).location.x += 4
+    (moved,) = torch.children
+    moved.location.z += 0.1
+    api.change_tile(level, "t", light=200)
+    assert [each.data.energy for each in lamps_of(blender)] == [200, 200]
+    api.change_tile(level, "t", light=0, prop="banner")
+    assert level.set_aside == [each.name for each in lamps_of(blender)] == [moved.name]
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        'prop = "torch", where = "wall"',
+        'prop = "crate", where = "wall"',
+        'prop = "table", where = "edge"',
+        'prop = "barrel", where = "corner"',
+        'prop = "shield", where = "floor", spacing = 2',
+    ],
+)
+def test_kept_props_are_saved_with_their_poses(blender, rule):
+    level = level_with(dress=True, dressing=f"{{{rule}}}", rows=["#####", *["#...#"] * 3, "#####"])
+    props = document(level)["dressing"][-2:]
+    for each in props:
+        api.keep_prop(level, (each["col"], each["row"]))
+    api.save_map(level, "saved.txt")
+    for markers in (document(level)["markers"], document("saved.txt", **HUMAN)["markers"]):
+        found = {(each["col"], each["row"]): each for each in markers}
+        assert len(found) == len(props) > 0
+        for prop in props:
+            marker, angle = found[prop["col"], prop["row"]], math.radians(prop["rotation"])
+            assert marker["position"] == pytest.approx(prop["position"], abs=1e-4)
+            assert marker["basis"][0] == pytest.approx([math.cos(angle), math.sin(angle), 0], abs=1e-4)
+
+
+@pytest.mark.parametrize("spacing", [1, 2])
+def test_an_edited_lamp_moves_with_its_wall_when_the_text_gains_a_row(blender, spacing):
+    level = level_with(dress=True, dressing=f'{{prop = "torch", where = "wall", spacing = {spacing}}}')
+    lamp = blender.data.objects["lamp_1_2"]
+    lamp.data.energy, place = 500, lamp.location.copy()
+    saved = json.loads(Path("map.json").read_text())
+    Path("map.json").write_text(json.dumps(saved | {"tiles": ["#" * 7, *ROOM]}))
+    notes = api.reload(level)
+    if spacing == 1:
+        assert (notes, lamp.hide_render) == ((), False)
+        assert lamp.location[:] == pytest.approx((place.x, place.y - 2, place.z))
+    else:
+        assert lamp.hide_render and lamp.name in notes[0]
+    assert len(shining(blender)) == len(
+        document("map.json", dress=True, dressing=level.kits[""].style.dressing, **HUMAN)["lights"]
+    )
+
+
+def test_lamps_are_exported_alike_at_any_unit_scale(blender):
+    level, found = lit_level(), []
+    for unit in (1, 0.01):
+        blender.context.scene.unit_settings.scale_length = unit
+        assert {round(np.linalg.det(each["basis"]), 4) for each in document(level)["props"]} == {1}
+        api.build(level, "level.glb")
+        lights = gltf_json("level.glb")["extensions"]["KHR_lights_punctual"]["lights"]
+        found.append(sorted(each["intensity"] for each in lights))
+    assert found[1] == pytest.approx(found[0], rel=1e-4)
+    assert len(blender.data.lights) == len(lamps_of(blender))

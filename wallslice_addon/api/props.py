@@ -1,26 +1,28 @@
 """The verbs that take one prop out of the hands of the dressing rules."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from mathutils import Euler, Matrix, Vector
 
 from ..assembly.dressing import Dressed, dressed
-from ..assembly.stances import hangs, own_lift
-from ..blender.level import Level
-from ..blender.marker_edits import cell_of, present
+from ..assembly.stances import hangs, marker_stances, on_floor
+from ..blender import events
+from ..blender.level import Level, set_aside_notes
 from ..core.errors import WallSliceError
 from ..kits.props import label_of
 from ..maps import strokes
-from ..maps.tilemap import Cell, Tile, TileMap
+from ..maps.tilemap import SIDES, Cell, Tile, TileMap
 from ..styles.dressing import FLOOR, WALL
 from ..tiling.plan import Plan
 from .editing import set_map
 from .options import Notes
 
 __all__ = ["keep_prop", "nearest_prop", "remove_prop"]
+
+_DIGITS = 5
 
 
 def nearest_prop(level: Level, point: tuple[float, float]) -> Cell:
@@ -46,20 +48,26 @@ def remove_prop(level: Level, cell: Cell) -> Notes:
 def keep_prop(level: Level, cell: Cell) -> Notes:
     """Makes it a marker in the same place. That is an object, and no seed or edit nearby takes it away."""
     plan = level.blueprint().plan
-    (rule, _, _, (shifts, angles)), number = _find(plan, cell)
-    floor = plan.map.tile_at(*cell)
+    painted = _painted(plan.map, cell, _marker_for(plan, cell))
+    events.attach()
+    return tuple(set_aside_notes(level.build(level.blueprint(painted), kept=(cell[0], cell[1]))))
+
+
+def _marker_for(plan: Plan, cell: Cell) -> Tile:
+    """Its whole pose is in its legend entry, and so is saved with the map."""
+    (rule, places, turns, (shifts, angles)), number = _find(plan, cell)
+    floor, place = plan.map.tile_at(*cell), places[[number]]
     assert floor
     settings: dict[str, Any] = {name: getattr(rule, name) for name in ("lift", "collides", "light", "light_color")}
-    if rule.where == WALL and not rule.lift and not hangs(rule.name):
-        settings["lift"] = round(own_lift(plan, rule.name) / plan.tiles_per_metre, 4)
-    place = "middle" if rule.where == FLOOR else "wall"
-    marker = Tile("?", "marker", label_of(rule.name), floor=floor.glyph, prop=rule.name, place=place, **settings)
-    notes = set_map(level, _painted(plan.map, cell, marker))
-    spot = plan.map.centres(np.array([plan.map.place_of(cell)]))[0] + shifts[number]
-    for kept in (each.block for each in present(level.held).values() if cell_of(each) == tuple(cell)):
-        turn = Euler((0, 0, float(angles[number])))
-        kept.matrix_basis = Matrix.LocRotScale(Vector(spot * level.pitch), turn, kept.scale)
-    return notes
+    if not rule.lift and (rule.where == WALL) != hangs(rule.name):  # a marker would choose another height
+        lift = (shifts[number, 2] - on_floor(plan, place)[0, 2]) / plan.tiles_per_metre
+        settings["lift"] = max(round(float(lift), _DIGITS), 10**-_DIGITS)
+    settings |= {"place": "middle"} if rule.where == FLOOR else {"place": "wall", "side": SIDES[turns[number]]}
+    marker = Tile("?", "marker", label_of(rule.name), floor=floor.glyph, prop=rule.name, **settings)
+    usual = marker_stances(plan, marker, place)
+    x, y, _ = (np.round(shifts[number] - usual.shifts[0], _DIGITS) + 0.0).tolist()
+    turn = round(math.degrees(angles[number] - usual.angles[0]), _DIGITS) + 0.0
+    return replace(marker, shift_x=x, shift_y=y, turn=turn)
 
 
 def _find(plan: Plan, cell: Cell) -> tuple[Dressed, int]:

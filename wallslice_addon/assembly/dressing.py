@@ -93,10 +93,10 @@ def hung_walls(plan: Plan) -> np.ndarray:
         each for each in dressed(plan) if each.rule.where == WALL or (each.rule.where == EDGE and each.rule.collides)
     )
     found = [wall_behind(plan, each.places, each.turns) for each in by_walls]
-    on_walls = [tile.kind == "marker" and is_on_wall(tile) for tile in plan.map.tiles]
-    if any(on_walls):
-        places = np.flatnonzero(plan.map.per_cell(on_walls))
-        turns, has_wall = nearest_walls(plan, places, 1)
+    sides = [tile.side if tile.kind == "marker" and is_on_wall(tile) else "" for tile in plan.map.tiles]
+    for side in sorted(set(sides) - {""}):
+        places = np.flatnonzero(plan.map.per_cell([each == side for each in sides]))
+        turns, has_wall = nearest_walls(plan, places, 1, side)
         found.append(wall_behind(plan, places[has_wall], turns[has_wall]))
     return np.concatenate([np.zeros(0, int), *found])
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..art.props import PROPS
 from ..kits.props import box_of, tiles_per_metre
-from ..maps.tilemap import Tile
+from ..maps.tilemap import SIDES, Tile
 from ..styles.style import Profile, Style
 from ..tiling.plan import Plan
 
@@ -93,13 +93,14 @@ def own_lift(plan: Plan, name: str) -> float:
     return (PROPS[name].hangs_at if hangs(name) else _HANGS_AT) * tiles_per_metre(plan.profiles[""])
 
 
-def nearest_walls(plan: Plan, places: np.ndarray, sight: int) -> tuple[np.ndarray, np.ndarray]:
+def nearest_walls(plan: Plan, places: np.ndarray, sight: int, side: str = "auto") -> tuple[np.ndarray, np.ndarray]:
     """Along its row and column: the turns that put each one's back to it, and whether there is one in sight."""
     is_wall = np.pad(plan.map.where("wall"), sight)
     rows, cols = np.divmod(places, plan.map.width)
-    steps = (np.arange(1, sight + 1)[:, None, None] * BEHIND).reshape(-1, 2) + sight
+    turns = np.roll(np.arange(4), -SIDES.index(side) if side in SIDES else 0)  # the first of equals wins
+    steps = (np.arange(1, sight + 1)[:, None, None] * BEHIND[turns]).reshape(-1, 2) + sight
     found = np.stack([is_wall[rows + row, cols + col] for col, row in steps], 1)
-    return found.argmax(1) % 4, found.any(1)
+    return turns[found.argmax(1) % 4], found.any(1)
 
 
 def is_on_wall(tile: Tile) -> bool:
@@ -115,16 +116,17 @@ def marker_stances(plan: Plan, tile: Tile, places: np.ndarray) -> Stances:
     if hangs(tile.prop) and not tile.lift:
         shifts[:, 2] += own_lift(plan, tile.prop)
     if tile.place == "facing":
-        turns, has_wall = nearest_walls(plan, places, _SIGHT)
+        turns, has_wall = nearest_walls(plan, places, _SIGHT, tile.side)
         angles[has_wall] = (turns[has_wall] + 2) % 4 * np.pi / 2
     elif is_on_wall(tile):
-        turns, has_wall = nearest_walls(plan, places, 1)
+        turns, has_wall = nearest_walls(plan, places, 1, tile.side)
         angles[has_wall] = turns[has_wall] * np.pi / 2
         by_wall = places[has_wall], turns[has_wall]
         if tile.lift or hangs(tile.prop):
             shifts[has_wall] = hung(plan, *by_wall, tile.prop, tile.lift)
         else:
             shifts[has_wall] += to_wall(plan, *by_wall, box_of(tile.prop, plan)[1, 1] if tile.prop else -CLEARANCE)
+    shifts[:, :2] += tile.shift_x, tile.shift_y
     if tile.random_turn:
         angles += rolled(plan, places, purpose=0) * 2 * np.pi
     return Stances(shifts, angles + np.radians(tile.turn))

@@ -21,10 +21,7 @@ def track(old_map: TileMap, new_map: TileMap, old: Sequence[Cell], new: Sequence
     """
     if not old or not new:
         return {}
-    shifts = sorted(
-        product(_shifts(new_map.width - old_map.width), _shifts(new_map.height - old_map.height)),
-        key=lambda shift: abs(shift[0]) + abs(shift[1]),
-    )
+    shifts = _all_shifts(old_map, new_map)
     targets = set(new)
     pairs = [(cell, to) for dx, dy in shifts for cell in old if (to := (cell[0] + dx, cell[1] + dy)) in targets]
     found: dict[Cell, Cell] = {}
@@ -38,6 +35,18 @@ def track(old_map: TileMap, new_map: TileMap, old: Sequence[Cell], new: Sequence
         nearest_first = zip(*np.unravel_index(np.argsort(distances, axis=None, kind="stable"), distances.shape))
         _take(found, targets, [(left[first], free[second]) for first, second in nearest_first])
     return found
+
+
+def carried(old_map: TileMap, new_map: TileMap, cells: Sequence[Cell]) -> dict[Cell, Cell]:
+    """Where these cells have gone with their surroundings. No two go to one."""
+    shifts = _all_shifts(old_map, new_map)
+    return track(old_map, new_map, cells, [(col + dx, row + dy) for col, row in cells for dx, dy in shifts])
+
+
+def _all_shifts(old_map: TileMap, new_map: TileMap) -> list[Cell]:
+    """The smallest first."""
+    shifts = product(_shifts(new_map.width - old_map.width), _shifts(new_map.height - old_map.height))
+    return sorted(shifts, key=lambda shift: abs(shift[0]) + abs(shift[1]))
 
 
 def _shifts(growth: int) -> set[int]:

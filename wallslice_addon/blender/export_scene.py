@@ -17,6 +17,7 @@ from .access import custom, put
 from .export_baking import Baker, Dressed
 from .export_materials import Materials, drop_our_properties
 from .export_names import Distinct
+from .lights import light_in_metres
 from .members import members_of
 from .origins import untraced
 from .scratch import Scratch, new_object, still_copy
@@ -90,7 +91,7 @@ class ExportScene:
         if isinstance(node.shows, Object):
             copy = still_copy(node.shows, node.name, self.scene.collection)
             copy.delta_location, copy.delta_rotation_euler, copy.delta_scale = (0, 0, 0), (0, 0, 0), (1, 1, 1)
-            self._make_private(copy)
+            self._make_private(copy, self._portrait.unit)
             return copy
         if node.surface is None:
             shown = self._collection(node.shows) if node.shows else None
@@ -121,8 +122,12 @@ class ExportScene:
     def _must_be_baked(self, prop: Object) -> bool:
         return prop.type in meshes.SOLIDS and self._baker.is_needed(meshes.shown_materials(prop), prop.data)
 
-    def _make_private(self, copy: Object) -> None:
-        """Gives a copy of the artist's object copies of all that it shows."""
+    def _make_private(self, copy: Object, light_scale: float = 1.0) -> None:
+        """Gives a copy of the artist's object copies of all that it shows. An instance scales its lights itself."""
+        if copy.type == "LIGHT" and self._portrait.unit != 1:
+            if (key := (copy.data, light_scale)) not in self._copies:
+                self._copies[key] = light_in_metres(copy.data, self._portrait.unit, light_scale)
+            copy.data = self._copies[key]
         if copy.instance_type == "COLLECTION" and copy.instance_collection:
             copy.instance_collection = self._collection(copy.instance_collection)
         if copy.data and copy.data.id_type in _LISTS:

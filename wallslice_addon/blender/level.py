@@ -17,7 +17,7 @@ from .access import Properties, current_scene, custom, mesh_in, put, unit_of
 from .blueprint import Blueprint, kits_for
 from .finishes import Finisher
 from .kit import Kit
-from .lamp_objects import show_lamps
+from .lamp_objects import LampKeeper
 from .map_storage import map_fingerprint, parse_tiles, read_stored_map, stored_map
 from .marker_edits import MarkerEdits, cell_of, marker_edits, present
 from .marker_objects import Shown, recipe_of, shown_by
@@ -178,10 +178,11 @@ class Level:
             known[""] = Kit.of_style(tile_map.style, kept_measures(known[""]))
         return Blueprint(self.name, tile_map, kits_for(tile_map, known | dict(kits)), self.rules)
 
-    def build(self, blueprint: Blueprint, is_retyped: bool = False) -> list[str]:
+    def build(self, blueprint: Blueprint, is_retyped: bool = False, kept: Cell | None = None) -> list[str]:
         """Stores and shows it, and returns what had to be set aside. If the rules refuse it, nothing changes.
 
-        `is_retyped` says that the map was read again, so that markers may have moved in it.
+        `is_retyped` says that the map was read again, so that markers may have moved in it. `kept` is the cell of a
+        prop that becomes a marker.
         """
         data, assembly = self.writable(), blueprint.assembly
         refuse_too_many_turned(assembly)
@@ -198,9 +199,14 @@ class Level:
 
             instancing.show_placements(blueprint, parts, finisher, pitch)
             instancing.lay_floor(blueprint, parts, finisher, pitch, swaps)
+            lamps = LampKeeper(parts, json.loads(data.get("lit_cells", "[]")))
             keeper = MarkerKeeper(parts, blueprint, blueprint.with_props(models), pitch)
             keeper.keep_up(edits.map, edits.duplicates, is_retyped)
-            show_lamps(assembly, parts, pitch, unit)
+            lamps.adopt(edits.duplicates)
+            if is_retyped:
+                lamps.follow_text(edits.map, blueprint.map)
+            lamps.keep_up(assembly, pitch, unit, kept)
+            data["lit_cells"] = json.dumps(sorted(lamps.lit))
             put(data, {"parts": stored_holdings(parts.held)})  # first, so that it no longer uses the old materials
             aside = parts.set_aside + discard(finisher.take_unwanted(), self.root)
             take_names(finisher.held)

@@ -31,6 +31,17 @@ def lights_in(shown: Shown, unit: float) -> Iterator[Light]:
         yield from lights_in(shown.instance_collection, unit)
 
 
+def light_in_metres(data: Any, unit: float, scale: float) -> Any:
+    """A copy that is as bright in a scene of metres, and `scale` times as large."""
+    copy = data.copy()
+    if copy.type != "SUN":
+        copy.energy *= unit**2
+        copy.cutoff_distance *= unit
+        for name in ("size", "size_y") if copy.type == "AREA" else ("shadow_soft_size",):
+            setattr(copy, name, getattr(copy, name) * scale)
+    return copy
+
+
 def _read(lamp: Object, unit: float) -> Light:
     data: Any = lamp.data
     color, watts = np.array(data.color), data.energy

@@ -128,8 +128,19 @@ def _child_key(key: str, number: int) -> str:
 
 
 def child_keys(key: str, parts: Parts) -> list[str]:
+    """Of the copies of its model's children."""
     count = parts.held[key].details.get("children", 0)
-    return [each for each in (*(_child_key(key, number) for number in range(count)), LAMP + key) if each in parts.held]
+    return [each for each in (_child_key(key, number) for number in range(count)) if each in parts.held]
+
+
+def family_keys(key: str, parts: Parts) -> list[str]:
+    """Of those and of its lamp."""
+    return child_keys(key, parts) + [LAMP + key] * (LAMP + key in parts.held)
+
+
+def is_lamp(subject: Object) -> bool:
+    """One of a level's, or a duplicate of one."""
+    return OWNER in custom(subject) and custom(subject)[OWNER]["key"].startswith(LAMP)
 
 
 def add_children(key: str, model: Shown, parts: Parts, with_itself: Object | None = None) -> None:
@@ -188,7 +199,7 @@ def rebase(holding: Holding, model: Shown) -> None:
     if rounded(own_basis(model)) != rounded(before):
         change = before.inverted_safe() @ own_basis(model)
         set_pose(holding.block, holding.block.matrix_basis @ change)
-        for child in holding.block.children:
+        for child in (each for each in holding.block.children if not is_lamp(each)):  # a lamp is placed anew
             child.matrix_parent_inverse = change.inverted_safe() @ child.matrix_parent_inverse
         holding.details["basis"] = _flat(own_basis(model))
 

@@ -26,6 +26,7 @@ from .marker_objects import (
     add_children,
     child_keys,
     exchange,
+    family_keys,
     is_reshaped,
     is_turned,
     new_marker,
@@ -35,7 +36,7 @@ from .marker_objects import (
     shift,
     turn,
 )
-from .names import CHILD, CLOUD, MARKER
+from .names import CHILD, CLOUD, LAMP, MARKER
 from .ownership import EDITED, OWNER, Holding, ancestors, from_root, reparent
 from .parts import Parts
 from .scratch import free_name
@@ -65,10 +66,12 @@ def is_worked_on(key: str, parts: Parts) -> bool:
     is_nudged = (
         marker.matrix_basis.translation - Stance.of(holding).home(cell_of(holding), pitch)
     ).length > 1e-4 * pitch
-    ours = {parts.held[each].block for each in child_keys(key, parts)}
-    has_own_children = any(parts.held[each].is_touched() for each in child_keys(key, parts))
+    ours = {parts.held[each].block for each in family_keys(key, parts)}
+    has_own_children = any(parts.held[each].is_touched() for each in family_keys(key, parts))
+    has_lost_lamp = bool(holding.details.get("is_lit")) and LAMP + key not in parts.held
     has_relatives = (
         has_own_children
+        or has_lost_lamp
         or marker.parent != parts.root
         or any(child not in ours for child in parts.census.children[marker])
     )
@@ -101,7 +104,7 @@ class MarkerKeeper:
         """`before` is the map that the objects stand for. If `is_retyped`, anything may have moved since."""
         parts = self._parts
         for key in [key for key, each in present(parts.held).items() if has_moved_out(each.block, parts.root)]:
-            for each in (*child_keys(key, parts), key):
+            for each in (*family_keys(key, parts), key):
                 parts.let_go(each)
         self._remove(
             [
@@ -167,7 +170,7 @@ class MarkerKeeper:
         return self._map.tiles[self._map.legend[tile.glyph]] if tile else None
 
     def _remove(self, keys: list[str]) -> None:
-        doomed = {*keys, *(child for key in keys for child in child_keys(key, self._parts))}
+        doomed = {*keys, *(child for key in keys for child in family_keys(key, self._parts))}
         if doomed:
             self._parts.release(lambda key, holding: key in doomed)
 

@@ -12,6 +12,7 @@ from mathutils import Matrix
 from ..geometry.surface import Surface
 from . import fingerprints, meshes
 from .access import current_scene, custom, mesh_in
+from .names import LAMP
 from .ownership import OWNER, Census, Holding, Holdings, discard, disown, reparent, replace_mesh, set_aside
 from .scratch import free_name, new_object
 
@@ -71,7 +72,7 @@ class Parts:
             self.held[key] = holding
             copies[holding.block] = copy = holding.block.copy()
             copies[root_of(holding.block)] = self.root
-            if holding.mesh:
+            if holding.mesh or (key.startswith(LAMP) and not copy.data.library):
                 copy.data = copy.data.copy()
             self.collection.objects.link(copy)
             holding.block = copy

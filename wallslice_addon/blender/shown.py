@@ -271,7 +271,9 @@ class _Cast:
     def _matrix(self, matrix_in_root: Matrix, shows: Shown) -> np.ndarray:
         matrix = np.array(matrix_in_root, float)
         matrix[:3, 3] /= self._pitch
-        if shows:  # its own points are in the scene's units
+        if isinstance(shows, Object) and shows.type == "LIGHT":  # whatever reads a light converts it to metres
+            matrix[:3, :3] *= self._portrait.blueprint.scale
+        elif shows:  # its own points are in the scene's units
             matrix[:3, :3] *= self._metres
         return matrix
 

@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 _COLOURED = ("style", "color", "tint")
-_POSED = ("prop", "place", "lift", "turn", "random_turn", "collides", "light", "light_color", "properties")
+_STANCE = ("place", "side", "lift", "shift_x", "shift_y", "turn", "random_turn")
+_POSED = ("prop", *_STANCE, "collides", "light", "light_color", "properties")
 
 
 class Kind(NamedTuple):

@@ -18,6 +18,7 @@ from .kinds import KINDS, ON_FLOOR
 MAX_CELLS = 4_194_304
 MAX_TILES = 8192
 NONE = -1  # in a grid of tiles
+SIDES = ("north", "west", "south", "east")  # by the quarter turns of what has its back to a wall there
 _UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")  # in XML or on one line
 
 # As bits of a mask: W, E, N and S, and then the diagonals.
@@ -81,7 +82,10 @@ class Tile(Settings):
         "In the middle of its cell, there and facing the nearest wall, or with its back on the wall beside it",
         choices=("auto", "middle", "facing", "wall"),
     )
+    side: str = setting("auto", "Which wall it takes, of several that are as near", choices=("auto", *SIDES))
     lift: float = setting(0.0, "Height above the floor, in metres", (0, 100), subtype="length")
+    shift_x: float = setting(0.0, "A further step to the east, in tiles", (-100, 100))
+    shift_y: float = setting(0.0, "A further step to the north, in tiles", (-100, 100))
     turn: float = setting(0.0, "A further turn, in degrees anticlockwise", (-360, 360))
     random_turn: bool = setting(False, "Turn each one at random")
     collides: bool = setting(False, "Bodies cannot pass through it")
