@@ -450,6 +450,9 @@ def test_a_lamp_is_resized_in_place(blender):
     renamed, matt, strong, plain, *_ = dressing_lamps(level)
     renamed.name, matt.visible_glossy, strong.data.energy = "mine", False, 500
     api.change_style(level.kits[""], size=1)
+    direct = document("map.json", dress=True, dressing=level.kits[""].style.dressing, size=1, height=3)["lights"]
+    places = sorted(np.round(each["position"], 3).tolist() for each in direct)
+    assert np.allclose([each[:3] for each in shining(blender)], places, atol=2e-3)
     assert (renamed.name, matt.visible_glossy, strong.data.energy) == ("mine", False, 500)
     assert renamed.data.energy == matt.data.energy == plain.data.energy < 60
     api.change_rules(level, dress=False)

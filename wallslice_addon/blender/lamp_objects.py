@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import bpy
 import numpy as np
 from bpy.types import Object
-from mathutils import Vector
+from mathutils import Matrix, Vector
 
 from ..assembly.assembly import Assembly
 from ..assembly.lamps import Lamp, lamps
@@ -31,8 +31,14 @@ _RAYS = ("diffuse", "glossy", "transmission", "volume_scatter")
 class _Wanted(NamedTuple):
     cell: Cell
     parent: Object
-    place: Vector  # under that
+    frame: Matrix  # undoes the rotation and scale that the parent has for the sake of its model
+    place: Vector  # in that frame
     values: dict[str, Any]  # of its light
+
+    @property
+    def spot(self) -> dict[str, Any]:
+        """As a holding notes it."""
+        return {"frame": np.ravel(self.frame).tolist(), "place": list(self.place[:])}
 
 
 def lamp_name(cell: Cell) -> str:
@@ -131,7 +137,7 @@ class LampKeeper:
         for key, each in wanted.items():
             if key in held:
                 self._bring_back(held[key])
-                _follow_place(held[key], each.place)
+                _follow_place(held[key], each)
             elif not self._is_lit(key, each.cell):
                 self._add(key, each)
             self._note_lit(key, each.cell, True)
@@ -145,10 +151,11 @@ class LampKeeper:
             values = _values(lamp, pitch, unit)
             if lamp.cell in markers:
                 key, marker = markers[lamp.cell]
-                place = model_basis(marker).inverted_safe() @ Vector(lamp.offset * pitch)
-                wanted[LAMP + key] = _Wanted(lamp.cell, marker.block, place, values)
+                frame, place = model_basis(marker).inverted_safe(), Vector(lamp.offset * pitch)
+                wanted[LAMP + key] = _Wanted(lamp.cell, marker.block, frame, place, values)
             else:
-                wanted[_key(lamp.cell)] = _Wanted(lamp.cell, self._parts.root, Vector(lamp.place * pitch), values)
+                place = Vector(lamp.place * pitch)
+                wanted[_key(lamp.cell)] = _Wanted(lamp.cell, self._parts.root, Matrix(), place, values)
         return wanted
 
     def _is_lit(self, key: str, cell: Cell) -> bool:
@@ -166,10 +173,11 @@ class LampKeeper:
     def _add(self, key: str, wanted: _Wanted) -> None:
         light = _new_light(lamp_name(wanted.cell), wanted.values)
         self._parts.collection.objects.link(light)
-        light.location = wanted.place
-        details = {"cell": wanted.cell, "name": light.name, "place": wanted.place[:], "values": wanted.values}
+        light.parent = wanted.parent
+        light.matrix_parent_inverse, light.location = wanted.frame, wanted.place
+        details = {"cell": wanted.cell, "name": light.name, "values": wanted.values} | wanted.spot
         prints = {"pose": fingerprints.of_pose(light), "data": fingerprints.of_data(light)}
-        self._parts.add(key, light, wanted.parent).details = details | prints
+        self._parts.add(key, light).details = details | prints
 
     def _hand_over(self, key: str, wanted: _Wanted) -> None:
         """To a marker, from the prop that it replaces: the edited lamp, or the lack of one."""
@@ -180,7 +188,7 @@ class LampKeeper:
             self.lit.discard(wanted.cell)
             self._hold(key, self._parts.held.pop(_key(wanted.cell)))
             reparent(holding.block, wanted.parent)
-            holding.made, holding.details["place"] = EDITED, wanted.place[:]
+            holding.made, holding.details = EDITED, holding.details | wanted.spot
 
     def _retire(self, unwanted: Mapping[str, Holding]) -> None:
         """An edited lamp is hidden until its prop comes back."""
@@ -201,21 +209,24 @@ class LampKeeper:
             self._parts.restored.append(light.name)
 
 
-def _follow_place(holding: Holding, place: Vector) -> None:
+def _follow_place(holding: Holding, wanted: _Wanted) -> None:
     """Whatever the artist has added to its place stays."""
-    light, step = holding.block, place - Vector(holding.details["place"])
-    if step.length > 1e-6:
-        is_unmoved = fingerprints.of_pose(light) == list(holding.details["pose"])
-        step = light.matrix_parent_inverse.inverted_safe().to_3x3() @ step
-        if light.animation_data:  # keyframes would undo a change to its own channels
-            light.delta_location += step
-        else:
-            light.location += step
-        holding.details["place"] = place[:]
-        if is_unmoved:
-            holding.details["pose"] = fingerprints.of_pose(light)
-        else:
-            holding.made = EDITED
+    light, details = holding.block, holding.details
+    if all(np.allclose(details[name], numbers, atol=1e-6) for name, numbers in wanted.spot.items()):
+        return
+    is_unmoved = fingerprints.of_pose(light) == list(details["pose"])
+    own = Matrix(np.reshape(details["frame"], (4, 4)).tolist()).inverted_safe() @ light.matrix_parent_inverse
+    light.matrix_parent_inverse = wanted.frame @ own
+    step = own.inverted_safe().to_3x3() @ (wanted.place - Vector(details["place"]))
+    if light.animation_data:  # keyframes would undo a change to its own channels
+        light.delta_location += step
+    else:
+        light.location += step
+    details |= wanted.spot
+    if is_unmoved:
+        details["pose"] = fingerprints.of_pose(light)
+    else:
+        holding.made = EDITED
 
 
 def _follow_values(wanted: Sequence[tuple[Holding, dict[str, Any]]]) -> None:
