@@ -1,11 +1,13 @@
 """Doorways, windows and leaves in a modelled kit's own wall. Each stands on its floor, whose height is `lift`."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..art import doorways, leaves
 from ..geometry.clipping import clipped
 from ..geometry.plain_openings import RIDGE, in_a_row, pierced
-from ..geometry.surface import TURNS, Surface
+from ..geometry.surface import TURNS, Point, Surface
 from ..geometry.weld import Triangles, weld
 from ..tiling.apertures import Aperture
 from ..tiling.shapes import Corner
@@ -23,9 +25,15 @@ def opening(modeller: Modeller, aperture: Aperture, cells: int, lift: float) -> 
         ends = in_a_row(_ends(modeller, aperture, cells, lift), 1, lift)
         walls = [pierced(ends, []), *([pierced(in_a_row(footing, cells, lift), frame.hole)] if footing else [])]
     else:
-        ridge = modeller.wall(RIDGE).transformed(np.diag([1, _BEHIND, _BEHIND if aperture.is_gateway else 1]))
+        ridge = _set_back(modeller.wall(RIDGE), (1, _BEHIND, _BEHIND if aperture.is_gateway else 1))
         walls = [pierced(in_a_row([ridge, *footing], cells, lift), frame.hole)]
     return weld(Triangles.joined([*walls, Triangles.of(frame.surface())]))
+
+
+def _set_back(wall: Surface, scale: Point) -> Surface:
+    """Except at its ends, where a step would show as a hairline."""
+    is_at_end = np.abs(wall.points[:, :1]) > 0.5 - 1e-6
+    return replace(wall, points=np.where(is_at_end, wall.points, wall.points * scale))
 
 
 def leaf(modeller: Modeller, aperture: Aperture) -> Surface:
