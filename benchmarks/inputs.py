@@ -46,7 +46,7 @@ def write_map(shape: str, size: int) -> Path:
         path.write_text("\n".join(map("".join, glyphs)))
         return path
     legend = {
-        chr(65 + n): {"kind": "wall", "style": ("blocks", "brick", "office")[n % 3], "color": [15 * n, 40, 0, 0]}
+        chr(65 + n): {"kind": "wall", "style": ("blocks", "greys")[n % 2], "color": [15 * n, 40, 0, 0]}
         for n in range(24)
     }
     rows, cols = np.indices(glyphs.shape) // 4

@@ -131,7 +131,7 @@ TARGETS: list[tuple[Any, ...]] = [
     *((f"Build 256×256 {s}", "One linked object a cell", 100, build_large, s) for s in ("caves", "noise")),
     *((f"Build 1024×1024 {s}", "Our own 256×256", 1 / 24, build_huge, s) for s in ("caves", "noise")),
     ("Bake `edge16` at 16 px", "One render a sprite", 2, bake, "edge16", "blocks", 16, 16),
-    ("Bake `blob47` at 64 px", "One render a sprite", 4, bake, "blob47", "rock", 64, 47),
+    ("Bake `blob47` at 64 px, modelled `rock`", "One render a sprite", 4, bake, "blob47", "rock", 64, 47),
     *((f"160×160 {s} to .glb", "Linked objects, exported", 20, to_glb, s) for s in ("caves", "maze", "noise")),
     ("`draw` 64×64", "A direct render", 20, draw),
     ("332 levels to .glb", "One process a level", 10, batch),

@@ -56,6 +56,17 @@ def where(picture, color=RED):
     return np.abs(picture - np.multiply(color, 255)).max(-1) < 70
 
 
+def test_shader_to_rgb_is_not_black(blender):
+    level = api.import_map("sample:tour").level
+    tree = level.kits[""].material("floor").node_tree
+    to_rgb = tree.nodes.new("ShaderNodeShaderToRGB")
+    tree.links.new(tree.nodes["Principled BSDF"].outputs[0], to_rgb.inputs[0])
+    tree.links.new(to_rgb.outputs[0], tree.nodes["Material Output"].inputs[0])
+    api.render(level, "a.png", view="top", resolution=48, samples=1)
+    picture = pixels("a.png")
+    assert (picture[picture[..., 3] == 255][:, :3].max(1) < 30).mean() < 0.05
+
+
 def test_the_camera_turns_and_tilts(blender):
     level = room()
     box(blender, level, (11, -5, 3), (2, 2, 2))  # in the east

@@ -76,6 +76,18 @@ class Matte:
         return self._found[material, "smooth"]
 
 
+class WithoutToon(Matte):
+    """For a lit picture in Cycles, which would show Shader to RGB black. Other materials stay."""
+
+    def __init__(self) -> None:
+        super().__init__(lambda normal: 1)
+
+    def _material(self, material: Material | None, subject: Object) -> Any:
+        if material not in self._found:
+            self._found[material] = shaders.for_cycles(material) if material and shaders.is_toon(material) else material
+        return self._found[material]
+
+
 def _is_flat(material: Material | None) -> bool:
     surface = shaders.surface_of(material)
     if not material or not surface or surface.kind != PRINCIPLED or shaders.is_toon(material):

@@ -18,6 +18,7 @@ from .eye import Eye, standpoint, without_marker
 from .layout_render import render_as_sprites
 from .level import Level
 from .lighting import light_level, turn_sun
+from .matte import WithoutToon
 from .scratch import Scratch, scratch
 from .shown import Portrait
 from .survey import survey
@@ -39,6 +40,7 @@ def render(portrait: Portrait, rendering: Rendering) -> Iterator[Image]:
     objects = without_marker(level, objects, stand.marker) if stand else showing.unroofed(objects)
     scene = showing.studio_for(portrait, rendering.renderer, rendering.samples or _SAMPLES)
     showing.show(level, objects, scene)
+    _suit_renderer(scene, rendering)
 
     found = survey(scene)
     box, tile = box_to_frame(portrait, found.box), portrait.assembly.size / portrait.unit
@@ -56,8 +58,14 @@ def render(portrait: Portrait, rendering: Rendering) -> Iterator[Image]:
             if rendering.cutaway:
                 showing.clear(scene)
                 show_cut_away(portrait, level, scene, tilt_of(rendering), turn)
+                _suit_renderer(scene, rendering)
             picture = studio.render_pixels(scene)
         yield with_backdrop(picture, _background(rendering, bool(lamps)))
+
+
+def _suit_renderer(scene: Scene, rendering: Rendering) -> None:
+    if rendering.renderer == "cycles":
+        WithoutToon().apply(scene)
 
 
 @contextmanager
