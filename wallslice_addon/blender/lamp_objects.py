@@ -38,7 +38,7 @@ class _Wanted(NamedTuple):
     @property
     def spot(self) -> dict[str, Any]:
         """As a holding notes it."""
-        return {"frame": np.ravel(self.frame).tolist(), "place": list(self.place[:])}
+        return {"frame": np.array(self.frame).ravel().tolist(), "place": list(self.place[:])}
 
 
 def lamp_name(cell: Cell) -> str:
