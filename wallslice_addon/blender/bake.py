@@ -98,8 +98,13 @@ def _survey(source: KitSource) -> _Subject:
         kit.note_images()
         survey, is_exact = kit.survey(), kit.has_plain_materials()
         walls = [piece for name in kit.pieces() for piece in survey[name]]
-        is_uniform = all(piece.is_generated and piece.materials == walls[0].materials for piece in walls)
+        is_uniform = all(_is_as_made(kit, piece) and piece.materials == walls[0].materials for piece in walls)
         return _Subject(source, kit.style, is_exact, is_uniform and is_exact, rise_of(kit), check_fit(kit))
+
+
+def _is_as_made(kit: Kit, piece: Piece) -> bool:
+    """A modelled wall is put together from quarters, each of which is the same in every piece."""
+    return piece.is_generated or (kit.style.is_modelled and piece.is_ours and not piece.shaping)
 
 
 def _meshes(kit: Kit, shots: list[Shot], layer: str, projection: Projection) -> dict[Shot, list[Mesh]]:
