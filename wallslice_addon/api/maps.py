@@ -5,7 +5,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ..assembly.dressing import refuse_unknown_props
 from ..core.errors import WallSliceError, plain_errors
 from ..core.outputs import writing_file
 from ..core.requests import Request
@@ -60,7 +59,10 @@ def _plan_of(source: MapSource, found: MapFile, request: Request) -> Plan:
     try:
         plan = make_plan(found.map, styles, request.read(Rules))
         plan.refuse_bad_heights()
-        refuse_unknown_props(plan)
+        if any(tile.prop for tile in found.map.tiles) or any(style.dressing for style in styles.values()):
+            from ..assembly.dressing import refuse_unknown_props  # all the art comes with it, which takes time
+
+            refuse_unknown_props(plan)
         return plan
     except WallSliceError as error:
         raise WallSliceError(f"{source if isinstance(source, str | Path) else found.name}: {error}") from None
