@@ -153,6 +153,14 @@ def test_a_duplicate_on_a_wall_or_in_place_takes_the_nearest_floor(blender, leve
     assert sum(name.startswith("coin") for name in exported_nodes(level)) == 5
 
 
+def test_a_duplicate_stands_on_the_same_floor_in_the_scene_and_the_export(blender):
+    legend = {",": {"kind": "floor", "tint": "#4080FF"}}
+    level = api.import_map(write_map(["######", "#..@,#", "######"], legend=legend)).level
+    artist.duplicate(next(each for each in level.root.children if each.type == "EMPTY")).location.x -= 1
+    assert_shows_the_scene(level)
+    assert level.map.rows()[1] == "#.@@,#"
+
+
 def test_adding_one_renames_no_other(blender, level):
     before = exported_nodes(level)
     api.build("map.txt", "before.glb")

@@ -56,8 +56,9 @@ def marker_edits(
     copies = list(_copies(tile_map, root, held, census))
     if not deleted and not copies:
         return MarkerEdits(tile_map, [])
-    edited = replace(tile_map, cells=tile_map.cells.copy())
-    edited.cells.flat[deleted] = tile_map.floors.flat[deleted]
+    grid = tile_map.cells.copy()
+    grid.flat[deleted] = tile_map.floors.flat[deleted]
+    edited = replace(tile_map, cells=grid.copy())  # a map remembers its floors, so its cells must not change
     free, to_root = np.flatnonzero(edited.where("floor")), world_matrix(root).inverted_safe()
     centres, duplicates = edited.centres(free)[:, :2] * pitch, []
     for copy, glyph in copies[: len(free)]:
@@ -66,10 +67,10 @@ def marker_edits(
         if np.isinf(distances[nearest := distances.argmin()]):
             continue
         centres[nearest] = np.inf
-        edited.cells.flat[free[nearest]] = tile_map.legend[glyph]
+        grid.flat[free[nearest]] = tile_map.legend[glyph]
         col, row = edited.cells_of(free[nearest])
         duplicates.append(Duplicate(copy, glyph, (int(col), int(row))))
-    return MarkerEdits(edited, duplicates)
+    return MarkerEdits(replace(tile_map, cells=grid), duplicates)
 
 
 def _keeps_its_height(tile_map: TileMap, glyph: str) -> np.ndarray:
