@@ -50,7 +50,9 @@ def groups_of(verb: str) -> tuple[type[Settings], ...]:
     if verb == "check":
         return (*LEVEL_GROUPS, Body)
     # Imported here to keep `check` quick.
+    from ..engines.library import Sharing
     from ..engines.model import Meshing
+    from ..sprites.minimap import Minimap
     from ..sprites.rendering import Rendering
     from ..sprites.sheet import Baking, SheetFile
 
@@ -60,9 +62,10 @@ def groups_of(verb: str) -> tuple[type[Settings], ...]:
         "import_map": LEVEL_GROUPS,
         "build": (*LEVEL_GROUPS, Meshing, Body),
         "render": (*LEVEL_GROUPS, Rendering),
-        "export": (*LEVEL_GROUPS, Meshing, Body, SheetFile, Baking),
-        "draw": (*LEVEL_GROUPS, SheetFile, Baking),
-        "bake": (Styling, Style, Baking),
+        "export": (*LEVEL_GROUPS, Meshing, Body, SheetFile, Baking, Sharing),
+        "draw": (*LEVEL_GROUPS, SheetFile, Baking, Minimap),
+        "bake": (*LEVEL_GROUPS, Baking),
+        "bake_map": (*LEVEL_GROUPS, Baking),
         "expand": (),
         "slice_mesh": (Hints,),
         "contact_sheet": (),

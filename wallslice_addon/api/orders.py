@@ -19,6 +19,7 @@ from ..sprites.rendering import Rendering
 from ..sprites.sheet import Baking, Recolor
 from ..styles.style import Profile, Style
 from ..tiling.passages import Body
+from ..tiling.plan import Rules
 from .options import LEVEL_GROUPS, groups_of, request_for
 
 _SUFFIXES = {
@@ -28,9 +29,11 @@ _SUFFIXES = {
     "draw": (".png",),
     "convert": (".txt", ".json"),
 }
+_TITLES = {"bake": "a bake without a map", "bake_map": "bake"}
 _LEVEL = {name for group in LEVEL_GROUPS for name in group.specs()}
 _SURFACE = Style.specs().keys() - Profile.specs().keys()
 _EXTRA_LAYERS = {"normals", "grey", "overlay", "atlas"}
+_WITH_SHEET = {"layout", "view", "shadow", "slice", "round", "inset"}  # they say what bare art is
 _UNDECODED = re.compile("[\udc80-\udcff]")  # how Python holds the bytes of a name in another encoding
 _NOT_TOGETHER = (("chunk", "instances"), *combinations(("resolution", "tile_px", "image_size"), 2))
 
@@ -80,10 +83,12 @@ def order_for(verb: str, source: object, output: str | Path, options: Mapping[st
         raise UsageError(f"there is no engine {engine!r}; there are {', '.join(ENGINES)}")
     given = order.request.changed(groups_of(verb))
     target = engine or (order.output.suffix.lower() if verb == "build" else "")
-    _refuse(given, applicable(verb, target), target or verb)
+    _refuse(given, applicable(verb, target), target or _TITLES.get(verb, verb))
     if "sheet" in given:
-        baked_in = {*Style.specs(), *Baking.specs(), "gap", "kit"} - {"layout", *Recolor.specs()}
+        baked_in = {*Style.specs(), *Baking.specs(), "kit"} - {*_WITH_SHEET, *Recolor.specs()}
         _refuse(given, {*given} - baked_in, "a sheet that is baked already")
+    if "minimap" in given:
+        _refuse(given, {*_LEVEL, "minimap", "tile_px"} - {"kit", "dress"}, "a minimap")
     if verb == "render":
         for names, picture in order.request.read(Rendering).without_effect():
             _refuse(given, {*given} - {*names}, picture)
@@ -103,6 +108,8 @@ def applicable(verb: str, target: str) -> set[str]:
         no_effect = {".blend": set(Meshing.specs()), ".obj": {"lightmap"}}.get(target, set())
         return _LEVEL | (Meshing.specs().keys() - no_effect)
     every = {name for group in groups_of(verb) for name in group.specs()}
+    if verb == "bake":
+        return every - {*Reading.specs(), *Rules.specs()} | {"dress"}
     return every - {"name"} - (_EXTRA_LAYERS if verb == "draw" else set())
 
 

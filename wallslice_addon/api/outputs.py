@@ -23,6 +23,7 @@ from ..engines import ENGINES
 from ..engines.copies import save_with_copies
 from ..engines.custom import write_level
 from ..engines.export import Export
+from ..engines.library import Library, Sharing
 from ..engines.model import Meshing, entity_node, mesh_nodes
 from ..maps.reader import Reading, level_name, map_path
 from ..maps.tilemap import TileMap
@@ -31,7 +32,7 @@ from ..tiling.passages import Body
 from .opening import LevelSource, opened
 from .options import Result
 from .orders import order_for
-from .sprites import default_style, picture_of, sheet_of
+from .sheets import default_style, picture_of, sheet_of
 
 __all__ = ["build", "contact_sheet", "export", "render"]
 
@@ -114,6 +115,7 @@ def export(map: LevelSource, output: str | Path, engine: str, **options: Any) ->
         bake, picture = partial(sheet_of, level, request), partial(picture_of, level, request)
         stem, notes = _stem(name, written), level.notes
         job = Export(stem, portrait.assembly, request, save, bake, picture, notes, written.starters, order.output)
+        job = replace(job, library=Library.of(request.read(Sharing).tileset, written))
         ENGINES[engine].write(job, written.stage)
         level.notes.extend(exporters.losses(portrait))
     return Result(order.output, (*level.notes, *written.notes))

@@ -1,5 +1,6 @@
 """The art of each pattern, as one tile."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 from ..geometry.surface import Surface
@@ -10,9 +11,10 @@ from .floors import FLOORS
 from .hedge import HEDGE
 from .masonry import BRICK
 from .office import OFFICE
+from .parts import flattened
 from .rock import ROCK
 from .ship import SHIP
-from .sketch import SIDE, TOP, Paint, Sketch
+from .sketch import PART, SIDE, TOP, Paint, Sketch
 from .tiles import as_floor, as_panel
 
 _CHAMFER = 0.03
@@ -37,15 +39,22 @@ def wall_design(pattern: str) -> WallDesign:
 
 @lru_cache(64)
 def panel(pattern: str, shaping: Shaping, variant: str) -> Surface:
-    return as_panel(wall_design(pattern).panel(shaping, variant), shaping.rise)
+    return _for_grain(as_panel(wall_design(pattern).panel(shaping, variant), shaping.rise), shaping)
 
 
 @lru_cache(64)
 def cap(pattern: str, shaping: Shaping, variant: str) -> Surface | None:
     make = wall_design(pattern).cap
-    return as_floor(make(shaping, variant)) if make else None
+    return _for_grain(as_floor(make(shaping, variant)), shaping) if make else None
 
 
 @lru_cache(64)
 def floor(pattern: str, shaping: Shaping, variant: str) -> Surface:
-    return as_floor(FLOORS[pattern].tile(shaping, variant).triangles())
+    return _for_grain(as_floor(FLOORS[pattern].tile(shaping, variant).triangles()), shaping)
+
+
+def _for_grain(surface: Surface, shaping: Shaping) -> Surface:
+    """Only sprites need to know its parts."""
+    if not shaping.grain:
+        return replace(surface, attributes={name: each for name, each in surface.attributes.items() if name != PART})
+    return flattened(surface, shaping.grain) if shaping.is_pixel_art else surface

@@ -17,6 +17,20 @@ def sunk_by(depth: float, rise: float) -> float:
     return min(depth, 0.1 * rise)
 
 
+class Heap(NamedTuple):
+    """Of a wall that sprites show as a heap of whole stones. Lengths are in tiles."""
+
+    size: float  # of a stone
+    slope: float  # how far in the heap reaches its full height, at least
+    ragged: float  # how far a stone may stand back from the outline
+    rounding: float  # of its top, as a share of its width
+    wear: float  # of its corners, as a share of each edge
+    shades: tuple[float, float]  # of the low stones and the high ones
+    mottle: float
+    seed: int
+    is_for_pixels: bool = False  # its panel is better when it is painted
+
+
 class WallDesign(NamedTuple):
     panel: Callable[[Shaping, str], Sketch]
     variants: Mapping[str, float]  # their weights
@@ -27,6 +41,7 @@ class WallDesign(NamedTuple):
     is_rustic: bool = True  # its windows have no glass
     foundation: str = ""  # the pattern below it and at the sides of floors, if not its own
     jambs: Jambs = "plain"
+    heap: Heap | None = None
 
 
 class FloorDesign(NamedTuple):

@@ -12,23 +12,30 @@ from .sketch import ACCENT, FLOOR, SIDE, Paint, Rect, Sketch, inset, raised
 
 _TILE = Rect(0, 0, 1, 1)
 _JOINT = 0.002
+_DRAWN_JOINT_SHADE = 0.8  # a whole pixel of it must not be louder than the walls
 _STUD = 0.064  # where four plates of deck meet
 
 
-def _bedded(shade: float) -> Sketch:
+def _bedded(shade: float, shaping: Shaping) -> Sketch:
     sketch = Sketch()
-    sketch.plate(_TILE, 0, Paint(FLOOR, shade))
+    sketch.plate(_TILE, 0, Paint(FLOOR, _DRAWN_JOINT_SHADE if shaping.grain else shade))
     return sketch
 
 
+def _joint(shaping: Shaping) -> float:
+    """Half its width. In a sprite it is one pixel, or it would break into dashes."""
+    return max(_JOINT, shaping.grain / 2)
+
+
 def _flagstones(shaping: Shaping, variant: str) -> Sketch:
-    sketch = _bedded(0.6)
-    levels = divided(0, 1, 0.34 * shaping.stone_size, Random("flags"), 0.25)
-    for rect, _, chance, is_shared in courses(levels, 0.45 * shaping.stone_size, f"floor {variant}"):
+    sketch = _bedded(0.6, shaping)
+    size, joint = max(shaping.stone_size, 22 * shaping.grain), _joint(shaping)
+    levels = divided(0, 1, 0.34 * size, Random("flags"), 0.25)
+    for rect, _, chance, is_shared in courses(levels, 0.45 * size, f"floor {variant}"):
         wear = shaping.wear * (1.8 if variant == "cracked" and not is_shared else 0.8)
-        parts = [chipped(rect.shrunk(_JOINT), wear, chance)]
+        parts = [chipped(rect.shrunk(joint), 0 if shaping.is_pixel_art else wear, chance)]
         if variant == "cracked" and not is_shared and chance.random() < 0.6 * wear:
-            left, bottom, right, top = rect.shrunk(_JOINT)
+            left, bottom, right, top = rect.shrunk(joint)
             low, high = (left + (right - left) * chance.uniform(0.2, 0.8) for _ in range(2))
             parts = [
                 [(left, bottom), (low, bottom), (high, top), (left, top)],
@@ -42,10 +49,11 @@ def _flagstones(shaping: Shaping, variant: str) -> Sketch:
 
 
 def _planks(shaping: Shaping, variant: str) -> Sketch:
-    sketch = _bedded(0.62)
-    levels = divided(0, 1, 0.125 * shaping.stone_size, Random("planks"), 0)
-    for rect, _, chance, is_shared in courses(levels, 0.6, f"floor {variant}"):
+    sketch = _bedded(0.62, shaping)
+    levels = divided(0, 1, max(0.125 * shaping.stone_size, 4 * shaping.grain), Random("planks"), 0)
+    for whole, _, chance, is_shared in courses(levels, 0.6, f"floor {variant}"):
         paint = Paint(FLOOR).varied(chance, 0.025 if is_shared else 0.03 + 0.06 * shaping.wear)
+        rect = whole.shrunk(shaping.grain / 2)
         face = raised(inset(rect.outline(), 0.003), FLOOR_RELIEF / 4)
         sketch.band(raised(rect.outline(), 0), face, paint, (0.62, 0.85))
         sketch.face(face, paint, (0.98, 1.03, 1.02, 0.97))
@@ -112,7 +120,7 @@ def _grass(shaping: Shaping, variant: str) -> Sketch:
 
 
 def _deck(shaping: Shaping, variant: str) -> Sketch:
-    sketch, chance = _bedded(0.45), Random(variant)
+    sketch, chance = _bedded(0.45, shaping), Random(variant)
     plates = (
         [_TILE]
         if variant in ("grating", "hatch")
@@ -120,7 +128,10 @@ def _deck(shaping: Shaping, variant: str) -> Sketch:
     )
     for rect in plates:
         towards_corner = [0.07 * (a % 1 == 0 and b % 1 == 0) for a, b in rect.outline()]
-        outline, paint = rect.shrunk(_JOINT).outline(towards_corner), Paint(FLOOR).varied(chance, 0.07 * shaping.wear)
+        outline, paint = (
+            rect.shrunk(_joint(shaping)).outline(towards_corner),
+            Paint(FLOOR).varied(chance, 0.07 * shaping.wear),
+        )
         sketch.slab(outline, 0, FLOOR_RELIEF / 2, 0.008, paint)
     sketch.slab([(_STUD, 0), (0, _STUD), (-_STUD, 0), (0, -_STUD)], 0, FLOOR_RELIEF / 2, 0.008, Paint(FLOOR, 1.25))
     if variant == "grating":

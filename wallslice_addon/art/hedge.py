@@ -16,7 +16,7 @@ from ..styles.materials import Shaping
 from ..styles.ramps import VEINS
 from .caps import pinwheel
 from .courses import MAX_ROWS
-from .design import FIRST, WallDesign, sunk_by
+from .design import FIRST, Heap, WallDesign, sunk_by
 from .sketch import ACCENT, SIDE, TOP, Paint, Sketch
 
 _DEPTH = 0.2
@@ -174,5 +174,11 @@ def _cap(shaping: Shaping, variant: str) -> Triangles:
 
 
 HEDGE = WallDesign(
-    _panel, {FIRST: 2, "second": 3, "third": 3, "flowering": 2}, _SUNK, _cap, jambs="palings", foundation="brick"
+    _panel,
+    {FIRST: 2, "second": 3, "third": 3, "flowering": 2},
+    _SUNK,
+    _cap,
+    jambs="palings",
+    foundation="brick",
+    heap=Heap(0.25, 0.1, ragged=0.04, rounding=0.3, wear=0.3, shades=(1, 1), mottle=0.03, seed=5, is_for_pixels=True),
 )

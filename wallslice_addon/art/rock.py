@@ -13,7 +13,7 @@ from ..styles.ramps import VEINS
 from .caps import images_of, pinwheel
 from .cells import cell_of
 from .courses import MAX_ROWS, divided
-from .design import FIRST, WallDesign, sunk_by
+from .design import FIRST, Heap, WallDesign, sunk_by
 from .sketch import SIDE, TOP, Paint, Rect, Sketch, inset, middle_of, raised
 
 _BOULDER = 0.5  # its usual width
@@ -211,5 +211,11 @@ def _cap(shaping: Shaping, variant: str) -> Triangles:
 
 
 ROCK = WallDesign(
-    _panel, {FIRST: 1, "second": 2, "third": 2, "fourth": 2, "fifth": 2, "sixth": 2}, _SUNK, _cap, 0.36, jambs="timbers"
+    _panel,
+    {FIRST: 1, "second": 2, "third": 2, "fourth": 2, "fifth": 2, "sixth": 2},
+    _SUNK,
+    _cap,
+    0.36,
+    jambs="timbers",
+    heap=Heap(size=0.26, slope=0.2, ragged=0.06, rounding=0.24, wear=0.2, shades=(0.95, 1.2), mottle=0.04, seed=3),
 )

@@ -20,6 +20,8 @@ from ..geometry.weld import Triangles
 MATERIALS = ("top", "side", "trim", "accent", "floor", "door")
 TOP, SIDE, TRIM, ACCENT, FLOOR, DOOR = range(len(MATERIALS))
 TONE = Attribute("tone", "uv")  # warmth, and shade less 1, so that a face without it has the material's own colour
+PART = Attribute("wallslice part", "value")  # tells stones apart, so that sprites can draw lines between them
+_PARTS = 254
 _JOINT_SHADE = 0.55  # at the foot of a block, as a share of its own
 _EDGE_SHADE = 1.12  # of a bevel, which wear has polished
 
@@ -28,13 +30,16 @@ class Paint(NamedTuple):
     material: int
     shade: float = 1.0
     warmth: float = 0.0  # from -1 to 1, or that of an overlay
+    part: float = 0.0  # up to 1; 0 for a backing or a trim
 
     def times(self, factor: float) -> "Paint":
         return self._replace(shade=self.shade * factor)
 
     def varied(self, chance: Random, amount: float) -> "Paint":
-        warmth = max(min(chance.uniform(-6, 6) * amount, 1), -1)
-        return self._replace(shade=self.shade * (1 + chance.uniform(-amount, amount)), warmth=warmth)
+        """For a part of its own."""
+        luck = chance.uniform(-6, 6)
+        warmth, part = max(min(luck * amount, 1), -1), (int(luck * 1e4) % _PARTS + 1) / 255
+        return Paint(self.material, self.shade * (1 + chance.uniform(-amount, amount)), warmth, part)
 
 
 class Rect(NamedTuple):
@@ -85,6 +90,7 @@ class Sketch:
         self._tones: list[Point2] = []
         self._normals: list[Point] = []
         self._materials: list[int] = []
+        self._parts: list[float] = []
 
     def face(
         self, points: Sequence[Point], paint: Paint, shades: Sequence[float] = (), normals: Sequence[Point] = ()
@@ -92,6 +98,7 @@ class Sketch:
         """Convex and anticlockwise. `shades` multiply the paint's at each corner; with `normals` it is smooth."""
         for second in range(1, len(points) - 1):
             self._materials.append(paint.material)
+            self._parts.append(paint.part)
             for corner in (0, second, second + 1):
                 self._points.append(points[corner])
                 self._tones.append((paint.warmth, paint.shade * (shades[corner] if shades else 1) - 1))
@@ -187,7 +194,8 @@ class Sketch:
 
     def triangles(self) -> Triangles:
         points = np.array(self._points, float).reshape(-1, 3, 3)
-        attributes = {TONE: np.array(self._tones, np.float32).reshape(-1, 3, 2)}
+        parts = np.repeat(np.array(self._parts, np.float32), 3).reshape(-1, 3, 1)
+        attributes = {TONE: np.array(self._tones, np.float32).reshape(-1, 3, 2), PART: parts}
         normals = np.array(self._normals, np.float32).reshape(-1, 3, 3)
         is_smooth = normals.any((1, 2))
         if is_smooth.any():

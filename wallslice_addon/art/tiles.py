@@ -12,7 +12,7 @@ from ..geometry.nine_slice import Point2
 from ..geometry.surface import NORMALS, Surface
 from ..geometry.weld import Triangles
 from ..styles.ramps import ramp_uvs
-from .sketch import TONE, Paint, Sketch
+from .sketch import PART, TONE, Paint, Sketch
 
 STANDING = np.array([[1, 0, 0], [0, 0, 1], [0, -1, 0]], float)  # from a sketch's axes to those of a south face
 _FOOT = ((0, 0.2, 0.7), (0.8, 0.9, 1))  # walls darken towards the floor: heights, and shades
@@ -102,11 +102,12 @@ def _solid_between(from_the_front: list[_Edge]) -> Iterator[tuple[_Edge, _Edge |
         yield entered[0], None
 
 
-def on_ramps(surface: Surface, ramped: Collection[int]) -> Surface:
+def on_ramps(surface: Surface, ramped: Collection[int], keeps_parts: bool = False) -> Surface:
     """The faces of these materials get their tones as UVs. The others keep UVs at true scale."""
     tones = surface.attributes.get(TONE, np.zeros_like(surface.uvs))
     is_ramped = np.repeat(np.isin(surface.materials, list(ramped)), surface.sizes)
-    attributes = {attribute: values for attribute, values in surface.attributes.items() if attribute != TONE}
+    dropped = {TONE} if keeps_parts else {TONE, PART}
+    attributes = {attribute: values for attribute, values in surface.attributes.items() if attribute not in dropped}
     if NORMALS in attributes and not attributes[NORMALS].any():
         del attributes[NORMALS]
     return replace(surface, uvs=np.where(is_ramped[:, None], ramp_uvs(tones), surface.uvs), attributes=attributes)

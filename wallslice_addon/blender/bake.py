@@ -1,87 +1,76 @@
 """Renders the parts that a sheet is assembled from."""
 
-import math
-from collections.abc import Callable, Container, Generator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Generator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
 
-import bmesh
 import numpy as np
-from bpy.types import Material, Mesh, Scene
-from mathutils import Matrix, Vector
+from bpy.types import Material, Mesh
 
 from ..core import png
-from ..geometry.surface import TURNS
-from ..kits.slots import SPRITES
-from ..sprites.finishing import finish
-from ..sprites.layouts import LAYOUTS, refuse_unfit
-from ..sprites.projection import Frame, Projection
-from ..sprites.recipes import FITTING_RECIPES, FLOOR_RECIPE, Cutout, Shot, recipes
-from ..sprites.sheet import COLOR, NORMAL, Baking, Sheet, WallSet
-from ..styles.style import Style
-from ..tiling.shapes import HALVES
+from ..core.color import Image
+from ..sprites.drawing import UNLIT, Drawing
+from ..sprites.film import COLOR, FORM, NORMAL, Film, layers_to_render
+from ..sprites.finishing import Finisher, Programme
+from ..sprites.fittings import BUILT, fittings_named
+from ..sprites.layout import Layout
+from ..sprites.layouts import BLOB47, LAYOUTS, refuse_unfit
+from ..sprites.palettes import read_palette
+from ..sprites.projection import Frame
+from ..sprites.recipes import Cutout, Shot, fitting_recipe, floor_recipe, wall_recipes
+from ..sprites.shading import Painter, Swatch
+from ..sprites.sheet import Baking, Sheet, WallSet
 from . import meshes, studio
-from .apertures import posed_leaves
-from .kit import Kit, Piece
-from .layer_materials import layer_material
-from .own_kits import check_fit, rise_of
+from .drawn_kit import DrawnKit, Figure
+from .images import read_image
+from .kit import Kit
+from .layer_materials import DataLayer, Swatches, overlay_material
+from .own_kits import check_fit
 from .scratch import new_object, scratch
 
 OWN_SAMPLES = 16  # for materials that one sample does not render exactly
 _SAMPLES_PER_STEP = 6_000_000  # about a second, so that a window can show progress and hear Esc
-_MAX_WIDTH = 8192
+_MAX_WIDTH = 16384
 
 
 class KitSource(NamedTuple):
     name: str
     kit: Callable[[], Kit]  # called inside each step, so it may make a kit that lasts only for that step
     has_walls: bool = True  # if not, it is baked for its other slots, and need not fit the layout
+    fittings: Sequence[str] = BUILT
+    may_leave_layout: bool = False  # if that cannot show it
 
 
 class _Subject(NamedTuple):
     source: KitSource
-    style: Style
-    is_exact: bool  # in one sample
-    has_like_quarters: bool  # any quarter of a wall can stand in for any other of the same form
-    rise: float
+    programme: Programme
+    tallest: float
+    samples: int
     faults: list[str]
 
 
-def bake_steps(
-    sources: Sequence[KitSource], baking: Baking, fittings: Container[str] = SPRITES
-) -> Generator[float, None, Sheet]:
+def painter_for(drawing: Drawing) -> Painter:
+    return Painter(drawing, read_palette(Path(drawing.palette), read_image) if drawing.palette else None)
+
+
+def samples_for(drawing: Drawing, kits: Sequence[Kit]) -> int:
+    is_exact = drawing.shading == UNLIT or all(kit.has_plain_materials() for kit in kits)
+    return drawing.samples or (1 if is_exact else OWN_SAMPLES)
+
+
+def bake_steps(sources: Sequence[KitSource], baking: Baking) -> Generator[float, None, Sheet]:
     """Yields the share that is done. Between steps the file holds nothing of ours, so stopping is safe."""
-    layout, tile = LAYOUTS[baking.layout], baking.tile()
-    subjects = [_survey(source) for source in sources]
-    walled = [subject for subject in subjects if subject.source.has_walls]
-    for subject in walled:
-        refuse_unfit(layout, subject.source.name, subject.style)
-    frame = layout.frame(baking.view, tile, [subject.rise for subject in walled])
+    layout, tile, painter = LAYOUTS[baking.layout], baking.tile(), painter_for(baking)
+    subjects = [_survey(source, baking) for source in sources]
+    heights = [subject.tallest for subject in subjects if subject.source.has_walls]
+    frame = layout.frame(baking.view, tile, heights or [subjects[0].tallest])
     png.refuse_huge(len(layout.grid[0]) * tile, len(layout.grid) * frame.height, "use smaller tiles or lower walls")
     sets = []
     for number, subject in enumerate(subjects):
-        sets.append((yield from _bake_set(subject, baking, fittings, frame, number / len(subjects), 1 / len(subjects))))
-    return Sheet(layout, baking.view, frame, tuple(sets), tuple(fault for each in subjects for fault in each.faults))
-
-
-def _bake_set(
-    subject: _Subject, baking: Baking, fittings: Container[str], frame: Frame, start: float, share: float
-) -> Generator[float, None, WallSet]:
-    layout, layers = LAYOUTS[baking.layout], [COLOR, *([NORMAL] if baking.normals else []), *baking.overlays()]
-    walls = recipes(layout, subject.style, whole=not subject.has_like_quarters)
-    every = (*walls.values(), *(each for key, each in FITTING_RECIPES.items() if key.slot in fittings), FLOOR_RECIPE)
-    shots = list(dict.fromkeys(each.shot for recipe in every for each in recipe.surroundings))
-    samples = baking.samples or (1 if subject.is_exact else OWN_SAMPLES)
-    at_once = max(min(_SAMPLES_PER_STEP // (frame.tile * frame.height * samples), _MAX_WIDTH // frame.tile), 1)
-    steps = [(layer, shots[first : first + at_once]) for layer in layers for first in range(0, len(shots), at_once)]
-    projection = layout.projection(baking.view, subject.style.rise)
-    rendered: dict[str, dict[Shot, Cutout]] = {layer: {} for layer in layers}
-    for done, (layer, some) in enumerate(steps):
-        yield start + share * done / len(steps)
-        with scratch():
-            scene = studio.new_studio(*((baking.renderer, samples) if layer == COLOR else ("cycles", 1)))
-            shown = _meshes(subject.source.kit(), some, layer, projection)
-            rendered[layer] |= _render(scene, shown, layer, frame.tile, projection, subject)
-    return finish(subject.source.name, subject.style, walls, rendered, frame, baking)
+        steps = _bake_set(subject, baking, painter, frame, number / len(subjects), 1 / len(subjects))
+        sets.append((yield from steps))
+    faults = tuple(fault for each in subjects for fault in each.faults)
+    return Sheet(layout, baking.view, frame, tuple(sets), faults, palette=painter.palette)
 
 
 def finished(steps: Generator[float, None, Sheet]) -> Sheet:
@@ -92,79 +81,122 @@ def finished(steps: Generator[float, None, Sheet]) -> Sheet:
         return end.value
 
 
-def _survey(source: KitSource) -> _Subject:
+def _drawn(kit: Kit, baking: Baking, layout: Layout) -> DrawnKit:
+    return DrawnKit(kit, baking, layout, baking.view, baking.tile(), is_true_height=bool(baking.cap_rows))
+
+
+def _survey(source: KitSource, baking: Baking) -> _Subject:
     with scratch():
-        kit = source.kit()
+        kit, layout = source.kit(), LAYOUTS[baking.layout]
         kit.note_images()
-        survey, is_exact = kit.survey(), kit.has_plain_materials()
-        walls = [piece for name in kit.pieces() for piece in survey[name]]
-        is_uniform = all(_is_as_made(kit, piece) and piece.materials == walls[0].materials for piece in walls)
-        return _Subject(source, kit.style, is_exact, is_uniform and is_exact, rise_of(kit), check_fit(kit))
+        if source.may_leave_layout and layout.objection(kit.style):
+            layout = BLOB47
+        if source.has_walls:
+            refuse_unfit(layout, source.name, kit.style)
+        drawn = _drawn(kit, baking, layout)
+        walls, floors = drawn.wall_choices() if source.has_walls else [], drawn.floor_choices()
+        programme = Programme(
+            source.name,
+            kit.style,
+            layout,
+            drawn.shading,
+            drawn.height,
+            [wall_recipes(layout, drawn.maker(variant)) for variant in range(len(walls))],
+            walls,
+            [floor_recipe(variant) for variant in range(len(floors))],
+            floors,
+            {each: fitting_recipe(each, drawn.maker(0)) for each in fittings_named(source.fittings)},
+        )
+        return _Subject(source, programme, drawn.tallest, samples_for(baking, [kit]), check_fit(kit))
 
 
-def _is_as_made(kit: Kit, piece: Piece) -> bool:
-    """A modelled wall is put together from quarters, each of which is the same in every piece."""
-    return piece.is_generated or (kit.style.is_modelled and piece.is_ours and not piece.shaping)
+def _bake_set(
+    subject: _Subject, baking: Baking, painter: Painter, frame: Frame, start: float, share: float
+) -> Generator[float, None, WallSet]:
+    programme, fine = subject.programme, frame.times(baking.fineness)
+    layers = [*layers_to_render(painter, [programme.shading]), *[NORMAL] * baking.normals, *baking.overlays()]
+    layers, shots = list(dict.fromkeys(layers)), programme.shots()
+    samples = fine.tile * fine.height * (subject.samples + len(layers) - 1)
+    at_once = max(min(_SAMPLES_PER_STEP // samples, _MAX_WIDTH // (fine.tile + 1)), 1)
+    film, swatches = Film(), [Swatch(programme.shading)]
+    cutouts: dict[Shot, Cutout] = {}
+    for first in range(0, len(shots), at_once):
+        yield start + share * first / len(shots)
+        with scratch():
+            drawn = _drawn(subject.source.kit(), baking, programme.layout)
+            strip = _Strip(drawn, shots[first : first + at_once], fine.tile, Swatches(drawn.swatches(), swatches))
+            cutouts |= strip.cutouts(film.add({each: strip.render(each, baking, subject.samples) for each in layers}))
+    developed = film.developed(swatches, painter, frame.tile)
+    return Finisher(developed, cutouts, frame, baking, painter.palette).wall_set(programme)
 
 
-def _meshes(kit: Kit, shots: list[Shot], layer: str, projection: Projection) -> dict[Shot, list[Mesh]]:
-    """In metres."""
-    survey, walls, size = kit.survey(), kit.pieces(), kit.style.size
-    stand_ins: dict[tuple[Material | None, bool], Material] = {}
-    found = {}
-    for shot in shots:
-        shown = found[shot] = [_mesh(survey[shot.slot][0], size)]
-        if shot.corner is not None:
-            _keep_quarter(shown[0], (shot.corner - shot.turns) % 4, Vector(TURNS[shot.turns] @ projection.to_camera))
-        for leaf, matrix in posed_leaves(survey, shot.slot, kit.style, not shot.is_shut):
-            shown.append(_mesh(leaf, size))
-            shown[-1].transform(matrix)
-        for mesh in shown if layer != COLOR else ():
-            keys = [(material, shot.slot in walls) for material in list(mesh.materials) or [None]]
-            stand_ins |= {key: layer_material(layer, key[0], kit, key[1]) for key in keys if key not in stand_ins}
-            meshes.set_materials(mesh, [stand_ins[key] for key in keys])
-    return found
+class _Box(NamedTuple):
+    """In pixels: where a shot is in the strip, its size, and where its top left is from the middle of its cell."""
+
+    start: int
+    width: int
+    height: int
+    left: int
+    top: int
 
 
-def _mesh(piece: Piece, size: float) -> Mesh:
-    mesh = meshes.evaluated_mesh(piece.object)
-    if not np.allclose(piece.stretch * size, 1, rtol=1e-9):
-        mesh.transform(Matrix.Diagonal((*piece.stretch * size, 1)))
-    return mesh
+class _Strip:
+    """Shots side by side, each in a box just large enough, to be rendered at once."""
+
+    def __init__(self, drawn: DrawnKit, shots: Sequence[Shot], tile: int, swatches: Swatches) -> None:
+        self._drawn, self._tile, self._swatches = drawn, tile, swatches
+        self._figures = {shot: drawn.figure(shot) for shot in shots}
+        self._middle = np.array([1, 0.5 if drawn.projection.is_iso else 1]) * tile / 2
+        self._boxes: dict[Shot, _Box] = {}
+        self._width = 0
+        for shot, figure in self._figures.items():
+            self._boxes[shot] = box = self._box(figure)
+            self._width += box.width + 1
+
+    def _box(self, figure: Figure) -> _Box:
+        points = np.concatenate(list(map(meshes.points_of, figure.meshes))) @ np.array(figure.basis)[:3, :3].T
+        seen = self._drawn.projection.seen(points if len(points) else np.zeros((1, 3))) / self._drawn.style.size
+        pixels = seen * self._tile + self._middle
+        (left, top), (right, bottom) = np.floor(pixels.min(0) + 0.01).tolist(), np.ceil(pixels.max(0)).tolist()
+        return _Box(self._width, int(right - left), int(bottom - top), int(left), int(top))
+
+    def cutouts(self, numbers: np.ndarray) -> dict[Shot, Cutout]:
+        return {
+            shot: Cutout(numbers[: box.height, box.start : box.start + box.width], box.left, box.top)
+            for shot, box in self._boxes.items()
+        }
+
+    def render(self, layer: str, baking: Baking, samples: int) -> Image:
+        drawn, size = self._drawn, self._drawn.style.size
+        scene = studio.new_studio(*((baking.renderer, samples) if layer == COLOR else ("cycles", 1)))
+        overlays = _Overlays(layer, drawn.kit) if layer in baking.overlays() else None
+        for shot, figure in self._figures.items():
+            box = self._boxes[shot]
+            spot = (np.array([box.start - box.left, -box.top]) + self._middle) / self._tile
+            for mesh in figure.meshes:
+                placed = new_object("shot", overlays.on(mesh, shot) if overlays else mesh, scene.collection)
+                placed.matrix_basis = figure.basis
+                placed.location = (*drawn.projection.on_ground(spot) * size, 0)
+        if layer in (NORMAL, FORM):
+            DataLayer(layer, size, self._swatches.number_of).apply(scene)
+        studio.light_flat(scene, is_unlit=drawn.shading == UNLIT)
+        pixels = (self._width, max(box.height for box in self._boxes.values()))
+        tallest = max(drawn.tallest, drawn.style.rise, 1) * size
+        studio.aim_flat(scene, pixels, (0, 0), self._tile / size, drawn.projection, tallest)
+        return studio.crisp(studio.render_pixels(scene, is_color=layer not in (NORMAL, FORM)))
 
 
-def _render(
-    scene: Scene, shown: Mapping[Shot, list[Mesh]], layer: str, tile: int, projection: Projection, subject: _Subject
-) -> dict[Shot, Cutout]:
-    """Sets the shots side by side, each in a box just large enough, and renders them at once."""
-    size, boxes, width = subject.style.size, [], 0
-    for shot, parts in shown.items():
-        points = np.concatenate(list(map(meshes.points_of, parts))) @ TURNS[shot.turns] / size
-        seen = projection.seen(points) * tile if len(points) else np.zeros((1, 2))
-        (left, top), (right, bottom) = (np.floor(seen.min(0) + 0.01).astype(int), np.ceil(seen.max(0)).astype(int))
-        for mesh in parts:
-            placed = new_object("shot", mesh, scene.collection)
-            placed.location = (((width - left) / tile + 0.5) * size, (top / tile - 0.5) * size, 0)
-            placed.rotation_euler.z = shot.turns * math.pi / 2
-        boxes.append((shot, int(width), int(right - left), int(bottom - top), int(left), int(top)))
-        width += right - left + 1
-    studio.light_flat(scene)
-    studio.aim_flat(
-        scene, (int(width), max(box[3] for box in boxes)), (0, 0), tile / size, projection, subject.rise * size
-    )
-    image = studio.crisp(studio.render_pixels(scene, is_color=layer != NORMAL))
-    return {shot: Cutout(image[:height, x : x + across], left, top) for shot, x, across, height, left, top in boxes}
+class _Overlays:
+    def __init__(self, layer: str, kit: Kit) -> None:
+        self._layer, self._walls = layer, kit.pieces()
+        self._faces: Mapping[Material | None, str] = dict(kit.faces().items())
+        self._made: dict[str, Material] = {}
 
-
-def _keep_quarter(mesh: Mesh, corner: int, to_camera: Vector) -> None:
-    """Cuts the other three quarters away, and with them the faces that the camera cannot see."""
-    with meshes.editing(mesh, mesh) as work:
-        east, south = HALVES[corner]
-        for away in ((1 - 2 * east, 0, 0), (0, 2 * south - 1, 0)):
-            everything: Any = [*work.verts, *work.edges, *work.faces]
-            bmesh.ops.bisect_plane(work, geom=everything, dist=1e-7, plane_no=away, clear_outer=True)
-        if any(face.smooth for face in work.faces):  # such as foliage, whose inside may show
-            return
-        work.normal_update()
-        unseen: Any = [face for face in work.faces if face.normal.dot(to_camera) < 1e-6]
-        bmesh.ops.delete(work, geom=unseen, context="FACES")
+    def on(self, mesh: Mesh, shot: Shot) -> Mesh:
+        """A copy that shows only the overlay."""
+        originals = list(mesh.materials) or [None]
+        faces = [self._faces.get(each, "side") if shot.name in self._walls else "" for each in originals]
+        self._made |= {face: overlay_material(self._layer, face) for face in set(faces) - self._made.keys()}
+        copy = mesh.copy()
+        meshes.set_materials(copy, [self._made[face] for face in faces])
+        return copy

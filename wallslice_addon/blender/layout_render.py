@@ -1,74 +1,192 @@
 """A whole level as a layout's sprites would show it."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
-from bpy.types import Object, Scene
+import bpy
+import numpy as np
+from bpy.types import Material, Object, Scene
+from mathutils import Matrix
 
-from ..core.color import Image
-from ..core.errors import WallSliceError
-from ..sprites.draw import picture_size
+from ..assembly.assembly import Placements
+from ..core.color import Image, paint_over
+from ..core.grids import groups
+from ..geometry.surface import Surface
+from ..kits.door import DOOR, LEAF, WINDOW
+from ..kits.floor import FLOOR, GROUND_NAMES
+from ..maps.tilemap import Finish
+from ..sprites import edges, fittings, ground
+from ..sprites.draw import paint_layers, picture_size
+from ..sprites.drawing import FLAT, PIXEL, UNLIT
+from ..sprites.film import AIR, COLOR, FORM, NORMAL, Film, Views, layers_to_render
 from ..sprites.layouts import LAYOUTS, refuse_unfit
-from ..sprites.projection import VIEWS
+from ..sprites.picture import choose_variants, shadow_layer
+from ..sprites.recipes import Shot
 from ..sprites.rendering import Rendering
-from . import studio
-from .bake import OWN_SAMPLES
-from .blueprint import Blueprint
-from .level import Level
-from .names import CARRIER, FLOOR, MODEL
-from .own_kits import rise_of
+from ..sprites.shading import Swatch
+from ..sprites.sheet import tile_for
+from ..sprites.tilesets import Tileset
+from . import instancing, meshes, names, studio
+from .bake import painter_for, samples_for
+from .drawn_kit import DrawnKit
+from .layer_materials import DataLayer, Swatches
 from .ownership import world_scale
-from .showing import objects_of, private_level, show, studio_for, unroofed
+from .scratch import new_object
+from .showing import gathered, objects_of, private_level, show, studio_for, unroofed
 from .shown import Portrait
 
-
-def _looks_as_baked(portrait: Portrait, as_baked: Blueprint) -> bool:
-    """A sheet has one variant of each piece, and may lack inner corners."""
-    ours, theirs = (
-        [(each.key, each.places.tobytes(), each.angles is None) for each in which.assembly.placements]
-        for which in (portrait, as_baked)
-    )
-    return ours == theirs
-
-
-def _show(portrait: Portrait, as_baked: Blueprint, scene: Scene) -> None:
-    """The pieces are those of a private copy, unless the artist has edited the level's own. The rest is theirs."""
-    level, assembly = portrait.level, portrait.assembly
-    is_edited = assembly.edited or assembly.edited_floor or assembly.floor_materials
-    if level and (is_edited or _looks_as_baked(portrait, as_baked)):
-        show(level, unroofed(objects_of(level)), scene)
-        return
-    copy = private_level(replace(as_baked, scale=1.0), portrait.unit)
-    if not level:
-        show(copy, unroofed(objects_of(copy)), scene)
-        return
-    copy.root.scale = world_scale(level.root)
-    show(copy, unroofed(_pieces_of(copy)), scene)
-    replaced = set(_pieces_of(level))
-    show(level, unroofed([each for each in objects_of(level) if each not in replaced]), scene)
-
-
-def _pieces_of(level: Level) -> list[Object]:
-    return [each.block for key, each in level.held.items() if key.startswith((CARRIER, MODEL, FLOOR))]
+_FLOORS = (FLOOR.name, *GROUND_NAMES)
+_SCAFFOLDING = (names.CARRIER, names.MODEL, names.FLOOR)
+_RELIEF = 0.1  # in tiles; floor that is no higher than this does not hide the foot of a wall
 
 
 def render_as_sprites(portrait: Portrait, rendering: Rendering) -> Image:
     """Through a layout's camera and lights, in the frame that `draw` gives."""
-    layout, view = LAYOUTS[rendering.layout], rendering.camera
-    if view not in VIEWS:
-        raise WallSliceError(f"a layout is seen from {' or '.join(VIEWS)}, not {view}")
-    blueprint, tile_map, size = portrait.blueprint, portrait.assembly.map, portrait.assembly.size / portrait.unit
-    kits = [blueprint.kits[style] for style in blueprint.wall_styles]
-    for kit in kits:
-        refuse_unfit(layout, kit.name, kit.style)
-    rises = list(map(rise_of, kits))
-    frame = layout.frame(view, rendering.tile_px or layout.tile_px, rises)
-    width, height = picture_size(frame, tile_map.width, tile_map.height)
-    is_exact = all(kit.has_plain_materials() for kit in blueprint.kits.values())
-    scene = studio_for(portrait, rendering.renderer, rendering.samples or (1 if is_exact else OWN_SAMPLES))
-    as_baked = replace(blueprint, has_diagonals=layout.has_diagonals, has_variants=False)
-    _show(portrait, as_baked, scene)
-    studio.light_flat(scene)
-    corner = tile_map.origin[0] * size, (frame.overhang / frame.tile - tile_map.origin[1]) * size
-    projection = layout.projection(view, blueprint.kits[""].style.rise)
-    studio.aim_flat(scene, (width, height), corner, frame.tile / size, projection, max(rises) * size)
-    return studio.crisp(studio.render_pixels(scene))[:height, :width]
+    stage = _Stage(portrait, rendering)
+    if not stage.is_in_layers:
+        return stage.picture(None)[0]
+    (floor, floor_heights), (standing, heights) = stage.picture(is_floor=True), stage.picture(is_floor=False)
+    if rendering.shadow:
+        stage.paint_shadows(floor)
+    standing[(floor[..., 3] > 0) & (floor_heights > heights + _RELIEF / edges.SPAN * 255)] = 0
+    paint_over(floor, standing)
+    return floor
+
+
+class _Stage:
+    """The kits' pieces are shown as their sprites are. The level's other objects are squashed to suit."""
+
+    def __init__(self, portrait: Portrait, rendering: Rendering) -> None:
+        self._portrait, self._rendering, self._painter = portrait, rendering, painter_for(rendering)
+        layout, view, blueprint = LAYOUTS[rendering.layout], rendering.camera, portrait.blueprint
+        tile = tile_for(layout, view, rendering)
+        self._kits = {name: DrawnKit(kit, rendering, layout, view, tile, False) for name, kit in blueprint.kits.items()}
+        for style in blueprint.wall_styles:
+            refuse_unfit(layout, blueprint.kits[style].name, blueprint.kits[style].style)
+        self._frame = layout.frame(view, tile, [self._kits[style].tallest for style in blueprint.wall_styles])
+        self._size = picture_size(self._frame, blueprint.map.width, blueprint.map.height)
+        self._pitch = portrait.assembly.size / portrait.unit
+        self._layers = layers_to_render(self._painter, [each.shading for each in self._kits.values()])
+        self._as_baked = replace(blueprint, has_diagonals=layout.has_diagonals, has_variants=False)
+        self._known = {key: swatch for each in self._kits.values() for key, swatch in each.swatches().items()}
+        assembly = portrait.assembly
+        self._is_edited = bool(assembly.edited or assembly.edited_floor or assembly.floor_materials)
+        self._level = portrait.level if self._is_edited else None
+        self._level = self._level or private_level(replace(self._as_baked, scale=1.0), portrait.unit)
+        if portrait.level and not self._is_edited:
+            self._level.root.scale = world_scale(portrait.level.root)
+        is_as_built = all(each.shading in (FLAT, UNLIT) and each.squash == 1 for each in self._kits.values())
+        self._is_redrawn = not (self._is_edited or (is_as_built and rendering.variants == 1))
+        self._pieces = [each for each in self._as_baked.assembly.placements if self._is_piece(each)]
+        self._instancers = list(self._new_instancers())
+
+    @property
+    def is_in_layers(self) -> bool:
+        """Whether the walls must be seen without the floor, as their sprites are."""
+        return FORM in self._layers or self._rendering.outline or self._rendering.smooth or self._rendering.shadow
+
+    def _is_piece(self, placements: Placements) -> bool:
+        look, slot, _ = placements.key
+        own = (*_FLOORS, DOOR.name, LEAF.name, WINDOW.name, *self._kits[look.style].kit.pieces())
+        return self._is_redrawn and slot in own
+
+    def picture(self, is_floor: bool | None) -> tuple[Image, np.ndarray]:
+        """Of the floor, of all else, or of both; and the height at each pixel."""
+        film, swatches, fineness = Film(), [Swatch(self._kits[""].shading)], self._rendering.fineness
+        layers = {name: self._render(name, is_floor, swatches) for name in self._layers}
+        numbers = film.add(layers)
+        developed = film.developed(swatches, self._painter, self._frame.tile)
+        numbers = np.pad(numbers, developed.margin, constant_values=AIR)
+        picture = developed.layers(Views(numbers, numbers, developed.margin), not is_floor, bool(is_floor))[COLOR]
+        return picture, layers.get(FORM, 0 * layers[COLOR])[::fineness, ::fineness, edges.HEIGHT]
+
+    def _render(self, layer: str, is_floor: bool | None, swatches: list[Swatch]) -> Image:
+        rendering, own, tile_map = self._rendering, self._kits[""], self._as_baked.map
+        samples = samples_for(rendering, [each.kit for each in self._kits.values()])
+        scene = studio_for(self._portrait, *((rendering.renderer, samples) if layer == COLOR else ("cycles", 1)))
+        self._show(scene, is_floor)
+        if layer != COLOR:
+            DataLayer(layer, self._pitch, Swatches(self._known, swatches).number_of).apply(scene)
+        studio.light_flat(scene, is_unlit=own.shading == UNLIT)
+        fine = self._frame.times(rendering.fineness)
+        width, height = (side * rendering.fineness for side in self._size)
+        origin = np.array(tile_map.origin) @ own.projection.steps
+        x, y = (origin - np.array(fine.map_corner(tile_map.height)) / fine.tile) * self._pitch
+        tallest = max(max(each.tallest, each.style.rise) for each in self._kits.values()) * self._pitch
+        studio.aim_flat(scene, (width, height), (x, y), fine.tile / self._pitch, own.projection, tallest)
+        return studio.crisp(studio.render_pixels(scene, is_color=layer not in (NORMAL, FORM)))[:height, :width]
+
+    def _show(self, scene: Scene, is_floor: bool | None) -> None:
+        level, theirs = self._level, self._portrait.level
+        assert level
+        floors, redrawn, scaffolding = self._parts()
+        shown = [(level, [each for each in objects_of(level) if each not in redrawn])]
+        if theirs and theirs != level:  # the pieces are those of the private copy, and the rest is the artist's
+            own = {each.block for key, each in theirs.held.items() if key.startswith(_SCAFFOLDING)}
+            shown = [(level, [each for each in shown[0][1] if each in scaffolding])]
+            shown.append((theirs, [each for each in objects_of(theirs) if each not in own]))
+        for owner, objects in shown:
+            show(owner, unroofed([each for each in objects if is_floor in (None, each in floors)]), scene)
+        for stand_in in (each for each in scene.collection.objects if each.instance_collection):
+            stand_in.matrix_basis = Matrix.Diagonal((1, 1, self._kits[""].squash, 1)) @ stand_in.matrix_basis
+        stand_in = new_object("Pieces", None, scene.collection)
+        wanted = (each for lies, pair in self._instancers if is_floor in (None, lies) for each in pair)
+        stand_in.instance_type, stand_in.instance_collection = "COLLECTION", gathered(wanted)
+
+    def _parts(self) -> tuple[set[Object], set[Object], set[Object]]:
+        """Of the level that is shown: its floors, those that are drawn afresh, and all that it has built."""
+        assert self._level
+        held, blueprint = self._level.held, self._portrait.blueprint if self._is_edited else self._as_baked
+        floors, redrawn = {held[names.FLOOR].block} if names.FLOOR in held else set(), set()
+        for each in instancing.instanced(blueprint):
+            objects = {held[key].block for key in (each.carrier, each.model) if key in held}
+            floors |= objects if each.placements.key.slot in _FLOORS else set()
+            redrawn |= objects if self._is_piece(each.placements) else set()
+        return floors, redrawn, {each.block for key, each in held.items() if key.startswith(_SCAFFOLDING)}
+
+    def _new_instancers(self) -> Iterator[tuple[bool, tuple[Object, Object]]]:
+        """Whether each is floor, and its points with the piece that stands on them."""
+        collection, camera = bpy.data.collections.new("WallSlice"), self._kits[""].projection
+        for placements in (each for each in self._pieces if each.key.slot != LEAF.name):
+            drawn = self._kits[placements.key.look.style]
+            scale = self._pitch / drawn.style.size
+            lift = drawn.projection.lift / camera.lift if camera.lift else 1
+            points = placements.origins(self._as_baked.map) * (1, 1, self._kits[""].squash) * self._pitch
+            for shot, which in self._shots(placements, drawn):
+                figure = drawn.figure(shot)
+                for mesh in figure.meshes:
+                    finish = placements.key.look.finish
+                    meshes.set_materials(mesh, [self._finished(each, finish, drawn) for each in mesh.materials])
+                    cloud = replace(Surface.of([]), points=points[which])
+                    parent = new_object("points", meshes.new_mesh("points"), collection)
+                    meshes.fill(parent.data, cloud)  # type: ignore[arg-type]
+                    child = new_object("piece", mesh, collection)
+                    parent.instance_type, child.parent = "VERTS", parent
+                    child.matrix_basis = Matrix.Diagonal((scale, scale, scale * lift, 1)) @ figure.basis
+                    yield placements.key.slot in _FLOORS, (parent, child)
+
+    def _shots(self, placements: Placements, drawn: DrawnKit) -> Iterator[tuple[Shot, np.ndarray]]:
+        plan, slot = self._portrait.assembly.plan, placements.key.slot
+        choices = {FLOOR.name: drawn.floor_choices()}.get(slot) or (
+            drawn.wall_choices() if slot in drawn.kit.pieces() else []
+        )
+        variants = choose_variants(plan, placements.places, placements.tiles, choices or [("", 1)])
+        is_open = np.take([tile.open for tile in plan.map.tiles], placements.tiles)
+        for _, which in groups((variants * 4 + placements.turns) * 2 + is_open):
+            variant, first = int(variants[which[0]]), which[0]
+            name = fittings.SHUT_DOOR if slot == DOOR.name and not is_open[first] else slot
+            is_varied = variant and (slot == FLOOR.name or drawn.has_variant(slot, variant))
+            yield Shot(name, int(placements.turns[first]), variant=variant if is_varied else 0), which
+
+    def _finished(self, material: Material | None, finish: Finish, drawn: DrawnKit) -> Material | None:
+        finished = self._portrait.finisher.material(material, finish)
+        if finished:
+            self._known.setdefault(finished, Swatch(drawn.shading))
+        return finished
+
+    def paint_shadows(self, floor: Image) -> None:
+        plan, frame, tilesets = self._portrait.assembly.plan, self._frame, dict[int, Tileset]()
+        by_style = {name: ground.shadows(each.style, frame, each.shading == PIXEL) for name, each in self._kits.items()}
+        if plan.rules.floor:
+            layer = shadow_layer(plan, [by_style[tile.style] for tile in plan.map.tiles], frame, tilesets)
+            paint_layers(floor, [layer], tilesets, frame)

@@ -76,6 +76,20 @@ class Matte:
         return self._found[material, "smooth"]
 
 
+class Unlit(Matte):
+    """Each texel comes out in exactly its own colour."""
+
+    def __init__(self) -> None:
+        super().__init__(lambda normal: 1)
+
+    def _material(self, material: Material | None, subject: Object) -> Material:
+        if material not in self._found:
+            self._found[material] = copy = _self_lit(_stand_in(material, self._lighting), self._lighting)
+            for node in (each for each in all_nodes(copy.node_tree) if each.type == "TEX_IMAGE"):
+                node.interpolation = "Closest"
+        return self._found[material]
+
+
 class WithoutToon(Matte):
     """For a lit picture in Cycles, which would show Shader to RGB black. Other materials stay."""
 

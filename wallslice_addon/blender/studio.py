@@ -14,19 +14,17 @@ from mathutils import Vector
 from ..core.color import Image
 from ..core.errors import WallSliceError
 from ..core.files import not_recording
-from ..sprites.projection import Projection
+from ..sprites.projection import NUDGE, Projection
+from ..sprites.shading import AMBIENT, TO_SUN
 from . import compat
 from .images import read_image, read_render
 from .materials import set_value
-from .matte import Matte
+from .matte import Matte, Unlit
 from .node_graphs import add_node
 from .scratch import new_object
 
 _PLAIN_VIEW: Any = "Standard"
-_AMBIENT = 0.42
-_TO_SUN = Vector((-0.45, -0.45, 0.77)).normalized()
-# In pixels. Without it, diagonal edges and texel borders would run through the very middle of pixels.
-_NUDGE = (0.031, 0.073)
+_TO_SUN = Vector(TO_SUN)
 _MIN_RESOLUTION = 4
 
 
@@ -71,14 +69,15 @@ def soften(scene: Scene) -> None:
         scene.cycles.use_denoising, scene.cycles.denoising_prefilter = True, "FAST"
 
 
-def light_flat(scene: Scene) -> None:
+def light_flat(scene: Scene, is_unlit: bool = False) -> None:
     """Light that depends on nothing but a face's direction, and shows a top in exactly its own colour.
 
     Call it last: it stops the scene's objects from shading each other, and makes their materials matte.
     """
     if scene.render.engine == compat.ENGINES["cycles"]:
-        Matte(_flat_light_at).apply(scene)
-    sun = light(scene, (_AMBIENT,) * 3, _TO_SUN, (1 - _AMBIENT) * math.pi / _TO_SUN.z)
+        (Unlit() if is_unlit else Matte(_flat_light_at)).apply(scene)
+    ambient = 1 if is_unlit else AMBIENT
+    sun = light(scene, (ambient,) * 3, _TO_SUN, (1 - ambient) * math.pi / _TO_SUN.z)
     sun.angle, sun.use_shadow = 0, False
     cycles = scene.cycles
     cycles.max_bounces, cycles.use_adaptive_sampling, cycles.use_light_tree = 0, False, False
@@ -87,6 +86,8 @@ def light_flat(scene: Scene) -> None:
     scene.render.filter_size = 0
     scene.display.render_aa = "OFF"
     scene.display.shading.show_specular_highlight = False
+    if is_unlit:
+        scene.display.shading.light, scene.view_settings.exposure = "FLAT", 0
     for each in scene.objects:
         if each.type == "MESH" or each.is_instancer:
             each.visible_shadow = each.visible_diffuse = each.visible_glossy = False
@@ -96,7 +97,7 @@ def _flat_light_at(normal: Any) -> Any:
     """The light of `light_flat`, as nodes."""
     facing = add_node(normal, "ShaderNodeVectorMath", normal, _TO_SUN, operation="DOT_PRODUCT")
     lit = add_node(normal, "ShaderNodeMath", facing, 0, operation="MAXIMUM")
-    return add_node(normal, "ShaderNodeMath", lit, (1 - _AMBIENT) / _TO_SUN.z, _AMBIENT, operation="MULTIPLY_ADD")
+    return add_node(normal, "ShaderNodeMath", lit, (1 - AMBIENT) / _TO_SUN.z, AMBIENT, operation="MULTIPLY_ADD")
 
 
 def aim_flat(
@@ -107,21 +108,20 @@ def aim_flat(
     projection: Projection,
     tallest: float,
 ) -> None:
-    """Shows the ground at true scale with the point `corner` at the top left.
+    """`corner` is the spot at the top left, as the projection sees it, and `per_unit` its scale in pixels.
 
-    The camera tilts, and wide pixels undo the foreshortening.
+    The camera tilts, and pixels that are not square undo the foreshortening.
     """
     width, height = (max(side, _MIN_RESOLUTION) for side in size)
-    tilt, render, (camera, lens) = projection.tilt, scene.render, camera_of(scene)
+    tilt, (across, up), render, (camera, lens) = projection.tilt, projection.scales, scene.render, camera_of(scene)
     render.resolution_x, render.resolution_y = width, height
-    render.pixel_aspect_x = 1 / math.cos(tilt)
-    distance = height / per_unit / 2 * math.sin(tilt) + 2 * tallest / math.cos(tilt)
-    middle = Vector(
-        (corner[0] + (width / 2 + _NUDGE[0]) / per_unit, corner[1] - (height / 2 + _NUDGE[1]) / per_unit, 0)
-    )
-    camera.location = middle + distance * Vector((0, -math.sin(tilt), math.cos(tilt)))
-    camera.rotation_euler = (tilt, 0, 0)
-    lens.type, lens.sensor_fit, lens.ortho_scale = ("ORTHO", "HORIZONTAL", width / per_unit)
+    aspect = up / across / math.cos(tilt)
+    render.pixel_aspect_x, render.pixel_aspect_y = max(aspect, 1), max(1 / aspect, 1)
+    distance = height / per_unit / up / 2 * math.sin(tilt) + 2 * tallest / math.cos(tilt)
+    middle = projection.on_ground(corner + (np.array([width, height]) / 2 + NUDGE) / per_unit)
+    camera.location = Vector((*middle, 0)) + distance * Vector(projection.to_camera.tolist()).normalized()
+    camera.rotation_euler = (tilt, 0, projection.turn)
+    lens.type, lens.sensor_fit, lens.ortho_scale = ("ORTHO", "HORIZONTAL", width / per_unit / across)
     lens.clip_start, lens.clip_end = tallest / 100, 2 * distance + tallest
 
 

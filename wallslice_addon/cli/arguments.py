@@ -76,7 +76,7 @@ def parse(argv: Sequence[str]) -> Command:
 
 
 def _required(name: str, verb: Verb) -> list[str]:
-    inputs = {"check": ["MAP"], "bake": [], "expand": ["SHEET"], "export": ["MAP...", "--engine NAME"]}
+    inputs = {"check": ["MAP"], "bake": ["[MAP...]"], "expand": ["SHEET"], "export": ["MAP...", "--engine NAME"]}
     return inputs.get(name, ["MAP..."]) + ([f"-o {verb.output}"] if verb.output else [])
 
 
@@ -89,6 +89,10 @@ def _add_flags(parser: argparse.ArgumentParser, name: str, verb: Verb) -> None:
     if verb.takes_maps:
         parser.add_argument(
             "maps", metavar="MAP", nargs="+", help="map files, folders of them, patterns such as *.txt, or sample:NAME"
+        )
+    if name == "bake":
+        parser.add_argument(
+            "maps", metavar="MAP", nargs="*", help="bake just what these maps need, named by their legends"
         )
     if name == "expand":
         parser.add_argument("sheet", metavar="SHEET", help="a quad5 sheet, a strip of five tiles or a folder of them")
@@ -139,7 +143,7 @@ def _argument(verb: str, name: str, spec: Spec) -> dict[str, Any]:
         return {"choices": list(spec.choices), "help": text}
     metavar = _METAVARS.get(spec.subtype) or {int: "N", float: "F"}.get(type(spec.default), "TEXT")
     argument = {"type": _typed(spec), "metavar": metavar, "help": text}
-    if name == "level" and verb != "check":
+    if name == "level" and verb not in ("check", "bake"):
         return argument | {"type": _typed(spec, also=ALL_LEVELS), "help": f"{text}, or {ALL_LEVELS}"}
     if name == "style" and verb == "bake":
         return argument | {"action": "extend", "nargs": "+", "help": f"{text}; several make wall_0, wall_1..."}

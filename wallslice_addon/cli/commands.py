@@ -24,7 +24,8 @@ def execute(command: Command, launcher: Sequence[str], owns_blender: bool) -> in
     if is_batch or flags.resume or flags.report or flags.contact_sheet:
         from .batch import run_batch
 
-        return run_batch(jobs, launcher, flags.jobs, flags.resume, flags.report, flags.contact_sheet)
+        workers = 1 if command.options.get("tileset") else flags.jobs  # each level adds to what the last one wrote
+        return run_batch(jobs, launcher, workers, flags.resume, flags.report, flags.contact_sheet)
     for note in do(jobs[0], owns_blender):
         print(printable(f"note: {note}"), file=sys.stderr)
     print(printable(f"wrote {jobs[0].output}"))

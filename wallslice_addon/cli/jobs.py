@@ -32,13 +32,16 @@ class Job(NamedTuple):
 
     def order(self) -> Order:
         options = dict(self.options)
+        if maps := options.pop("map", []):
+            (style,) = options.pop("style", [None])[:1]
+            return order_for("bake_map", maps, self.output, options | {"style": style})
         source = options.pop("style", []) if self.verb == "bake" else options.pop("pictures", self.source)
         return order_for(self.verb, source, self.output, options, options.pop("engine", ""))
 
     @property
     def title(self) -> str:
         level = f" level {self.options['level']}" if "level" in self.options else ""
-        return self.source + level or " ".join(self.options.get("style", [self.verb]))
+        return self.source + level or " ".join(self.options.get("map") or self.options.get("style", [self.verb]))
 
 
 def list_jobs(command: Command) -> tuple[list[Job], bool]:
@@ -47,16 +50,19 @@ def list_jobs(command: Command) -> tuple[list[Job], bool]:
     options = options | ({"engine": flags.engine} if verb == "export" else {})
     if verb == "expand":
         return [Job(verb, flags.sheet, flags.output, {})], False
-    if verb == "bake":
+    sources = list(dict.fromkeys(source for given in flags.maps for source in _maps_in(given)))
+    if verb == "bake" and sources:
+        alone = zip(_names(sources), ([each] for each in sources)) if NAME in flags.output else [("", sources)]
+        named = [(name, "", options | {"map": maps}) for name, maps in alone]
+    elif verb == "bake":
         styles = options.get("style", []) if NAME in flags.output else []
         named = [(name, "", options | {"style": [style]}) for name, style in zip(_names(styles), styles)]
         named = named or [(options.get("layout", "edge16"), "", options)]
     else:
-        sources = list(dict.fromkeys(source for given in flags.maps for source in _maps_in(given)))
         named = [job for name, source in zip(_names(sources), sources) for job in _levels(name, source, options)]
         if verb in ("build", "export") and options.get("level") == ALL_LEVELS:
             named = [(name, source, own | {"name": name}) for name, source, own in named]
-    if len(named) > 1 and NAME not in flags.output:
+    if len(named) > 1 and NAME not in flags.output and not options.get("tileset"):
         raise UsageError(
             f'{len(named)} maps would share one output; put {NAME} in it, as in "out/{NAME}{Path(flags.output).suffix}"'
         )
@@ -77,7 +83,8 @@ def _refuse_clashes(jobs: list[Job], report: str | None) -> None:
     def identity(path: str) -> str:
         return os.path.realpath(path).casefold()
 
-    outputs = [job.output for job in jobs] + ([report] if report else [])
+    shared = {job.output for job in jobs if job.options.get("tileset")}
+    outputs = [*shared, *(job.output for job in jobs if job.output not in shared)] + ([report] if report else [])
     counts, maps = Counter(map(identity, outputs)), {identity(job.source) for job in jobs if job.source}
     for output in outputs:
         if identity(output) in maps:

@@ -75,10 +75,16 @@ def paint_over(canvas: Image, image: Image) -> None:
 
 def paste(canvas: Image, image: Image, x: int, y: int) -> None:
     """Paints `image` with its top left at (x, y), cut to the canvas."""
+    under, over = overlap(canvas, image, x, y)
+    if under.size:
+        paint_over(under, over)
+
+
+def overlap(canvas: np.ndarray, image: np.ndarray, x: int, y: int) -> tuple[np.ndarray, np.ndarray]:
+    """The part of each that the other covers, with the image's top left at (x, y)."""
     left, top = max(x, 0), max(y, 0)
-    right, bottom = min(x + image.shape[1], canvas.shape[1]), min(y + image.shape[0], canvas.shape[0])
-    if left < right and top < bottom:
-        paint_over(canvas[top:bottom, left:right], image[top - y : bottom - y, left - x : right - x])
+    right, bottom = max(min(x + image.shape[1], canvas.shape[1]), left), max(min(y + len(image), len(canvas)), top)
+    return canvas[top:bottom, left:right], image[top - y : bottom - y, left - x : right - x]
 
 
 def resized(image: Image, width: int, height: int) -> Image:

@@ -35,6 +35,7 @@ class Output:
     origin: str = ""  # what it stands for; files that stood for something else are kept
     memory: dict[str, Any] = field(default_factory=dict)
     starters: list[Path] = field(default_factory=list)  # in the stage; written only where there is none yet
+    shared: set[str] = field(default_factory=set)  # names of files that the folder's other outputs write too
     notes: list[str] = field(default_factory=list)  # filled in as the files are moved into place
 
     @property
@@ -205,8 +206,10 @@ class _Delivery:
     def _clear(self, name: str) -> None:
         path = Path(os.path.realpath(self._folder / name))
         digest = file_digest(path)
-        self._shared |= {each.title for each in self._output.others if each.files.get(name) == digest}
-        if self._output.previous.files.get(name) == digest and self._output.previous.origin == self._output.origin:
+        output, writers = self._output, {each.title for each in self._output.others if each.files.get(name) == digest}
+        is_common = bool(writers) and name in output.shared
+        self._shared |= set() if is_common else writers
+        if is_common or (output.previous.files.get(name) == digest and output.previous.origin == output.origin):
             self._move(path, self._work / "old" / name, name)
         else:
             self._move(path, self._kept_folder / name, name)

@@ -12,8 +12,8 @@ from .export import Export
 from .model import Meshing
 
 _MESHES = tuple(Meshing.specs())
-_SPRITES = (*(name for name in Baking.specs() if name not in ("grey", "overlay", "atlas")), "sheet")
-_GAME_ART = ("sheet", "samples", "renderer", "outline")
+_SPRITES = (*(name for name in Baking.specs() if name not in ("grey", "overlay", "atlas")), "sheet", "tileset")
+_GAME_ART = ("sheet", "samples", "renderer", "outline", "ink", "smooth", "shading")
 _FLOOR = ("floor_pattern", "floor_color", "floor_texture")
 _RULES = tuple(Rules.specs())  # the games choose their own tiles
 
@@ -28,7 +28,7 @@ class Engine(NamedTuple):
 
 ENGINES = {
     "godot": Engine("Godot (3D)", godot.write, (*_MESHES, *Body.specs())),
-    "godot-2d": Engine("Godot (2D)", godot_2d.write, _SPRITES),
+    "godot-2d": Engine("Godot (2D)", godot_2d.write, (*_SPRITES, "body_width")),
     "tiled": Engine("Tiled", tiled.write, _SPRITES),
     "unity": Engine("Unity", unity.write, _MESHES),
     "unreal": Engine("Unreal", unreal.write, ("chunk", "lightmap")),

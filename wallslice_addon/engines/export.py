@@ -9,8 +9,9 @@ from ..assembly.assembly import Assembly
 from ..core.errors import WallSliceError
 from ..core.requests import Request
 from ..maps.tilemap import TileMap
+from ..sprites.picture import Picture
 from ..sprites.sheet import Baking, Sheet
-from ..sprites.tilesets import Picture
+from .library import Library
 from .model import Meshing, Node, mesh_nodes
 
 _ASCII = 128
@@ -29,6 +30,7 @@ class Export:
     # Files that it has written for the user to work in. One that is there already is left as it is.
     starters: list[Path] = field(default_factory=list)
     destination: Path = Path()  # the folder in which the files will end up
+    library: Library = field(default_factory=Library)  # of tilesets, which other levels may share
 
     def meshes(self, name: str) -> list[Node]:
         return mesh_nodes(name, self.assembly, self.request.read(Meshing), notes=self.notes)

@@ -1,5 +1,7 @@
 """The navigation mesh and the occluders of a Godot scene."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ..assembly.assembly import Assembly
@@ -12,12 +14,32 @@ from .export import Export
 from .godot_text import Code, Document, call, y_up
 
 _SPACING = 0.0036  # metres; at its finest, Godot may merge corners that are nearer than this
+_FLAT_SPACING = 0.5  # pixels, likewise
 _SMALLEST_TILE = 0.1
 _HEADROOM = 1.8  # metres
 _SOLID = 0.75  # the share of its height to which a wall of any style is surely solid
 
 
 def add_navigation(scene: Document, export: Export) -> None:
+    if found := _navigation(export, _SPACING):
+        vertices = call("PackedVector3Array", y_up(found.points * export.assembly.stretch * export.assembly.size))
+        mesh = scene.internal("NavigationMesh", {"vertices": vertices, "polygons": _polygons(found)})
+        # Godot's search for edges that nearly meet is quadratic, and ours meet exactly.
+        settings = {"navigation_mesh": mesh, "use_edge_connections": False, "script": scene.script("navigation")}
+        scene.node("Navigation", "NavigationRegion3D", ".", **settings)
+
+
+def add_flat_navigation(scene: Document, export: Export, seen: Callable[[np.ndarray], np.ndarray]) -> None:
+    """`seen` takes points in tiles to pixels."""
+    least_step = np.abs(seen(np.eye(3)[0]) - seen(np.zeros(3))).max()
+    if found := _navigation(export, _FLAT_SPACING * export.assembly.size / least_step):
+        vertices = call("PackedVector2Array", seen(found.points))
+        polygon = scene.internal("NavigationPolygon", {"vertices": vertices, "polygons": _polygons(found)})
+        scene.node("Navigation", "NavigationRegion2D", navigation_polygon=polygon, use_edge_connections=False)
+
+
+def _navigation(export: Export, spacing: float) -> Navigation | None:
+    """`spacing` is in metres. Without one, it notes why."""
     assembly, width = export.assembly, export.request.read(Body).body_width
     scale = np.multiply(assembly.stretch, assembly.size)
     limits = {
@@ -27,14 +49,9 @@ def add_navigation(scene: Document, export: Export) -> None:
     }
     if reason := next((reason for reason, is_past in limits.items() if is_past), None):
         export.notes.append(f"there is no navigation mesh: {reason}")
-        return
+        return None
     radii = (width / 2 / scale[0], width / 2 / scale[1])
-    found = navigation(assembly.plan, radii, _in_the_way(assembly), _SPACING / scale[:2].min())
-    vertices = call("PackedVector3Array", y_up(found.points * scale))
-    mesh = scene.internal("NavigationMesh", {"vertices": vertices, "polygons": _polygons(found)})
-    # Godot's search for edges that nearly meet is quadratic, and ours meet exactly.
-    settings = {"navigation_mesh": mesh, "use_edge_connections": False, "script": scene.script("navigation")}
-    scene.node("Navigation", "NavigationRegion3D", ".", **settings)
+    return navigation(assembly.plan, radii, _in_the_way(assembly), spacing / scale[:2].min())
 
 
 def _in_the_way(assembly: Assembly) -> list[np.ndarray]:

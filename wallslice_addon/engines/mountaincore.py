@@ -12,8 +12,9 @@ from ..core import png
 from ..core.color import with_rgb
 from ..core.errors import WallSliceError
 from ..core.files import write_json
+from ..sprites.film import GREY, NORMAL
 from ..sprites.layouts import QUAD5
-from ..sprites.sheet import GREY, NORMAL, Baking, SheetFile
+from ..sprites.sheet import Baking, SheetFile
 from .export import Export
 
 _GAME_VERSION = "1.0.0"
@@ -28,7 +29,7 @@ def write(export: Export, folder: Path) -> None:
     kit = export.assembly.kits[""]
     if not export.request.given(SheetFile) and (reason := QUAD5.objection(kit.profile)):
         raise WallSliceError(f"Mountaincore's walls are tapered: {reason}; use the rock style")
-    sheet = export.bake(Baking(layout=QUAD5.name, grey=True, normals=True, overlay="all"))
+    sheet = export.bake(Baking(layout=QUAD5.name, grey=True, normals=True, overlay="all", ink=True, smooth=True))
     layers = {name: stack[: len(QUAD5.masks)] for name, stack in sheet.sets[0].layers.items()}
     if sheet.layout is not QUAD5 or not {GREY, NORMAL} <= layers.keys():
         raise WallSliceError("Mountaincore needs a quad5 sheet with its grey and normal layers")
@@ -46,7 +47,7 @@ def write(export: Export, folder: Path) -> None:
     write_json(folder / "modInfo.json", info | {"version": "1.0.0", "gameVersion": _GAME_VERSION})
 
     tile_map = export.assembly.map
-    used = {sheet.set_for(tile.style) for tile, n in zip(tile_map.tiles, tile_map.counts) if n and tile.kind == "wall"}
+    used = {sheet.set_for(tile) for tile, n in zip(tile_map.tiles, tile_map.counts) if n and tile.kind == "wall"}
     if used - {sheet.sets[0]}:
         export.notes.append(f"Mountaincore generates one kind of stone wall, so the mod has only {sheet.sets[0].name}")
 

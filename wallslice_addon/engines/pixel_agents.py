@@ -24,10 +24,11 @@ from ..maps.pixel_agents import (
     tile_values,
 )
 from ..maps.tilemap import NONE, Tile, TileMap
+from ..sprites.film import COLOR
 from ..sprites.layouts import EDGE16
 from ..sprites.pixel_agents import BAKING, greyed, is_body, nearest_color, with_game_corners
 from ..sprites.projection import Frame
-from ..sprites.sheet import COLOR, Recolor, Sheet, WallSet
+from ..sprites.sheet import Recolor, Sheet, WallSet
 from .export import Export
 
 Color = tuple[float, ...]
@@ -54,13 +55,13 @@ def write(export: Export, folder: Path) -> None:
     theirs = game_values(tile_map)
     ours = _number_floors(tile_map, [index for index in sorted(set(shown)) if index not in theirs])
     for glyph, value in ours.items():
-        wall_set = sheet.set_for(tile_map.tiles[tile_map.legend[glyph]].style)
+        wall_set = sheet.set_for(tile_map.tiles[tile_map.legend[glyph]])
         _write_image(folder / "floors" / f"floor_{value - 1}.png", greys[wall_set].floors[COLOR])
 
     values, colors = {}, {}
     for index in set(shown):
         tile = tile_map.tiles[index]
-        own = sheet.set_for(tile.style)
+        own = sheet.set_for(tile)
         values[index] = theirs.get(index, WALL if tile.kind == "wall" else ours.get(tile.glyph, VOID))
         grey = walls if tile.kind == "wall" else greys[own]
         colors[index] = _color(tile, grey, None if index in theirs else own, export.request.read(Recolor))
@@ -90,7 +91,7 @@ def _commonest_walls(export: Export, sheet: Sheet) -> WallSet:
     cells: Counter[WallSet] = Counter()
     for tile, count in zip(tile_map.tiles, tile_map.counts.tolist()):
         if tile.kind == "wall" and count:
-            cells[sheet.set_for(tile.style)] += count
+            cells[sheet.set_for(tile)] += count
     commonest = max(cells, key=cells.__getitem__, default=sheet.sets[0])
     if len(cells) > 1:
         export.notes.append(
@@ -113,9 +114,7 @@ def _color(tile: Tile, grey: WallSet, own: WallSet | None, walls: Recolor) -> Co
     """What the game must do to `grey` to show the tile. `own` is its art in colour, unless the tile is the game's."""
     if tile.kind not in ("wall", "floor"):
         return ()
-    color, tint = tile.color, tile.tint
-    if tile.kind == "wall":
-        color, tint = color or walls.color, tint or walls.tint
+    color, tint, *_ = walls.under(tile)
     if not own and not tint:
         return color
     return nearest_color(_pixels(grey, tile.kind), recolor(_pixels(own or grey, tile.kind), color, tint))

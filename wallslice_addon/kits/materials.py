@@ -11,9 +11,10 @@ from ..styles.style import Style
 from .extras import EXTRAS, split_measure
 from .props import PROP_MATERIALS
 
+WATER = MaterialSpec("#2F8CA6", roughness=0.12, alpha=0.78)
 # Those that a kit gets only with a slot that needs them.
 _FOR_EXTRAS: dict[str, Callable[[Style], MaterialSpec]] = {
-    "water": lambda style: MaterialSpec("#2F8CA6", roughness=0.12, alpha=0.78),
+    "water": lambda style: WATER,
     "glass": lambda style: MaterialSpec("#A8D8E8", roughness=0.08, alpha=0.3),
     **PROP_MATERIALS,
 }

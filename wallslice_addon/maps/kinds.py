@@ -18,7 +18,7 @@ class Kind(NamedTuple):
 
 KINDS = {
     "wall": Kind("#%X", "MESH_CUBE", (*_COLOURED, "variant", "group", "overlay")),
-    "floor": Kind(".,:", "MESH_GRID", (*_COLOURED, "variant", "height", "water", "bare"), is_walkable=True),
+    "floor": Kind(".,:", "MESH_GRID", (*_COLOURED, "variant", "height", "water", "bare", "blend"), is_walkable=True),
     "door": Kind(
         "+D",
         "MOD_BOOLEAN",

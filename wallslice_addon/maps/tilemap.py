@@ -93,6 +93,7 @@ class Tile(Settings):
     light_color: str = setting(WARM, "Colour of its lamp", subtype="rgb", label="Light Colour")
     properties: str = setting("", 'For the engine, such as hp = 3, loot = "gold"', subtype="table")
     bare: bool = setting(False, "Dressing leaves this floor empty")
+    blend: bool = setting(False, "In 2D it runs raggedly over the floors beside it")
     sprite: str = setting("", "Image that a marker shows in 2D", subtype="path")
 
     def __post_init__(self) -> None:

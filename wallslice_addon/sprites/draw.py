@@ -1,4 +1,6 @@
-"""Paints a whole level from its tilesets, one row of cells at a time."""
+"""Paints a whole level from its tilesets, one row of the picture at a time."""
+
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -6,50 +8,74 @@ from ..core import png
 from ..core.color import Image, paste
 from ..core.grids import groups
 from ..maps.tilemap import NONE
+from .film import COLOR
+from .picture import Layer, Picture
 from .projection import Frame
-from .sheet import COLOR
-from .tilesets import Layer, Picture
+from .tilesets import Tileset
 
 
 def picture_size(frame: Frame, columns: int, rows: int) -> tuple[int, int]:
-    width, height = columns * frame.tile, rows * frame.tile + frame.overhang
-    png.refuse_huge(width, height, "use smaller tiles (--tile-px) or a smaller map")
-    return width, height
+    size = frame.picture_size(columns, rows)
+    png.refuse_huge(*size, "use smaller tiles (--tile-px) or a smaller map")
+    return size
 
 
 def draw(picture: Picture) -> Image:
-    frame = picture.sheet.frame
-    rows, columns = picture.standing.number.shape
+    frame, (rows, columns) = picture.sheet.frame, picture.standing.number.shape
     canvas = np.zeros((*picture_size(frame, columns, rows)[::-1], 4), np.uint8)
     for layer in picture.floors:
-        strips = _Strips(picture, layer)
-        for row in range(rows):
-            strips.paint(canvas, row, 0, frame.overhang + row * frame.tile)
-    standing, dual = _Strips(picture, picture.standing), [_Strips(picture, layer) for layer in picture.dual]
-    half = frame.tile // 2
-    for row in range(rows + 1):
-        for strips in dual:
-            strips.paint(canvas, row, -half, row * frame.tile - half)
-        if row < rows:
-            standing.paint(canvas, row, 0, row * frame.tile)
+        paint_layers(canvas, [layer], picture.tilesets, frame)
+    paint_layers(canvas, [*picture.dual, picture.standing], picture.tilesets, frame)
     return canvas
 
 
-class _Strips:
-    """The sprites that one layer uses, and which of them each cell shows."""
+def paint_layers(canvas: Image, layers: Sequence[Layer], tilesets: Mapping[int, Tileset], frame: Frame) -> None:
+    """Together, from the furthest row to the nearest."""
+    every = [_Strips(layer, tilesets, frame) for layer in layers]
+    rows = [(strips.top_of(row), order, row) for order, strips in enumerate(every) for row in strips.rows()]
+    for _, order, row in sorted(rows):
+        every[order].paint(canvas, row)
 
-    def __init__(self, picture: Picture, layer: Layer) -> None:
+
+class _Strips:
+    """The sprites that one layer uses, and which of them each cell shows.
+
+    A row of an isometric picture is a diagonal of the map.
+    """
+
+    def __init__(self, layer: Layer, tilesets: Mapping[int, Tileset], frame: Frame) -> None:
+        self._frame, self._shift = frame, -0.5 * layer.is_dual
+        self._corner = frame.map_corner(len(layer.tileset) - layer.is_dual)
         places = np.flatnonzero(layer.tileset != NONE)
-        self.index = np.zeros(layer.tileset.shape, np.int32)
-        stacks, count = [], 1
+        self._index = np.zeros(layer.tileset.shape, np.int32)
+        stacks, count = [np.zeros((0, 1, frame.tile, 4), np.uint8)] * (not len(places)), 1
         for tileset, which in groups(layer.tileset.ravel()[places]):
             used, index = np.unique(layer.number.ravel()[places[which]], return_inverse=True)
-            self.index.ravel()[places[which]] = count + index
-            stacks.append(picture.tilesets[tileset].sprites(COLOR, used.astype(int)))
+            self._index.ravel()[places[which]] = count + index
+            stacks.append(tilesets[tileset].sprites(COLOR, used.astype(int)))
             count += len(used)
         # Indexed [row of pixels, sprite], so that one `take` lays a strip out in the canvas's order.
-        self.sprites = np.concatenate([stacks[0][:1] * 0, *stacks]).swapaxes(0, 1).copy() if stacks else None
+        self._sprites = np.concatenate([stacks[0][:1] * 0, *stacks]).swapaxes(0, 1).copy()
 
-    def paint(self, canvas: Image, row: int, x: int, y: int) -> None:
-        if self.sprites is not None and self.index[row].any():
-            paste(canvas, self.sprites.take(self.index[row], axis=1).reshape(len(self.sprites), -1, 4), x, y)
+    def rows(self) -> range:
+        return range(sum(self._index.shape) - 1 if self._frame.is_iso else len(self._index))
+
+    def top_of(self, row: int) -> int:
+        return self._place(row)[1]
+
+    def _first_cell(self, row: int) -> tuple[int, int]:
+        """Its column and row in the map."""
+        last = len(self._index) - 1
+        return (max(row - last, 0), min(row, last)) if self._frame.is_iso else (0, row)
+
+    def _place(self, row: int) -> tuple[int, int]:
+        """Of the top left of its ground."""
+        x, y = self._frame.step(*np.add(self._first_cell(row), self._shift))
+        return self._corner[0] + x - (self._frame.tile // 2 if self._frame.is_iso else 0), self._corner[1] + y
+
+    def paint(self, canvas: Image, row: int) -> None:
+        cells = self._index[::-1].diagonal(row + 1 - len(self._index)) if self._frame.is_iso else self._index[row]
+        if cells.any():
+            x, y = self._place(row)
+            strip = self._sprites.take(cells, axis=1).reshape(len(self._sprites), -1, 4)
+            paste(canvas, strip, x, y + self._frame.depth - len(strip))

@@ -12,9 +12,10 @@ from ..core.grids import STEPS
 from ..styles.style import Profile
 from ..tiling.shapes import neighbourhood, piece_set
 from .atlas import Grid, crop
-from .projection import VIEWS, Frame, Projection
+from .projection import VIEWS, Frame
 
 DIRECTIONS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")  # bits 0 to 7 of our own masks
+Masks = tuple[tuple[int | None, ...], ...]
 
 
 class Key(NamedTuple):
@@ -29,15 +30,18 @@ class Layout:
 
     name: str
     summary: str
-    grid: tuple[tuple[int | None, ...], ...]  # the mask at each position of the sheet, in this layout's own bits
+    grid: Masks  # the mask at each position of the sheet, in this layout's own bits
     bits: Mapping[str, int]
     style: str  # baked unless another is asked for
     tile_px: int
     settings: tuple[str, ...] = ()  # those of a bake that only some layouts have
     is_dual = False  # sprites are centred on the grid's points, and a bit stands for the cell in that direction
     shows_whole_walls = True  # so that a sprite can be a render of one piece
+    views: tuple[str, ...] = tuple(VIEWS)
+    drawn_height = 0.0  # in tiles, if it draws all walls at one height
+    greys = (64, 255)  # the range of its grey layer for modelled walls
     shown_halves = 2  # how many half tiles, from the north, have walls that show in a sprite
-    heights: tuple[int, ...] = (2, 1)  # in tiles, that the sprites of a bare image may have
+    heights: tuple[int, ...] = (2, 1)  # in cells, that the sprites of a bare image may have
 
     @cached_property
     def positions(self) -> tuple[tuple[int, int, int], ...]:
@@ -69,15 +73,15 @@ class Layout:
         """Why its tiles cannot be this many pixels wide; empty if they can."""
         return ""
 
-    def projection(self, view: str, rise: float) -> Projection:
-        return VIEWS[view]
-
-    def frame(self, view: str, tile: int, rises: Iterable[float]) -> Frame:
-        return Frame(tile, tile * max(math.ceil(VIEWS[view].lift * max(rises) - 1e-4), 0))
+    def frame(self, view: str, tile: int, heights: Iterable[float]) -> Frame:
+        """For walls that are drawn this many tiles high. It rises by whole cells, as engines like it."""
+        flat = Frame(tile, 0, VIEWS[view].is_iso)
+        cells = math.ceil(VIEWS[view].lift * max(heights) * tile / flat.depth - 1e-4)
+        return flat._replace(overhang=flat.depth * max(cells, 0))
 
     def anchor(self, frame: Frame) -> tuple[int, int]:
-        """The pixel of a sprite that lies on its cell's top left."""
-        return 0, frame.overhang
+        """The pixel of a sprite that lies on its cell's north-west corner."""
+        return (frame.tile // 2 if frame.is_iso else 0), frame.overhang
 
     def example(self, key: Key) -> tuple[np.ndarray, np.ndarray]:
         """A tiny map with this sprite in its middle: where its walls are, and their square corners."""
@@ -100,13 +104,18 @@ class Layout:
         slots = [row * columns + col for _, col, row in self.positions]
         return Grid(sprites.shape[2], sprites.shape[1], columns).pack(sprites[: len(slots)], slots)
 
-    def unpack(self, image: Image) -> np.ndarray | None:
-        """The reverse of `pack`, if the image has the shape of this layout."""
+    def frame_in(self, image: Image, view: str) -> Frame | None:
+        """That of a bare image's sprites, if it has the shape of this layout."""
         tile, spare = divmod(image.shape[1], len(self.grid[0]))
-        for tall in self.heights:
-            if not spare and len(image) == len(self.grid) * tile * tall and not self.tile_objection(tile):
-                return np.stack([crop(image, rect) for rect in self.rects(Frame(tile, (tall - 1) * tile))])
-        return None
+        flat = Frame(tile, 0, VIEWS[view].is_iso)
+        if spare or self.tile_objection(tile) or view not in self.views or (flat.is_iso and tile % 4):
+            return None
+        frames = (flat._replace(overhang=(cells - 1) * flat.depth) for cells in (*self.heights, *[3, 4] * flat.is_iso))
+        return next((frame for frame in frames if len(image) == len(self.grid) * frame.height), None)
+
+    def unpack(self, image: Image, frame: Frame) -> np.ndarray:
+        """The reverse of `pack`."""
+        return np.stack([crop(image, rect) for rect in self.rects(frame)])
 
     @property
     def usual_size(self) -> tuple[int, int]:

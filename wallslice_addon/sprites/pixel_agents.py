@@ -7,9 +7,10 @@ import numpy as np
 
 from ..core.color import Image, lightness, with_rgb
 from ..core.requests import Request
-from .finishing import OUTLINE
+from .film import COLOR, GREY
 from .layouts import EDGE16
-from .sheet import COLOR, GREY, Baking, Sheet, WallSet
+from .shading import OUTLINE
+from .sheet import Baking, Sheet, WallSet
 
 BAKING = Baking(layout=EDGE16.name, cap_rows=8, outline=True, grey=True)
 # The game's own walls are 198 and 255, and the colour of its default office leaves little of a grey below 180.
@@ -44,6 +45,8 @@ def greyed(wall_set: WallSet) -> WallSet:
     """With walls and floor in the greys that the game's colours are meant for."""
     sprites, walls = wall_set.layers[COLOR].copy(), len(wall_set.keys)
     sprites[:walls] = _grey_walls(wall_set.layers.get(GREY, sprites)[:walls], is_baked=GREY in wall_set.layers)
+    if not wall_set.floors:
+        return replace(wall_set, layers={**wall_set.layers, COLOR: sprites})
     light = lightness(wall_set.floors[COLOR])
     floor = with_rgb(wall_set.floors[COLOR], FLOOR_GREY + 255 * (light - light.mean())[..., None])
     return replace(wall_set, layers={**wall_set.layers, COLOR: sprites}, floors={**wall_set.floors, COLOR: floor})

@@ -7,25 +7,25 @@ from dataclasses import dataclass
 from ..core import png
 from ..core.errors import UsageError
 from ..core.settings import setting
+from .drawing import Drawing, Quality
 from .layouts import LAYOUTS
 from .projection import VIEWS
-from .sheet import Quality
 
 EYE = "eye"
 UNSET = -1.0
 _BACKGROUNDS = ("auto", "clear", "dark")
 _SIDES = (16, 16384)
 _LEVEL_TILT = 90
-_WITH_LAYOUT = {"layout", "view", "background", *Quality.specs()}
+_WITH_LAYOUT = {"layout", "view", "background", *Drawing.specs()}
 
 
 @dataclass(frozen=True)
-class Rendering(Quality):
+class Rendering(Drawing):
     heading = "camera, light and background"
     view: str = setting(
         "auto",
         "Camera; auto is perspective, or oblique with a layout",
-        choices=("auto", *VIEWS, "iso", "perspective", EYE),
+        choices=("auto", *VIEWS, "perspective", EYE),
     )
     turn: float = setting(UNSET, "Degrees that the camera turns anticlockwise from facing north", (0, 360))
     tilt: float = setting(UNSET, "Degrees that the camera tilts up from looking straight down", (0, 180))
@@ -70,6 +70,8 @@ class Rendering(Quality):
         if self.layout != "none":
             found.append(({"resolution", "image_size"}, "a picture with a layout; give tile_px"))
             found.append((self.specs().keys() - _WITH_LAYOUT, "a picture with a layout"))
+        else:
+            found.append((Drawing.specs().keys() - Quality.specs().keys(), "a picture without a layout"))
         if self.camera == EYE:
             found.append(({"cutaway", "tile_px"}, "a view at eye level"))
         else:

@@ -1,7 +1,7 @@
 """A sheet in memory, and the settings of a bake."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -11,26 +11,19 @@ from ..core.color import Image
 from ..core.errors import WallSliceError
 from ..core.formats import Format
 from ..core.settings import Settings, setting
+from ..maps.tilemap import Finish, Tile
 from ..styles.patterns import OVERLAYS
 from ..styles.style import Profile, style_key, style_name
+from .drawing import Drawing
+from .fittings import Fitting
 from .layout import Key, Layout
 from .layouts import LAYOUTS
-from .projection import VIEWS, Frame
+from .palettes import Palette
+from .projection import ISO, VIEWS, Frame
 
-COLOR, GREY, NORMAL = "color", "grey", "normal"  # the other layers are named after their overlay
 SHEET_FORMAT = Format()
-
-
-@dataclass(frozen=True)
-class Quality(Settings):
-    """What baking and rendering share."""
-
-    heading = "size and quality of the picture"
-    tile_px: int = setting(0, "Width of a tile in pixels; 0 for the usual", (2, 1024), label="Tile (0: auto)")
-    samples: int = setting(
-        0, "Samples for each pixel; 0 for as many as the materials need", (1, 4096), label="Samples (0: auto)"
-    )
-    renderer: str = setting("cycles", "Render engine", choices=("cycles", "eevee", "workbench"))
+PROPS = "props"  # as the kind of an entry
+_LEAST_ISO_TILE = 32
 
 
 @dataclass(frozen=True)
@@ -39,16 +32,21 @@ class Recolor(Settings):
     color: tuple[float, ...] = setting((), "Colourise the walls: hue, saturation, brightness, contrast", subtype="hsbc")
     tint: str = setting("", "Multiply the walls by this colour", subtype="rgb")
 
+    def under(self, tile: Tile) -> Finish:
+        """A wall that has a colour or a tint of its own keeps just that."""
+        finish = tile.look.finish
+        is_bare = tile.kind == "wall" and not (finish.color or finish.tint)
+        return finish._replace(color=self.color, tint=self.tint) if is_bare else finish
+
 
 @dataclass(frozen=True)
-class Baking(Quality, Recolor):
+class Baking(Drawing, Recolor):
     heading = "sprite sheets"
     layout: str = setting("edge16", "Arrangement of the sheet", choices=LAYOUTS)
-    view: str = setting("oblique", "Show tops and fronts, or tops only", choices=VIEWS)
+    view: str = setting("oblique", "Show tops and fronts, tops only, or 2:1 diamonds", choices=VIEWS)
     normals: bool = setting(False, "Also write a normal map")
-    grey: bool = setting(False, "Also write a light grey layer, for tinting in the engine")
+    grey: bool = setting(False, "Also write a grey layer, for tinting in the engine")
     overlay: str = setting("none", "Also write a layer of ore or gems", choices=("none", *OVERLAYS, "all"))
-    outline: bool = setting(False, "Draw a dark pixel outline around the walls")
     cap_rows: int = setting(0, "edge16: squeeze the cap into this many rows; 0 to keep it whole", (1, 1024))
     atlas: bool = setting(False, "Also pack all wall types into atlas pages, with extruded edges")
 
@@ -57,12 +55,26 @@ class Baking(Quality, Recolor):
 
     def tile(self) -> int:
         layout = LAYOUTS[self.layout]
-        tile = self.tile_px or layout.tile_px
-        if reason := layout.tile_objection(tile):
-            raise WallSliceError(reason)
+        tile = tile_for(layout, self.view, self)
         if self.cap_rows and ("cap_rows" not in layout.settings or self.view != "oblique" or self.cap_rows > tile):
             raise WallSliceError(f"cap_rows is for edge16 in the oblique view, and at most {tile}")
+        if self.cap_rows and self.drawn_height:
+            raise WallSliceError("cap_rows sets how high walls are drawn, so give it or drawn_height, not both")
         return tile
+
+
+def tile_for(layout: Layout, view: str, drawing: Drawing) -> int:
+    """Refuses what the layout cannot show."""
+    if view not in layout.views:
+        raise WallSliceError(f"{layout.name} is seen from {' or '.join(layout.views)}, not {view}")
+    if layout.drawn_height and drawing.drawn_height:
+        raise WallSliceError(f"{layout.name} draws all walls at one height, so drawn_height does not apply")
+    tile = drawing.tile_px or max(layout.tile_px, _LEAST_ISO_TILE if view == ISO else 0)
+    if view == ISO and tile % 4:
+        raise WallSliceError(f"diamonds meet on whole pixels only if tile_px is a multiple of 4, not {tile}")
+    if reason := layout.tile_objection(tile):
+        raise WallSliceError(reason)
+    return tile
 
 
 @dataclass(frozen=True)
@@ -73,66 +85,95 @@ class SheetFile(Settings):
     )
 
 
-class Fitting(NamedTuple):
-    """The sprite of something that stands in a cell of its own."""
+class Variant(NamedTuple):
+    """A further set of walls, or a further floor."""
 
-    slot: str
-    turns: int
+    name: str
+    weight: float  # beside that of the first, which is 1
+    layers: Mapping[str, np.ndarray]
 
 
-FITTING_DIRECTIONS = ("west-east", "north-south")  # by turns
+class Entry(NamedTuple):
+    """The entry of a legend that sprites were baked for."""
+
+    kind: str
+    style: str  # as `names_for` has it
+    finish: Finish = Finish()
 
 
 @dataclass(frozen=True, eq=False)
 class WallSet:
-    """The sprites of one wall type. Each layer is a stack of frames: one for each key, then for each fitting."""
+    """The sprites of one style, or of one entry of a legend.
+
+    Each layer is a stack of frames: one for each key, then for each fitting.
+    """
 
     name: str
     profile: Profile
+    layout: Layout
+    drawn_height: float  # of the walls, in tiles
     keys: tuple[Key, ...]  # the layout's own in order, then the room corners
     layers: Mapping[str, np.ndarray]
-    floors: Mapping[str, Image]  # one tile, in the layers that a floor has
+    floors: Mapping[str, Image] = field(default_factory=dict)  # one tile, in the layers that a floor has
     fittings: tuple[Fitting, ...] = ()
+    wall_variants: tuple[Variant, ...] = ()
+    floor_variants: tuple[Variant, ...] = ()
+    shadows: Image | None = None  # by the mask of dual16
+    entry: Entry | None = None
+    is_painted: bool = False  # by hand, in a bare image
+
+    def numbers_of(self, name: str) -> list[int]:
+        """Where a fitting's turns are in the stacks."""
+        return [len(self.keys) + number for number, each in enumerate(self.fittings) if each.name == name]
 
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    layout: Layout
+    layout: Layout  # a wall type that it cannot show may have another
     view: str
     frame: Frame
     sets: tuple[WallSet, ...]
-    notes: tuple[str, ...] = ()  # on the kits that it was baked from
+    notes: tuple[str, ...] = ()  # on what it was baked or read from
     styles: tuple[str, ...] = ()  # if it was just baked for a level: how the legend names each wall type
+    palette: Palette | None = None
+    own_style: str = ""  # for tiles that name none
 
-    def number_of(self, style: str) -> int | None:
-        """Which wall type is that of a style. Of two with one stem, the name of each holds its folder too."""
-        if not style or style in self.styles:
-            return self.styles.index(style) if style else 0
-        names = [each.name for each in self.sets]
-        return next((names.index(name) for name in reversed(names_for(style)) if name in names), None)
+    def has_style(self, style: str) -> bool:
+        return not style or bool(self._of_style(style))
 
-    def set_for(self, style: str) -> WallSet:
-        return self.sets[self.number_of(style) or 0]
+    def _of_style(self, style: str) -> list[WallSet]:
+        """Of two styles with one stem, the name of each holds its folder too."""
+        if style in self.styles:
+            return [self.sets[self.styles.index(style)]]
+        for name in reversed(names_for(style) if style else ()):
+            if found := [each for each in self.sets if (each.entry.style if each.entry else each.name) == name]:
+                return found
+        return []
 
-    def led_by(self, style: str) -> Self:
-        """With this style's wall type, if there is one, as the one for tiles that name no style."""
-        first = self.set_for(style)
-        return replace(self, sets=(first, *(each for each in self.sets if each is not first)))
+    def set_for(self, tile: Tile) -> WallSet:
+        """The one that was baked for this entry, or else for its style, or else the first that may do."""
+        own = self._of_style(self.own_style)
+        choices = [*(self._of_style(tile.style) or own), *own, *self.sets]
+        alike = [each for each in choices if not each.entry or each.entry.kind == tile.kind]
+        same_look = [each for each in alike if each.entry and each.entry.finish == tile.look.finish]
+        named = [each for each in alike if each.entry and each.name == tile.label]
+        both = [each for each in named if each in same_look]
+        return (both or named or same_look or alike or choices)[0]
 
     def with_whole_tiles(self) -> Self:
         """With a sprite for every neighbourhood."""
-        layout = self.layout
-        if layout.drawn_as is layout:
-            return self
+        return replace(self, layout=self.layout.drawn_as, sets=tuple(_expanded(each, self.view) for each in self.sets))
 
-        def expanded(each: WallSet) -> WallSet:
-            layers = {
-                name: np.concatenate([layout.expanded(stack, self.view), stack[len(each.keys) :]])
-                for name, stack in each.layers.items()
-            }
-            return replace(each, keys=tuple(map(Key, layout.drawn_as.masks)), layers=layers)
 
-        return replace(self, layout=layout.drawn_as, sets=tuple(map(expanded, self.sets)))
+def _expanded(wall_set: WallSet, view: str) -> WallSet:
+    layout = wall_set.layout
+    if layout.drawn_as is layout or not wall_set.keys:
+        return replace(wall_set, layout=layout.drawn_as)
+    layers = {
+        name: np.concatenate([layout.expanded(stack, view), stack[len(wall_set.keys) :]])
+        for name, stack in wall_set.layers.items()
+    }
+    return replace(wall_set, layout=layout.drawn_as, keys=tuple(map(Key, layout.drawn_as.masks)), layers=layers)
 
 
 def names_for(style: str) -> list[str]:

@@ -1,198 +1,139 @@
-"""A level in 2D: tilesets, and layers that say which tile each cell shows.
+"""The tiles that an entry of a legend, a prop or a layer of the floor has, with their colours applied."""
 
-`draw` paints this and the 2D exporters write it, so an engine shows what `draw` does.
-"""
-
-from collections.abc import Callable, Container, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from ..assembly.assembly import Assembly
-from ..assembly.rules import RULES
-from ..core.color import multiply, paint_over, paste, recolor, resized
-from ..core.grids import groups, pack_bits
-from ..kits.slots import sprites_for
-from ..maps.pixel_agents import game_values
-from ..maps.tilemap import NONE, Finish, Tile, TileMap
-from ..styles.style import Profile, style_name
-from ..tiling.heights import has_heights
-from ..tiling.openings import OPENINGS, turns_at
-from ..tiling.plan import Plan
-from ..tiling.shapes import HALVES, Corner
+from ..core.color import Image, multiply, paint_over, paste, recolor, resized, rgb, to_bytes
+from ..kits.materials import WATER
+from ..maps.tilemap import NONE, Finish, Tile
+from . import ground, palettes
+from .film import COLOR, NORMAL
+from .fittings import Fitting, names_for_tile
 from .layout import Key
-from .pixel_agents import greyed
 from .projection import Frame
-from .sheet import NORMAL, Recolor, Sheet, WallSet
-from .sheet_reader import ImageReader
+from .sheet import Sheet, WallSet
 
-WHOLE_FLOOR = 0  # a floor's tile n lacks the quarters whose bits are in n
-FLOOR_TILES = 15
+ImageReader = Callable[[Path], Image]
+# The kinds of tileset that stand for no kind of tile.
+PROP, SHADOW, BLEND = "prop", "shadow", "blend"
+ON_THE_FLOOR = ("floor", SHADOW, BLEND)
+# What lies on the floor has a tile for each set of quarters that it may lack, with a bit for each corner.
+FLOOR_TILES, QUARTER_SETS = 15, 16
 
 
 class Tileset(NamedTuple):
-    tile: Tile
+    label: str
+    kind: str
+    tile: int  # its index in the map; NONE for a prop
     length: int
     # Given a layer and the numbers of tiles. Made on demand: a level may have thousands of colours.
     sprites: Callable[[str, np.ndarray], np.ndarray]
-    keys: tuple[Key, ...] = ()  # of a wall's tiles
+    art: WallSet | None  # none for shadows and for the sprite of a marker
+    keys: tuple[Key, ...] = ()  # of a wall's tiles; each further variant has them all again
+    variants: tuple[tuple[str, float], ...] = (("", 1.0),)  # names and weights
+    fittings: tuple[Fitting, ...] = ()
+
+    @property
+    def has_normals(self) -> bool:
+        return bool(self.art and NORMAL in {*self.art.layers, *self.art.floors})
 
 
-class Layer(NamedTuple):
-    name: str
-    tileset: np.ndarray  # for each cell; NONE where it is empty
-    number: np.ndarray
+class Colorist(NamedTuple):
+    """Gives sprites a tile's colours, unless they were baked with them."""
 
-
-@dataclass(frozen=True)
-class Picture:
     sheet: Sheet
-    tilesets: dict[int, Tileset]  # by the index of a tile in the map
-    floors: list[Layer]
-    standing: Layer  # all that is not floor: it sorts by row
-    dual: list[Layer]  # the walls of a dual layout, one layer for each group that joins
-    notes: list[str]
+    art: WallSet
+    finish: Finish
+
+    def __call__(self, layers: dict[str, Image], layer: str) -> Image:
+        finish, baked = self.finish, self.art.entry.finish if self.art.entry else Finish()
+        if layer == NORMAL or finish == baked:
+            return layers[layer]
+        sprites = recolor(layers[layer], finish.color, finish.tint).copy()
+        if finish.overlay in layers:
+            paint_over(sprites, multiply(layers[finish.overlay], finish.overlay_color))
+        return self.on_palette(sprites)
+
+    def on_palette(self, sprites: Image) -> Image:
+        return sprites if self.sheet.palette is None else palettes.snapped(sprites, self.sheet.palette)
 
 
-def sheet_profiles(sheet: Sheet, tile_map: TileMap) -> dict[str, Profile]:
-    return {style: sheet.set_for(style).profile for style in tile_map.styles}
-
-
-def compose(assembly: Assembly, sheet: Sheet, walls: Recolor, read_image: ImageReader) -> Picture:
-    plan, sheet = assembly.plan, sheet.with_whole_tiles()
-    tiles, cells = plan.map.tiles, plan.map.cells
-    arts = zip(tiles, _wall_sets(plan.map, sheet))
-    made = (_tileset(tile, wall_set, sheet.frame, walls, read_image) for tile, wall_set in arts)
-    tilesets = {index: tileset for index, tileset in enumerate(made) if tileset}
-
-    elsewhere = ("floor", "wall") if sheet.layout.is_dual else ("floor",)
-    stands = [index if index in tilesets and tile.kind not in elsewhere else NONE for index, tile in enumerate(tiles)]
-    standing = Layer("Walls", plan.map.per_cell(stands, np.int16), np.zeros(cells.shape, np.uint8))
-    fitted = np.flatnonzero(plan.map.where(*OPENINGS))
-    standing.number.ravel()[fitted] = turns_at(plan, fitted)
-    square = np.zeros(cells.shape, np.uint8)
-    square.ravel()[plan.walls] = (plan.corners != Corner.CUT) @ (1, 2, 4, 8)
-    dual = list(_dual_layers(plan, square, tilesets)) if sheet.layout.is_dual else []
-    if not sheet.layout.is_dual:
-        _choose_walls(standing, plan.walls, sheet.layout.to_own_bits(plan.masks), square, tilesets)
-    floors = _floor_layers(plan) if plan.rules.floor else []
-    notes = _missing(plan.map, sheet, tilesets) + ["2D leaves out the dressing"] * plan.rules.dress
-    return Picture(sheet, tilesets, floors, standing, dual, notes)
-
-
-def _wall_sets(tile_map: TileMap, sheet: Sheet) -> list[WallSet]:
-    """The art of each tile. The colours of a Pixel Agents layout are meant for grey art."""
-    from_game = game_values(tile_map)
-    grey = greyed(sheet.sets[0]) if from_game else sheet.sets[0]
-    return [grey if index in from_game else sheet.set_for(tile.style) for index, tile in enumerate(tile_map.tiles)]
-
-
-def _missing(tile_map: TileMap, sheet: Sheet, tilesets: Container[int]) -> list[str]:
-    notes = ["2D draws all floors flat, and stairs as floor"] if has_heights(tile_map) else []
-    for index in np.flatnonzero(tile_map.counts).tolist():
-        tile = tile_map.tiles[index]
-        wall_set = sheet.set_for(tile.style)
-        if sheet.number_of(tile.style) is None:
-            notes.append(f"the sheet has no {style_name(tile.style)}, so {wall_set.name} stands in for it")
-        if tile.look.finish.overlay not in ("", *wall_set.layers):
-            notes.append(f"the sheet has no {tile.overlay} layer; bake it with --overlay {tile.overlay}")
-        if tile.kind in RULES and index not in tilesets:
-            notes.append(f"the sheet has no {tile.kind}, so those cells show only their floor")
-    return list(dict.fromkeys(notes))
-
-
-def _fittings(wall_set: WallSet, tile: Tile) -> list[int]:
-    found = ([n for n, fitting in enumerate(wall_set.fittings) if fitting.slot == name] for name in sprites_for(tile))
-    return next(filter(None, found), [])
-
-
-def _tileset(tile: Tile, wall_set: WallSet, frame: Frame, walls: Recolor, read_image: ImageReader) -> Tileset | None:
-    finish = tile.look.finish
-    if tile.kind == "wall":
-        finish = finish._replace(color=finish.color or walls.color, tint=finish.tint or walls.tint)
-        return Tileset(tile, len(wall_set.keys), _finished(wall_set, finish, 0), wall_set.keys)
-    if tile.kind == "floor":
-        return Tileset(tile, FLOOR_TILES, lambda layer, numbers: _floor_sprites(wall_set, finish, layer, numbers))
-    if own := _fittings(wall_set, tile):
-        return Tileset(tile, len(own), _finished(wall_set, finish, len(wall_set.keys) + own[0]))
+def tileset_of(index: int, tile: Tile, colorist: Colorist, read_image: ImageReader) -> Tileset | None:
+    art, frame = colorist.art, colorist.sheet.frame
+    new = partial(Tileset, tile.label, tile.kind, index)
+    if tile.kind == "wall" and art.keys:
+        variants = (("", 1.0), *(each[:2] for each in art.wall_variants))
+        return new(len(art.keys) * len(variants), partial(_walls, colorist), art, art.keys, variants)
+    if tile.kind == "floor" and art.floors:
+        variants = (("", 1.0), *(each[:2] for each in art.floor_variants))
+        return new(FLOOR_TILES * len(variants), partial(_floors, colorist, tile), art, (), variants)
     if tile.kind == "marker" and tile.sprite:
-        sprite = recolor(_fitted(read_image(Path(tile.sprite)), frame), finish.color, finish.tint)
-        return Tileset(tile, 1, lambda layer, numbers: sprite[None][numbers])
-    return None
+        sprite = colorist({COLOR: _fitted(read_image(Path(tile.sprite)), frame)}, COLOR)
+        return new(1, lambda layer, numbers: sprite[None][numbers], None)
+    return _of_fittings(new, names_for_tile(tile), colorist)
 
 
-def _finished(wall_set: WallSet, finish: Finish, first: int) -> Callable[[str, np.ndarray], np.ndarray]:
-    def sprites(layer: str, numbers: np.ndarray) -> np.ndarray:
-        stack = wall_set.layers[layer][first + numbers]
-        if layer == NORMAL:
-            return stack
-        stack = recolor(stack, finish.color, finish.tint)
-        if finish.overlay in wall_set.layers:
-            paint_over(stack, multiply(wall_set.layers[finish.overlay][first + numbers], finish.overlay_color))
-        return stack
-
-    return sprites
+def prop_tileset(label: str, slot: str, colorist: Colorist) -> Tileset | None:
+    return _of_fittings(partial(Tileset, label, PROP, NONE), [slot], colorist)
 
 
-def _floor_sprites(wall_set: WallSet, finish: Finish, layer: str, numbers: np.ndarray) -> np.ndarray:
-    floor = wall_set.floors[layer] if layer == NORMAL else recolor(wall_set.floors[layer], finish.color, finish.tint)
-    far = np.arange(len(floor)) >= len(floor) // 2
-    corner = np.array([[HALVES.index((east, south)) for east in (0, 1)] for south in (0, 1)])
-    shown = (numbers[:, None, None] & (1 << corner[far.astype(int)[:, None], far.astype(int)])) == 0
-    return floor * shown[..., None]
+def shadow_tileset(label: str, tile: int, shadows: Image, frame: Frame) -> Tileset:
+    sprites = partial(_round_points, lambda layer: shadows, frame)
+    return Tileset(f"{label} {SHADOW}", SHADOW, tile, ground.MASKS * QUARTER_SETS, sprites, None)
 
 
-def _fitted(image: np.ndarray, frame: Frame) -> np.ndarray:
+def blend_tileset(floor: Tileset, frame: Frame) -> Tileset:
+    sprites = partial(_round_points, lambda layer: ground.spills(floor.sprites(layer, np.array([0]))[0], frame), frame)
+    return Tileset(f"{floor.label} {BLEND}", BLEND, floor.tile, ground.MASKS * QUARTER_SETS, sprites, floor.art)
+
+
+def _round_points(by_mask: Callable[[str], Image], frame: Frame, layer: str, numbers: np.ndarray) -> Image:
+    lacking, masks = np.divmod(numbers, ground.MASKS)
+    return _without_quarters(by_mask(layer)[masks], lacking, frame)
+
+
+def _of_fittings(new: Callable[..., Tileset], names: list[str], colorist: Colorist) -> Tileset | None:
+    art = colorist.art
+    own = np.array([number for name in names for number in art.numbers_of(name)], int)
+
+    def sprites(layer: str, numbers: np.ndarray) -> Image:
+        return colorist({name: stack[own[numbers]] for name, stack in art.layers.items()}, layer)
+
+    fittings = tuple(art.fittings[number - len(art.keys)] for number in own)
+    return new(len(own), sprites, art, fittings=fittings) if len(own) else None
+
+
+def _walls(colorist: Colorist, layer: str, numbers: np.ndarray) -> Image:
+    art, wanted = colorist.art, {layer, colorist.finish.overlay} & colorist.art.layers.keys()
+    stacks = [art.layers, *(each.layers for each in art.wall_variants)]
+    places = list(zip(*np.divmod(numbers, len(art.keys))))
+    return colorist({name: np.stack([stacks[variant][name][key] for variant, key in places]) for name in wanted}, layer)
+
+
+def _floors(colorist: Colorist, tile: Tile, layer: str, numbers: np.ndarray) -> Image:
+    art = colorist.art
+    floors = np.stack([art.floors[layer], *(each.layers[layer] for each in art.floor_variants)])
+    floors = colorist({layer: floors}, layer)
+    if tile.water and layer != NORMAL:
+        wet = floors[..., :3] * (1 - WATER.alpha) + rgb(WATER.color) * WATER.alpha
+        floors = colorist.on_palette(np.concatenate([to_bytes(wet), floors[..., 3:]], -1))
+    variants, lacking = np.divmod(numbers, FLOOR_TILES)
+    return _without_quarters(floors[variants], lacking, colorist.sheet.frame)
+
+
+def _without_quarters(sprites: Image, lacking: np.ndarray, frame: Frame) -> Image:
+    return sprites * ((lacking[:, None, None] & (1 << frame.corners())) == 0)[..., None]
+
+
+def _fitted(image: Image, frame: Frame) -> Image:
     """A marker's image standing in the middle of its tile, shrunk if it is too large."""
-    scale = min(1, frame.tile / image.shape[1], frame.height / len(image))
+    foot = frame.height - (frame.depth // 4 if frame.is_iso else 0)
+    scale = min(1, frame.tile / image.shape[1], foot / len(image))
     image = resized(image, max(int(image.shape[1] * scale), 1), max(int(len(image) * scale), 1))
     canvas = np.zeros((frame.height, frame.tile, 4), np.uint8)
-    paste(canvas, image, (frame.tile - image.shape[1]) // 2, frame.height - len(image))
+    paste(canvas, image, (frame.tile - image.shape[1]) // 2, foot - len(image))
     return canvas
-
-
-def _choose_walls(
-    layer: Layer, places: np.ndarray, masks: np.ndarray, square: np.ndarray, tilesets: dict[int, Tileset]
-) -> None:
-    for index, which in groups(layer.tileset.ravel()[places]):
-        # By mask and square corners: the sprite that keeps the most of those corners, and no others.
-        table = np.zeros((256, 16), np.uint8)
-        for number, key in sorted(enumerate(tilesets[index].keys), key=lambda each: each[1].kept):
-            table[key.mask, (np.arange(16) & key.kept) == key.kept] = number
-        cells = places[which]
-        layer.number.ravel()[cells] = table[masks.ravel()[cells], square.ravel()[cells]]
-
-
-def _dual_layers(plan: Plan, square: np.ndarray, tilesets: dict[int, Tileset]) -> Iterator[Layer]:
-    def at_points(grid: np.ndarray, outside: int) -> list[np.ndarray]:
-        """The cells to the NW, NE, SW and SE of each grid point."""
-        padded = np.pad(grid, 1, constant_values=outside)
-        return [padded[:-1, :-1], padded[:-1, 1:], padded[1:, :-1], padded[1:, 1:]]
-
-    for group in np.unique(plan.group.ravel()[plan.walls]).tolist():
-        member = plan.group == group
-        looks = at_points(np.where(member, plan.map.cells.astype(np.int16), NONE), NONE)[::-1]
-        chosen = np.select([look != NONE for look in looks], looks, NONE)  # the southern cell gives the colour
-        layer = Layer(f"Walls {group}", chosen, np.zeros(chosen.shape, np.uint8))
-        masks = pack_bits(at_points(member, plan.rules.outside_is_wall))
-        facing = [corners & bit for corners, bit in zip(at_points(square * member, 0), (8, 4, 1, 2))]
-        _choose_walls(layer, np.flatnonzero(chosen != NONE), masks, np.bitwise_or.reduce(facing), tilesets)
-        yield layer
-
-
-def _floor_layers(plan: Plan) -> list[Layer]:
-    """One layer, and more only where a single wall stands on several floors."""
-    ground = plan.ground_seen.copy()
-    layers = [Layer("Floor", plan.map.floors.copy(), np.full(plan.map.floors.shape, WHOLE_FLOOR, np.uint8))]
-    while len(bare := np.flatnonzero((ground != NONE).any(1))):
-        if layers[-1].tileset.ravel()[plan.walls[bare[0]]] != NONE:
-            empty = np.full_like(layers[0].tileset, NONE)
-            layers.append(Layer(f"Floor {len(layers) + 1}", empty, np.zeros_like(layers[0].number)))
-        floor = ground[bare].max(1)
-        others = ground[bare] != floor[:, None]
-        layers[-1].tileset.ravel()[plan.walls[bare]] = floor
-        layers[-1].number.ravel()[plan.walls[bare]] = others @ (1, 2, 4, 8)
-        ground[bare] = np.where(others, ground[bare], NONE)
-    return layers

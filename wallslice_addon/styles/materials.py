@@ -14,6 +14,9 @@ class Shaping(NamedTuple):
     relief: float
     stone_size: float
     wear: float
+    # For sprites:
+    grain: float = 0.0  # the width of a pixel, in tiles
+    is_pixel_art: bool = False
 
 
 class Texture(NamedTuple):

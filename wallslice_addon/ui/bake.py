@@ -15,7 +15,8 @@ from ..blender.bake import finished
 from ..core.color import Image, paste, resized
 from ..core.errors import WallSliceError
 from ..maps.reader import SAMPLE, Reading, read_map
-from ..sprites.sheet import COLOR, Baking, Sheet
+from ..sprites.film import COLOR
+from ..sprites.sheet import Baking, Sheet
 from . import state
 from .fields import absolute, fields, path_field, values_of
 from .operator import Action, Outcome

@@ -21,7 +21,7 @@ class Dual16(Layout):
         return f"{self.name} is shifted by half a tile, so tile_px must be even, not {tile}" if tile % 2 else ""
 
     def anchor(self, frame: Frame) -> tuple[int, int]:
-        return frame.tile // 2, frame.overhang + frame.tile // 2
+        return frame.tile // 2, frame.overhang + frame.depth // 2
 
     def example(self, key: Key) -> tuple[np.ndarray, np.ndarray]:
         walls = (key.mask & np.reshape(list(self.bits.values()), (2, 2))) > 0

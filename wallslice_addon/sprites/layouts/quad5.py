@@ -8,7 +8,7 @@ import numpy as np
 from ...styles.style import Profile
 from ...tiling.shapes import CORNER_NAMES, HALVES, Corner, piece_set
 from ..layout import Layout
-from ..projection import VIEWS, Frame, Projection
+from ..projection import VIEWS, Frame
 from .blob47 import BLOB47
 
 RISE = 18 / 64  # any wall is drawn this many tiles high, so that it stays inside its tile
@@ -25,6 +25,8 @@ class Quad5(Layout):
     shows_whole_walls = False
     shown_halves = 3  # the southern neighbour rises into the tile
     heights = (1,)
+    views = ("oblique", "top")
+    drawn_height = RISE
 
     def objection(self, profile: Profile) -> str:
         if profile.inset + profile.taper < RISE - 1e-6:
@@ -33,10 +35,7 @@ class Quad5(Layout):
             return f"inset and slice of more than {SPLIT:.3f} together would cross the split between quadrants"
         return ""
 
-    def projection(self, view: str, rise: float) -> Projection:
-        return Projection(VIEWS[view].lift * RISE / rise)
-
-    def frame(self, view: str, tile: int, rises: Iterable[float]) -> Frame:
+    def frame(self, view: str, tile: int, heights: Iterable[float]) -> Frame:
         return Frame(tile, 0)
 
     @property

@@ -1,0 +1,45 @@
+"""Makes art fit for pixels: each of its parts in one flat tone, and no face so narrow that it would be a speck."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..geometry.surface import NORMALS, Surface
+from ..geometry.weld import Triangles
+from .sketch import PART, TONE
+
+_NARROW = 0.7  # of a pixel
+_LEAST_VEIN = 1.1  # as a warmth
+
+
+def flattened(surface: Surface, grain: float) -> Surface:
+    """A narrow face takes the normal of its part's largest one, and every face its shade."""
+    triangles = Triangles.of(surface)
+    if not len(triangles.points):
+        return surface
+    crosses, parts = triangles.crosses(), triangles.attributes[PART][:, 0, 0]
+    areas = np.maximum(np.linalg.norm(crosses, axis=1), 1e-12)
+    widths = areas / np.linalg.norm(triangles.points - np.roll(triangles.points, 1, 1), axis=2).max(1).clip(1e-9)
+    by_size = np.argsort(-areas.round(9), kind="stable")
+    _, firsts, numbers = np.unique(parts[by_size], return_index=True, return_inverse=True)
+    largest = np.empty(len(parts), int)
+    largest[by_size] = by_size[firsts][numbers]
+    tones, is_part = triangles.attributes[TONE].copy(), parts != 0
+    tones[is_part, :, 1] = tones[largest, :, 1].mean(1, keepdims=True)[is_part]
+    tones[..., 0] *= tones[..., 0] > _LEAST_VEIN
+    shown = np.where(is_part & (widths < _NARROW * grain), largest, np.arange(len(parts)))
+    return _with_normals(replace(triangles, attributes={**triangles.attributes, TONE: tones}), shown).loose()
+
+
+def with_normals(surface: Surface) -> Surface:
+    """Each face keeps the normals that it has now, however it is squashed later."""
+    triangles = Triangles.of(surface)
+    return _with_normals(triangles, np.arange(len(triangles.points))).loose()
+
+
+def _with_normals(triangles: Triangles, faces: np.ndarray) -> Triangles:
+    crosses = triangles.crosses()[faces, None]
+    flat = np.repeat(crosses / np.maximum(np.linalg.norm(crosses, axis=2, keepdims=True), 1e-12), 3, 1)
+    own = triangles.attributes.get(NORMALS, np.zeros_like(flat))
+    attributes = {**triangles.attributes, NORMALS: np.where(own.any(2, keepdims=True), own, flat)}
+    return replace(triangles, smooth=np.ones(len(faces), bool), attributes=attributes)

@@ -1,0 +1,57 @@
+"""Finds the lines of a picture from its form: the rim of each wall, and the joints between its stones."""
+
+import numpy as np
+
+from ..core.color import Image
+
+BODY, LIGHT, JOINT, RIM, SILHOUETTE = range(5)  # what a pixel is; a rim lies before something lower
+# The channels of the form. Heights are stored as shares of their span.
+HEIGHT, PART, MATERIAL = range(3)
+LOWEST, SPAN = -1.0, 5.0
+_LEAST_DROP, _DROP_PIXELS = 0.09, 2.6  # what makes a rim, in tiles and in pixels
+_FOLD = 60  # how far two normals differ at a crease, in their bytes
+_PIXELS_A_LINE = 48
+
+
+def line_width(tile: int) -> int:
+    return max(round(tile / _PIXELS_A_LINE), 1)
+
+
+def marks(form: Image, tile: int, width: int, normals: Image | None = None) -> np.ndarray:
+    """For pictures in the last three axes. With `normals`, creases count as joints where the art names no parts.
+
+    Joints look only up and to the left, where nearer walls seldom hide what a sprite would see.
+    """
+    is_solid, part = form[..., 3] > 0, form[..., PART]
+    height = np.where(is_solid, form[..., HEIGHT].astype(np.int16), 0)
+    drop = max(_LEAST_DROP, _DROP_PIXELS * width / tile) / SPAN * 255
+    is_joint, is_rim, is_edge = np.zeros((3, *part.shape), bool)
+    for down, right in _within(width):
+        is_edge |= ~_beside(is_solid, down, right)
+        is_rim |= height - _beside(height, down, right) > drop
+        if down <= 0 and right <= 0:
+            other = _beside(part, down, right)
+            is_joint |= (other != part) & (other > 0) & (part > 0)
+    if normals is not None:
+        is_joint |= _creases(normals, width) & (part == 0)
+    is_light = _beside(is_joint | is_rim | is_edge, -width, 0) & (part > 0)
+    return np.select([is_edge, is_rim, is_joint, is_light], [SILHOUETTE, RIM, JOINT, LIGHT], BODY).astype(np.uint8)
+
+
+def _within(width: int) -> list[tuple[int, int]]:
+    """Steps down and right that reach a line of this width, in any direction."""
+    reaches = {width, (width + 1) // 2}
+    straight = [step for reach in reaches for step in ((reach, 0), (-reach, 0), (0, reach), (0, -reach))]
+    slant = int(width * 0.75)
+    return straight + [(down, right) for down in (slant, -slant) for right in (slant, -slant) if slant]
+
+
+def _beside(grid: np.ndarray, down: int, right: int) -> np.ndarray:
+    """Each pixel's neighbour. It wraps round, so a picture needs a margin."""
+    return np.roll(grid, (-down, -right), (-2, -1))
+
+
+def _creases(normals: Image, width: int) -> np.ndarray:
+    """Where two faces lean towards each other."""
+    east, north = (normals[..., channel].astype(np.int16) for channel in (0, 1))
+    return (_beside(east, 0, -width) - east > _FOLD) | (north - _beside(north, -width, 0) > _FOLD)
