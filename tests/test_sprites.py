@@ -16,7 +16,8 @@ from wallslice_addon.sprites.layouts import LAYOUTS
 from wallslice_addon.styles.style import PRESETS, load_style
 
 STYLES = {name: load_style(name) for name in PRESETS if name != "keep"}  # which is brick again
-PAIRS = [(layout, name) for layout in LAYOUTS for name, style in STYLES.items() if not LAYOUTS[layout].objection(style)]
+SEAMED = [name for name in LAYOUTS if name != "gamemaker"]  # which is blob47 in another order
+PAIRS = [(layout, name) for layout in SEAMED for name, style in STYLES.items() if not LAYOUTS[layout].objection(style)]
 EVERYTHING = [*all_neighbourhoods(), *ROOMS]
 
 
@@ -48,14 +49,33 @@ def test_plain_quadrants_meet_exactly(blender):
     [
         pytest.param(layout, style, view, marks=[pytest.mark.slow] * (style not in ("blocks", "brick")))
         for layout, style in PAIRS
-        for view in ("oblique", "top")
+        for view in LAYOUTS[layout].views
+        if view == "oblique" or style in ("blocks", "brick") or layout == "blob47"
     ],
 )
 def test_a_drawn_map_equals_the_render(blender, layout, style, view):
-    assert_seamless(write_map(EVERYTHING), layout, style=style, view=view, tile_px=16, floor=view == "oblique")
+    assert_seamless(
+        write_map(EVERYTHING), layout, style=style, view=view, tile_px=32 if view == "iso" else 16, floor=view != "top"
+    )
 
 
-@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"style": "brick", "variants": 4, "shadow": True},
+        {"style": "rock", "variants": 3, "view": "iso", "tile_px": 64, "shadow": True},
+        {"style": "brick", "ink": True, "tile_px": 32},
+        {"style": "blocks", "drawn_height": 0.4},
+        {"style": "brick", "shading": "flat"},
+        {"style": "blocks", "shading": "unlit", "view": "iso", "tile_px": 32},
+    ],
+    ids=str,
+)
+def test_it_does_with_the_looks_of_sprites(blender, options):
+    assert_seamless(write_map(ROOMS), "blob47", **{"tile_px": 16} | options)
+
+
+@pytest.mark.parametrize("layout", SEAMED)
 def test_it_does_with_each_layouts_defaults(blender, layout):
     assert_seamless(write_map(ROOMS), layout, floor=False)
 
@@ -153,7 +173,7 @@ def test_an_overlay_is_where_the_render_has_it(blender):
     assert np.abs(pixels("drawn.png") - pixels("bare.png")).max() > 100
 
 
-@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("layout", SEAMED)
 def test_the_outline_follows_the_shape_and_no_tile_border(blender, layout):
     path = write_map(
         ["." * 11, *(f".{row}." for row in ["#########", "####...##", "####.#...", "##......."]), "." * 11]
@@ -253,7 +273,9 @@ def test_a_sheet_of_the_wrong_size_is_refused(blender):
 
 
 def test_a_layout_that_cannot_show_a_kit_names_one_that_can(blender):
-    with pytest.raises(api.WallSliceError, match=r"edge16 cannot show rock: .*use quad5 or blob47 or dual16"):
+    with pytest.raises(
+        api.WallSliceError, match=r"edge16 cannot show rock: .*use quad5 or blob47 or dual16 or gamemaker"
+    ):
         api.bake("sheet", "rock")
     assert not Path("sheet").exists()
 
@@ -288,7 +310,7 @@ def test_a_cancelled_bake_leaves_nothing(blender):
 
     before = census()
     steps = bake_in_steps("sheet", ["blocks", "brick"], normals=True)
-    assert [next(steps), next(steps), next(steps)] == [0, 0.25, 0.5]
+    assert [next(steps), next(steps)] == [0, 0.5]
     assert census() == before
     steps.close()
     assert census() == before and not list(Path().iterdir())

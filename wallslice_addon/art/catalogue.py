@@ -39,7 +39,8 @@ def wall_design(pattern: str) -> WallDesign:
 
 @lru_cache(64)
 def panel(pattern: str, shaping: Shaping, variant: str) -> Surface:
-    return _for_grain(as_panel(wall_design(pattern).panel(shaping, variant), shaping.rise), shaping)
+    sketch = wall_design(pattern).panel(shaping, variant)
+    return _for_grain(as_panel(sketch, shaping.rise, has_dark_foot=not shaping.is_pixel_art), shaping)
 
 
 @lru_cache(64)
@@ -57,4 +58,4 @@ def _for_grain(surface: Surface, shaping: Shaping) -> Surface:
     """Only sprites need to know its parts."""
     if not shaping.grain:
         return replace(surface, attributes={name: each for name, each in surface.attributes.items() if name != PART})
-    return flattened(surface, shaping.grain) if shaping.is_pixel_art else surface
+    return flattened(surface, shaping)

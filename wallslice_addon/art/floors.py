@@ -12,7 +12,9 @@ from .sketch import ACCENT, FLOOR, SIDE, Paint, Rect, Sketch, inset, raised
 
 _TILE = Rect(0, 0, 1, 1)
 _JOINT = 0.002
-_DRAWN_JOINT_SHADE = 0.8  # a whole pixel of it must not be louder than the walls
+_DRAWN_JOINT_SHADE = 0.82  # a whole pixel of it must not be louder than the walls
+_FINE = 1 / 48  # with coarser pixels, a chip is only a kink in a joint
+_SPECKS = ((0.8, 2), (1.2, 1), (0.8, 1), (1.2, 2), (0.8, 2))  # their shades and lengths in pixels
 _STUD = 0.064  # where four plates of deck meet
 
 
@@ -33,7 +35,7 @@ def _flagstones(shaping: Shaping, variant: str) -> Sketch:
     levels = divided(0, 1, 0.34 * size, Random("flags"), 0.25)
     for rect, _, chance, is_shared in courses(levels, 0.45 * size, f"floor {variant}"):
         wear = shaping.wear * (1.8 if variant == "cracked" and not is_shared else 0.8)
-        parts = [chipped(rect.shrunk(joint), 0 if shaping.is_pixel_art else wear, chance)]
+        parts = [chipped(rect.shrunk(joint), 0 if shaping.grain > _FINE else wear, chance)]
         if variant == "cracked" and not is_shared and chance.random() < 0.6 * wear:
             left, bottom, right, top = rect.shrunk(joint)
             low, high = (left + (right - left) * chance.uniform(0.2, 0.8) for _ in range(2))
@@ -44,7 +46,7 @@ def _flagstones(shaping: Shaping, variant: str) -> Sketch:
         paint = Paint(FLOOR).varied(chance, 0.015 if is_shared else 0.06)
         for outline in parts:
             tilt = (wear * chance.uniform(-0.008, 0.008), wear * chance.uniform(-0.008, 0.008))
-            sketch.slab(outline, 0, FLOOR_RELIEF, 0.011, paint, tilt)
+            sketch.slab(outline, 0, FLOOR_RELIEF, 0.011 if shaping.grain > _FINE else shaping.bevel(0.011), paint, tilt)
     return sketch
 
 
@@ -54,7 +56,9 @@ def _planks(shaping: Shaping, variant: str) -> Sketch:
     for whole, _, chance, is_shared in courses(levels, 0.6, f"floor {variant}"):
         paint = Paint(FLOOR).varied(chance, 0.025 if is_shared else 0.03 + 0.06 * shaping.wear)
         rect = whole.shrunk(shaping.grain / 2)
-        face = raised(inset(rect.outline(), 0.003), FLOOR_RELIEF / 4)
+        if shaping.grain:  # with one joint in each row, or they would look like bricks
+            rect = rect._replace(left=rect.left if is_shared else whole.left, right=whole.right)
+        face = raised(inset(rect.outline(), 0 if shaping.grain else 0.003), FLOOR_RELIEF / 4)
         sketch.band(raised(rect.outline(), 0), face, paint, (0.62, 0.85))
         sketch.face(face, paint, (0.98, 1.03, 1.02, 0.97))
     return sketch
@@ -88,14 +92,27 @@ def _spot(chance: Random, margin: float = 0.08) -> tuple[float, float]:
     return chance.uniform(margin, 1 - margin), chance.uniform(margin, 1 - margin)
 
 
+def _speckled(shaping: Shaping, variant: str) -> Sketch:
+    """Bare ground as pixel art."""
+    sketch, chance, pixel = Sketch(), Random(f"specks {variant}"), shaping.grain
+    sketch.plate(_TILE, 0, Paint(FLOOR))
+    for number, (shade, length) in enumerate(_SPECKS):
+        a, b = 0.05 + 0.78 * ((0.4 * number + chance.uniform(0, 0.25)) % 1), (number + chance.random()) / 5.5
+        paint = Paint(ACCENT) if variant == "flowering" and shade > 1 else Paint(FLOOR, shade)
+        sketch.plate(Rect(a, b, a + length * pixel, b + pixel), FLOOR_RELIEF, paint)
+    return sketch
+
+
 def _dirt(shaping: Shaping, variant: str) -> Sketch:
+    if shaping.is_pixel_art:
+        return _speckled(shaping, variant)
     sketch, chance = _ground(variant, 0.02, 0.02, 2 * FLOOR_RELIEF), Random(variant)
     if variant == "slabs":
         a, b = _spot(chance, 0.35)
         for (east, north), radius in (((0, 0), 0.15), ((0.19, 0.11), 0.085), ((-0.06, 0.2), 0.06)):
             paint = Paint(FLOOR, 1.16).varied(chance, 0.04)._replace(warmth=-1)
             sketch.slab(_ring(chance, (a + east, b + north), radius, 6), 0, 2.8 * FLOOR_RELIEF, 0.02, paint)
-    for _ in range(round(shaping.wear * {FIRST: 3, "stony": 16}.get(variant, 6))):
+    for _ in range(round(shaping.wear * {FIRST: 3 if not shaping.grain else 8, "stony": 16}.get(variant, 6))):
         radius = 0.02 + 0.035 * chance.random() ** 2
         paint = Paint(SIDE, 0.95) if chance.random() < 0.5 else Paint(FLOOR, 1.2)
         outline = _ring(chance, _spot(chance), radius, 5)
@@ -104,6 +121,8 @@ def _dirt(shaping: Shaping, variant: str) -> Sketch:
 
 
 def _grass(shaping: Shaping, variant: str) -> Sketch:
+    if shaping.is_pixel_art:
+        return _speckled(shaping, variant)
     sketch, chance = _ground(variant, 0.04, 0, 0), Random(variant)
     for _ in range(3 if variant == FIRST else 6):
         a, b = _spot(chance)
@@ -127,13 +146,14 @@ def _deck(shaping: Shaping, variant: str) -> Sketch:
         else [Rect(a, b, a + 0.5, b + 0.5) for a in (0, 0.5) for b in (0, 0.5)]
     )
     for rect in plates:
-        towards_corner = [0.07 * (a % 1 == 0 and b % 1 == 0) for a, b in rect.outline()]
+        towards_corner = [0.07 * (a % 1 == 0 and b % 1 == 0 and not shaping.is_pixel_art) for a, b in rect.outline()]
         outline, paint = (
             rect.shrunk(_joint(shaping)).outline(towards_corner),
             Paint(FLOOR).varied(chance, 0.07 * shaping.wear),
         )
         sketch.slab(outline, 0, FLOOR_RELIEF / 2, 0.008, paint)
-    sketch.slab([(_STUD, 0), (0, _STUD), (-_STUD, 0), (0, -_STUD)], 0, FLOOR_RELIEF / 2, 0.008, Paint(FLOOR, 1.25))
+    if not shaping.is_pixel_art:
+        sketch.slab([(_STUD, 0), (0, _STUD), (-_STUD, 0), (0, -_STUD)], 0, FLOOR_RELIEF / 2, 0.008, Paint(FLOOR, 1.25))
     if variant == "grating":
         sketch.slab(_TILE.shrunk(0.2).outline(0.04), FLOOR_RELIEF / 2, 0.7 * FLOOR_RELIEF, 0.004, Paint(FLOOR, 0.45))
         for left, right in pairwise(divided(0.24, 0.78, 0.075, chance, 0)):

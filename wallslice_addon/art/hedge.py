@@ -180,5 +180,5 @@ HEDGE = WallDesign(
     _cap,
     jambs="palings",
     foundation="brick",
-    heap=Heap(0.25, 0.1, ragged=0.04, rounding=0.3, wear=0.3, shades=(1, 1), mottle=0.03, seed=5, is_for_pixels=True),
+    heap=Heap(0.3, 0.2, ragged=0.1, rounding=0.3, wear=0.28, shades=(1, 1), mottle=0.03, seed=5, is_for_pixels=True),
 )

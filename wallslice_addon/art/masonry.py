@@ -79,7 +79,7 @@ class _Wall:
         is_gem = not stone.is_shared and stone.rect.left < 0.5 < stone.rect.right and stone.row % 3 == round(middle) % 3
         vein = VEINS["ore"] if abs(stone.row - middle) < 1 + (len(self._levels) > 7) else 0
         paint = paint._replace(warmth=VEINS["gems"]) if is_gem else paint
-        self.sketch.slab(outline, _MORTAR, out, _BEVEL, paint, tilt, vein)
+        self.sketch.slab(outline, _MORTAR, out, self._shaping.bevel(_BEVEL), paint, tilt, vein)
 
     def _lay_plinth(self) -> None:
         height, shoulder = self._plinth, 0.3 * self._plinth
@@ -97,9 +97,10 @@ class _Wall:
     def _lay_coping(self) -> None:
         bed = self._rise - sunk_by(_SUNK, self._rise)
         self.sketch.moulding([(self._coping, _MORTAR), (bed, _MORTAR), (bed, 0)], Paint(TRIM, 0.45))
-        for left, right in pairwise((0, 0.5, 1)):
+        # In a sprite, a joint in the mitre of a corner would be a row of specks.
+        for left, right in pairwise((-0.25, 0.25, 0.75) if self._shaping.grain else (0, 0.5, 1)):
             outline = Rect(left + _JOINT, self._coping, right - _JOINT, self._rise).outline((0, 0, _BEVEL, _BEVEL))
-            paint = self._trim_paint(is_shared=False)
+            paint = Paint(TRIM).varied(Random("coping"), 0.02) if left < 0 else self._trim_paint(is_shared=False)
             back, shoulder = raised(outline, 0), raised(outline, self._front - 1.3 * _BEVEL)
             face = raised(inset(outline, 1.3 * _BEVEL), self._front)
             self.sketch.face(back[::-1], paint.times(0.7))

@@ -1,4 +1,4 @@
-"""Makes art fit for pixels: each of its parts in one flat tone, and no face so narrow that it would be a speck."""
+"""Makes art fit for pixels: no face is so narrow that it would be a speck."""
 
 from dataclasses import replace
 
@@ -6,14 +6,16 @@ import numpy as np
 
 from ..geometry.surface import NORMALS, Surface
 from ..geometry.weld import Triangles
+from ..styles.materials import Shaping
 from .sketch import PART, TONE
 
 _NARROW = 0.7  # of a pixel
+_LEAST_SHADE = 0.115  # stones that differ by less would fall on either side of a flat shade by chance
 _LEAST_VEIN = 1.1  # as a warmth
 
 
-def flattened(surface: Surface, grain: float) -> Surface:
-    """A narrow face takes the normal of its part's largest one, and every face its shade."""
+def flattened(surface: Surface, shaping: Shaping) -> Surface:
+    """A narrow face takes the normal and shade of its part's largest one. In pixel art every face takes that shade."""
     triangles = Triangles.of(surface)
     if not len(triangles.points):
         return surface
@@ -25,9 +27,13 @@ def flattened(surface: Surface, grain: float) -> Surface:
     largest = np.empty(len(parts), int)
     largest[by_size] = by_size[firsts][numbers]
     tones, is_part = triangles.attributes[TONE].copy(), parts != 0
-    tones[is_part, :, 1] = tones[largest, :, 1].mean(1, keepdims=True)[is_part]
-    tones[..., 0] *= tones[..., 0] > _LEAST_VEIN
-    shown = np.where(is_part & (widths < _NARROW * grain), largest, np.arange(len(parts)))
+    is_narrow = is_part & (widths < _NARROW * shaping.grain)
+    is_flat = is_part if shaping.is_pixel_art else is_narrow
+    tones[is_flat, :, 1] = tones[largest, :, 1].mean(1, keepdims=True)[is_flat]
+    if shaping.is_pixel_art:
+        tones[is_part, :, 1] *= np.abs(tones[is_part, :, 1]) > _LEAST_SHADE
+        tones[..., 0] *= tones[..., 0] > _LEAST_VEIN
+    shown = np.where(is_narrow, largest, np.arange(len(parts)))
     return _with_normals(replace(triangles, attributes={**triangles.attributes, TONE: tones}), shown).loose()
 
 

@@ -217,5 +217,5 @@ ROCK = WallDesign(
     _cap,
     0.36,
     jambs="timbers",
-    heap=Heap(size=0.26, slope=0.2, ragged=0.06, rounding=0.24, wear=0.2, shades=(0.95, 1.2), mottle=0.04, seed=3),
+    heap=Heap(size=0.33, slope=0.2, ragged=0.15, rounding=0.17, wear=0.15, shades=(0.88, 1.22), mottle=0.04, seed=3),
 )

@@ -34,6 +34,9 @@ def _panel(shaping: Shaping, variant: str) -> Sketch:
     rim = [eave[-1], (rise, 0.4 * _HULL), (rise - sunk, 0)]
     sketch.moulding(rim, Paint(SIDE), (0.92, 0.6))
 
+    if shaping.grain:  # a sprite sees neither strip, so it gets one that is a pixel high
+        sketch.plate(Rect(0, kerb, 1, kerb + shaping.grain), _HULL + 0.5 * jut, Paint(ACCENT))
+
     rib = Rect(-_RIB, 0.45 * kerb, _RIB, head + 0.5 * cornice)
     sketch.block(rib.outline(), _HULL, _HULL + 0.72 * jut, 0.022 * min(shaping.relief, 1), Paint(TRIM, 1.15))
     bay = Rect(_RIB + 0.012, kerb + 0.012 * min(rise, 1), 1 - _RIB - 0.012, head - 0.012 * min(rise, 1))

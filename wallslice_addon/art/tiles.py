@@ -38,14 +38,15 @@ def wrapped(triangles: Triangles, axis: int) -> Triangles:
     return clipped(clipped(Triangles.joined(copies), tuple(along), 0), tuple(-along), -1)
 
 
-def as_panel(sketch: Sketch, rise: float) -> Surface:
+def as_panel(sketch: Sketch, rise: float, has_dark_foot: bool = True) -> Surface:
     """Facing south, with its backing in the plane y = 0."""
     relief = clipped(wrapped(sketch.triangles(), 0), (0, 1, 0), 0)
     relief = relief.take(relief.points[..., 1].max(1) > _ON_SIDE)
     relief.points[..., 1] = np.minimum(relief.points[..., 1], rise)
     whole = Triangles.joined([relief, _ends(relief)])
     tones = whole.attributes[TONE]
-    tones[..., 1] = (tones[..., 1] + 1) * np.interp(whole.points[..., 1] / min(rise, 1), *_FOOT) - 1
+    if has_dark_foot:
+        tones[..., 1] = (tones[..., 1] + 1) * np.interp(whole.points[..., 1] / min(rise, 1), *_FOOT) - 1
     return as_surface(whole).transformed(STANDING).moved((-0.5, 0, 0))
 
 

@@ -1,6 +1,6 @@
 """Renders the parts that a sheet is assembled from."""
 
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -53,9 +53,8 @@ def painter_for(drawing: Drawing) -> Painter:
     return Painter(drawing, read_palette(Path(drawing.palette), read_image) if drawing.palette else None)
 
 
-def samples_for(drawing: Drawing, kits: Sequence[Kit]) -> int:
-    is_exact = drawing.shading == UNLIT or all(kit.has_plain_materials() for kit in kits)
-    return drawing.samples or (1 if is_exact else OWN_SAMPLES)
+def samples_for(drawing: Drawing, kits: Iterable[DrawnKit]) -> int:
+    return drawing.samples or (1 if all(each.is_exact for each in kits) else -(-OWN_SAMPLES // drawing.fineness**2))
 
 
 def bake_steps(sources: Sequence[KitSource], baking: Baking) -> Generator[float, None, Sheet]:
@@ -107,7 +106,7 @@ def _survey(source: KitSource, baking: Baking) -> _Subject:
             floors,
             {each: fitting_recipe(each, drawn.maker(0)) for each in fittings_named(source.fittings)},
         )
-        return _Subject(source, programme, drawn.tallest, samples_for(baking, [kit]), check_fit(kit))
+        return _Subject(source, programme, drawn.tallest, samples_for(baking, [drawn]), check_fit(kit))
 
 
 def _bake_set(

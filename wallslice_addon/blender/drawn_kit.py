@@ -19,12 +19,12 @@ from ..geometry.clipping import clipped
 from ..geometry.surface import TURNS, Surface
 from ..geometry.weld import Triangles
 from ..kits.door import DOOR
-from ..kits.editions import Edition
+from ..kits.editions import Edition, Purpose
 from ..kits.floor import FLOOR, GROUND_NAMES
 from ..kits.materials import has_modelled_floor, material_specs
 from ..kits.props import OWN, tiles_per_metre
 from ..sprites import fittings
-from ..sprites.drawing import PAINTED, PIXEL, Drawing, grain
+from ..sprites.drawing import PAINTED, PIXEL, UNLIT, Drawing, grain
 from ..sprites.layout import Layout
 from ..sprites.projection import VIEWS, Projection
 from ..sprites.recipes import Maker, Shot
@@ -32,10 +32,11 @@ from ..sprites.shading import Swatch
 from ..styles.ramps import RAMP
 from ..tiling.shapes import HALVES
 from . import materials, meshes
-from .apertures import posed_leaves
+from .apertures import aperture_of, posed_leaves
 from .colors import srgb
 from .kit import Kit, Piece
 from .kit_labels import variant_of
+from .kit_materials import is_painted_by_hand
 from .names import DOORWAY, LEAF, PANEL
 from .own_kits import rise_of
 
@@ -89,7 +90,9 @@ class DrawnKit:
 
     @cached_property
     def _edition(self) -> Edition:
-        return Edition(self.style, self.height, self._grain, self.shading == PIXEL, bool(self._layout.drawn_height))
+        layout, is_pixel_art = self._layout, self.shading == PIXEL
+        purpose = Purpose(self.height, self._grain, is_pixel_art, bool(layout.drawn_height), layout.has_diagonals)
+        return Edition(self.style, purpose)
 
     @cached_property
     def _walls(self) -> list[Piece]:
@@ -115,6 +118,22 @@ class DrawnKit:
         has_own = self.kit.sources(DOORWAY) or self.kit.sources(LEAF)
         return self._has_edition_walls and not has_own and self._are_as_made(self._survey[opening])
 
+    @cached_property
+    def is_exact(self) -> bool:
+        """Whether one sample renders it exactly. It does our own materials, also those that glow."""
+        if self.shading == UNLIT or self.kit.has_plain_materials():
+            return True
+        held, shown = self.kit.held, {each for piece in self._shown_pieces() for each in piece.materials if each}
+        is_generated = self.style.with_paths(lambda path: "") == self.style and shown <= self.kit.faces().keys()
+        return is_generated and not any(
+            is_painted_by_hand(each, held) or not materials.is_matte(each, may_glow=True) for each in shown
+        )
+
+    def _shown_pieces(self) -> Iterator[Piece]:
+        """Sprites have no water or glass."""
+        slots = (name for name, slot in self.kit.slots.items() if not {"water", "glass"} & set(slot.materials))
+        return (piece for name in slots for piece in self._survey[name])
+
     def maker(self, variant: int) -> Maker:
         """Quarters stand in for each other if they were generated, since each is then the same in every piece."""
         is_generated = all(
@@ -122,7 +141,7 @@ class DrawnKit:
             and piece.materials == self._walls[0].materials
             for piece in self._walls
         )
-        is_whole = not (is_generated and self.kit.has_plain_materials())
+        is_whole = not (is_generated and self.is_exact)
         varied = frozenset(name for name in self.kit.pieces() if variant and self.has_variant(name, variant))
         return Maker(self.style, self._view.is_iso, is_whole, variant, varied)
 
@@ -142,12 +161,14 @@ class DrawnKit:
 
     def swatches(self) -> dict[Material, Swatch]:
         """Of the materials that are one colour, or shades of one."""
-        faces = self.kit.faces()
+        faces, specs = self.kit.faces(), self.kit.specs
+        named = {name: material for name in specs if (material := self.kit.material(name))}
+        colors = {name: to_hex(srgb(np.array(material.diffuse_color[:3]))) for name, material in named.items()}
+        walls = tuple(colors[name] for name in ("top", "side") if name in colors)
         return {
-            material: Swatch(self.shading, to_hex(srgb(np.array(material.diffuse_color[:3]))))
-            for name, spec in self.kit.specs.items()
-            if (material := self.kit.material(name))
-            if faces[material] == RAMP or not (spec.texture and (spec.texture.file or spec.texture.shaping))
+            material: Swatch(self.shading, colors[name], walls if name == FLOOR.name else ())
+            for name, material in named.items()
+            if faces[material] == RAMP or not ((texture := specs[name].texture) and (texture.file or texture.shaping))
         }
 
     def figure(self, shot: Shot) -> Figure:
@@ -179,7 +200,12 @@ class DrawnKit:
         return Figure(list(self._with_leaves(slot, is_open=name == fittings.DOOR)), turns, self.squash)
 
     def _with_leaves(self, slot: str, is_open: bool) -> Iterator[Mesh]:
-        yield self._mesh(self._survey[slot][0])
+        piece = self._survey[slot][0]
+        frame, aperture = self._mesh(piece), aperture_of(piece.object, self.style)
+        # On a low wall, what is above a door would hide it. One without hinges has its leaves in the same mesh.
+        if slot == DOOR.name and self.squash < 1 and aperture.hinges:
+            _open_to_the_sky(frame, aperture.width / 2 * self.style.size, self.style.height / 10)
+        yield frame
         for leaf, matrix in posed_leaves(self._survey, slot, self.style, is_open):
             mesh = self._mesh(leaf)
             mesh.transform(matrix)
@@ -231,6 +257,16 @@ class DrawnKit:
 
 def _choices(pieces: list[Piece]) -> list[tuple[str, float]]:
     return [(variant_of(each.object), each.weight) for each in pieces]
+
+
+def _open_to_the_sky(mesh: Mesh, half_width: float, above: float) -> None:
+    with meshes.editing(mesh, mesh) as work:
+        for x in (-half_width, half_width):
+            everything: Any = [*work.verts, *work.edges, *work.faces]
+            bmesh.ops.bisect_plane(work, geom=everything, dist=1e-7, plane_co=(x, 0, 0), plane_no=(1, 0, 0))
+        middles = ((face, face.calc_center_median()) for face in work.faces)
+        lintel: Any = [face for face, middle in middles if abs(middle.x) < 0.999 * half_width and middle.z > above]
+        bmesh.ops.delete(work, geom=lintel, context="FACES")
 
 
 def _keep_quarter(mesh: Mesh, corner: int, to_camera: Vector) -> None:

@@ -25,6 +25,7 @@ from ..sprites.recipes import Shot
 from ..sprites.rendering import Rendering
 from ..sprites.shading import Swatch
 from ..sprites.sheet import tile_for
+from ..sprites.sight import Sight
 from ..sprites.tilesets import Tileset
 from . import instancing, meshes, names, studio
 from .bake import painter_for, samples_for
@@ -96,13 +97,18 @@ class _Stage:
         layers = {name: self._render(name, is_floor, swatches) for name in self._layers}
         numbers = film.add(layers)
         developed = film.developed(swatches, self._painter, self._frame.tile)
-        numbers = np.pad(numbers, developed.margin, constant_values=AIR)
-        picture = developed.layers(Views(numbers, numbers, developed.margin), not is_floor, bool(is_floor))[COLOR]
+        margin, sight = developed.margin, None
+        numbers = np.pad(numbers, margin, constant_values=AIR)
+        if FORM in layers and not is_floor and not LAYOUTS[self._rendering.layout].is_dual:  # which sees all round
+            form, normal = (np.pad(layers[name], ((margin,) * 2, (margin,) * 2, (0, 0))) for name in (FORM, NORMAL))
+            plan, view = self._as_baked.plan, self._kits[""].projection
+            sight = Sight(plan, view, self._frame.times(fineness), form, normal, margin)
+        picture = developed.layers(Views(numbers, numbers, margin, sight), not is_floor, bool(is_floor))[COLOR]
         return picture, layers.get(FORM, 0 * layers[COLOR])[::fineness, ::fineness, edges.HEIGHT]
 
     def _render(self, layer: str, is_floor: bool | None, swatches: list[Swatch]) -> Image:
         rendering, own, tile_map = self._rendering, self._kits[""], self._as_baked.map
-        samples = samples_for(rendering, [each.kit for each in self._kits.values()])
+        samples = samples_for(rendering, self._kits.values())
         scene = studio_for(self._portrait, *((rendering.renderer, samples) if layer == COLOR else ("cycles", 1)))
         self._show(scene, is_floor)
         if layer != COLOR:

@@ -79,10 +79,11 @@ def repeats(material: Material | None) -> bool:
     return not material or (is_placeless and all(node.extension == "REPEAT" for node in image_nodes(material)))
 
 
-def is_matte(material: Material) -> bool:
+def is_matte(material: Material, may_glow: bool = False) -> bool:
     """Whether it is only a colour or an image on a surface that looks the same from everywhere."""
     shader = shader_of(material)
-    if not shader or any(socket.is_linked for socket in shader.inputs[1:]):
+    linked = {socket.name for socket in shader.inputs[1:] if socket.is_linked} if shader else set()
+    if not shader or linked - ({"Emission Color"} if may_glow else set()):
         return False
     is_direct = not shader.inputs[0].is_linked or bool(texture_node(material))
     return is_direct and all(name in shader.inputs and value_of(shader.inputs[name]) == v for name, v in _MATTE.items())

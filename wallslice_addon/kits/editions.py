@@ -5,6 +5,7 @@ Faces number a sketch's materials.
 
 from dataclasses import replace
 from functools import cache, partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,19 +22,32 @@ from ..tiling.shapes import Shape, piece_set
 from .modelled import Modeller
 
 _PIXEL_RELIEF = 0.5
+_THINNEST = 4  # pixels, of which the rim takes two
 _THICKEST_INSET = 0.15  # of a wall that can be a heap
+_UPRIGHT = 0.001
 _FLAT = 0.01  # what is left of a floor's relief, so that no part of it leaves its tile
 
 
+class Purpose(NamedTuple):
+    height: float  # in tiles, like the width of a pixel
+    grain: float
+    is_pixel_art: bool
+    stays_in_tile: bool  # seen from the south
+    has_diagonals: bool
+
+
 class Edition:
-    def __init__(self, style: Style, height: float, grain: float, is_pixel_art: bool, stays_in_tile: bool) -> None:
-        """`height` and `grain`, the width of a pixel, are in tiles."""
+    def __init__(self, style: Style, purpose: Purpose) -> None:
+        height, grain, is_pixel_art, stays_in_tile, has_diagonals = purpose
         style = replace(style, size=1.0, height=height)
         if is_pixel_art:
-            style = replace(style, wear=0.0, relief=_PIXEL_RELIEF)
+            inset = max(min(style.inset, 0.5 - _THINNEST / 2 * grain), 0.0)
+            style = replace(style, wear=0.0, relief=_PIXEL_RELIEF, inset=inset)
         self._style, self._shaping = style, style.shaping._replace(grain=grain, is_pixel_art=is_pixel_art)
         self._design = catalogue.wall_design(style.pattern)
         heap = self._design.heap
+        if heap and not has_diagonals:  # so that it still meets its neighbours where an inner corner is left out
+            heap = heap._replace(slope=_UPRIGHT, ragged=0.0)
         is_heap = heap and style.inset <= _THICKEST_INSET and (is_pixel_art or not heap.is_for_pixels)
         self._heaper = Heaper(heap, style, self._shaping, stays_in_tile) if heap and is_heap else None
         self._modeller = Modeller(style, shaping=self._shaping)
@@ -55,7 +69,7 @@ class Edition:
 
     def _new_wall(self, shape: Shape, variant: int) -> Surface:
         if self._heaper:
-            return self._finished(self._heaper.wall(shape, self.wall_choices()[variant][0]))
+            return with_normals(self._heaper.wall(shape, self.wall_choices()[variant][0]))
         return with_normals(self._modeller.bent(shape, variant))
 
     def floor(self, variant: int) -> Surface:
@@ -70,7 +84,4 @@ class Edition:
         gate = make(gates.Gate(self._style, self._shaping, self._design.jambs, turns))
         along = np.eye(3)[turns]
         stubs = map(partial(clipped, wall, offset=gates.stub_start(self._shaping)), (tuple(along), tuple(-along)))
-        return Triangles.joined([*stubs, Triangles.of(self._finished(gate))]).loose()
-
-    def _finished(self, surface: Surface) -> Surface:
-        return flattened(surface, self._shaping.grain) if self._shaping.is_pixel_art else with_normals(surface)
+        return Triangles.joined([*stubs, Triangles.of(flattened(gate, self._shaping))]).loose()

@@ -25,6 +25,8 @@ class Views(NamedTuple):
     alone: np.ndarray
     among: np.ndarray  # with the neighbours that they join
     margin: int
+    sight: edges.Sight | None = None  # of a whole level
+    are_props: bool = False
 
 
 def layers_to_render(painter: Painter, shadings: Sequence[str]) -> list[str]:
@@ -81,9 +83,9 @@ class Developed:
     def layers(self, views: Views, has_lines: bool = True, is_crisp: bool = False) -> dict[str, Image]:
         """`is_crisp`: its outline stays hard even if it is smooth inside."""
         has_lines &= self._has_lines
-        among = self._layers(views.among, has_lines)
+        among = self._layers(views.among, has_lines, views)
         is_hidden = (views.alone != AIR) & (views.alone != views.among)
-        alone = self._layers(views.alone, has_lines) if is_hidden.any() else among
+        alone = self._layers(views.alone, has_lines, views._replace(sight=None)) if is_hidden.any() else among
         inner = np.s_[..., views.margin : -views.margin, views.margin : -views.margin, :]
         is_own, is_any = ((each != AIR)[..., None][inner] for each in (views.alone, views.among))
         found = {}
@@ -94,13 +96,15 @@ class Developed:
             found[NORMAL][found[NORMAL][..., 3] == 0] = (*FLAT_NORMAL[:3], 0)
         return found
 
-    def _layers(self, numbers: np.ndarray, has_lines: bool) -> dict[str, Image]:
+    def _layers(self, numbers: np.ndarray, has_lines: bool, views: Views) -> dict[str, Image]:
         marks = np.zeros(numbers.shape, np.uint8)
         if has_lines:
             normals = _take(self._normal, numbers) if self._is_inked and self._normal is not None else None
             fine = self._tile * self._fineness
-            marks = edges.marks(_take(self._form, numbers), fine, max(edges.line_width(fine), self._fineness), normals)
-        found = {COLOR: _take(self._tones.reshape(-1, 4), marks * np.int64(len(self._form)) + numbers)}
+            width = max(edges.line_width(fine), self._fineness)
+            marks = edges.marks(_take(self._form, numbers), fine, width, normals, views.sight)
+            marks = edges.sparing_thin(marks, numbers != AIR, width) if views.are_props else marks
+        found = {COLOR: _take(self._tones.reshape(-1, 4), marks.astype(np.int64) * len(self._form) + numbers)}
         if self._normal is not None:
             found[NORMAL] = _take(self._normal, numbers)
         inside = np.where(marks == edges.SILHOUETTE, AIR, numbers)

@@ -10,9 +10,8 @@ from ..styles.style import Profile
 from . import ground, palettes
 from .drawing import PIXEL
 from .film import COLOR, GREY, NORMAL, Developed, Views
-from .fittings import Fitting
+from .fittings import BUILT, Fitting
 from .layout import Key, Layout
-from .layouts import EDGE16
 from .palettes import Palette
 from .projection import Frame
 from .recipes import Cutout, Recipe, Shot, views
@@ -60,14 +59,13 @@ class Finisher(NamedTuple):
         baking, layout, profile = self.baking, programme.layout, programme.profile
         walls = [self._walls(each) for each in programme.walls]
         floors = [self._floor(each) for each in programme.floors]
-        fittings = self._sprites(list(programme.fittings.values()))
-        greys = layout.greys if profile.is_modelled else EDGE16.greys
-        to_grey = _grey_scale(walls[0][COLOR] if walls else fittings[COLOR], greys, baking.outline)
+        fittings = self._fittings(programme.fittings)
+        to_grey = _grey_scale(walls[0][COLOR] if walls else fittings[COLOR], layout.greys, baking.outline)
         for layers in (*walls, fittings) if baking.grey else ():
             layers[GREY] = to_grey(layers[COLOR])
         for layers in walls:
             layers[COLOR] = self._recolored(layers[COLOR])
-        stacks = {name: np.concatenate([each[name] for each in (*walls[:1], fittings)]) for name in fittings}
+        stacks = _joined([*walls[:1], fittings])
         is_shaded = not profile.is_modelled and self.palette is None
         varies = is_shaded and layout.shows_whole_walls
         return WallSet(
@@ -88,7 +86,14 @@ class Finisher(NamedTuple):
         """A wall that runs on to the south keeps its whole cap."""
         return self._sprites(list(recipes.values()), [not key.mask & _SOUTH for key in recipes])
 
-    def _sprites(self, recipes: list[Recipe], has_front: Sequence[bool] = ()) -> Layers:
+    def _fittings(self, recipes: Mapping[Fitting, Recipe]) -> Layers:
+        """The props come last."""
+        built, props = (
+            [each for key, each in recipes.items() if (key.name in BUILT) == side] for side in (True, False)
+        )
+        return _joined([self._sprites(built), self._sprites(props, are_props=True)])
+
+    def _sprites(self, recipes: list[Recipe], has_front: Sequence[bool] = (), are_props: bool = False) -> Layers:
         fine, margin = self.frame.times(self.baking.fineness), self.film.margin
         at_once = max(_PIXELS_AT_ONCE // (fine.tile * fine.height), 1)
         parts = []
@@ -96,8 +101,8 @@ class Finisher(NamedTuple):
             seen = views(recipes[first : first + at_once], self.cutouts, fine, margin)
             if self.baking.cap_rows:
                 _squeeze_caps(seen, np.flatnonzero(has_front[first : first + at_once]), fine, self.baking)
-            parts.append(self.film.layers(seen))
-        return self._wanted({name: np.concatenate([each[name] for each in parts]) for name in parts[0]})
+            parts.append(self.film.layers(seen._replace(are_props=are_props)))
+        return self._wanted(_joined(parts))
 
     def _floor(self, recipe: Recipe) -> Layers:
         seen = views([recipe], self.cutouts, self.frame.flat.times(self.baking.fineness), self.film.margin)
@@ -118,6 +123,10 @@ class Finisher(NamedTuple):
         is_kept = (sprites == OUTLINE).all(-1, keepdims=True) | (sprites[..., 3:] == 0)
         changed = np.where(is_kept, sprites, recolor(sprites, self.baking.color, self.baking.tint))
         return changed if self.palette is None else palettes.snapped(changed, self.palette)
+
+
+def _joined(parts: Sequence[Layers]) -> Layers:
+    return {name: np.concatenate([each[name] for each in parts]) for name in parts[0]}
 
 
 def _squeeze_caps(seen: Views, which: np.ndarray, fine: Frame, baking: Baking) -> None:

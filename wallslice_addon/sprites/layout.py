@@ -39,7 +39,7 @@ class Layout:
     shows_whole_walls = True  # so that a sprite can be a render of one piece
     views: tuple[str, ...] = tuple(VIEWS)
     drawn_height = 0.0  # in tiles, if it draws all walls at one height
-    greys = (64, 255)  # the range of its grey layer for modelled walls
+    greys = (160, 250)  # the range of its grey layer; games that colourise turn darker ones black
     shown_halves = 2  # how many half tiles, from the north, have walls that show in a sprite
     heights: tuple[int, ...] = (2, 1)  # in cells, that the sprites of a bare image may have
 

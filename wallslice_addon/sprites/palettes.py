@@ -16,7 +16,9 @@ from ..core.files import read_text
 Palette = np.ndarray  # rows of red, green and blue bytes
 MAX_COLORS = 256
 # Costs, beside the square of the error in lightness:
-_HUE_ERROR, _HUE_JUMP, _SAME_AGAIN, _RARE_SHADE = 1.6, 2.5, 0.008, 0.05
+_HUE_ERROR, _HUE_JUMP, _SAME_AGAIN, _RARE_SHADE = 2.5, 1.5, 0.02, 0.05
+_TAKEN = 0.012
+_VIVID = 1.15  # palettes are bolder than our colours, which would otherwise all find its greys
 _GIMP_HEADERS = re.compile("(GIMP Palette|Name:|Columns:|Channels:)", re.IGNORECASE)
 _GIMP_COLOR = re.compile(r"(\d{1,3})\s+(\d{1,3})\s+(\d{1,3})(\s.*)?", re.ASCII)
 _HEX_COLOR = re.compile("#?([0-9A-Fa-f]{6})")
@@ -63,10 +65,14 @@ def darkest(palette: Palette) -> np.ndarray:
     return palette[_lab(palette)[:, 0].argmin()]
 
 
-def ramp(palette: Palette, wanted: np.ndarray, is_usual: np.ndarray) -> np.ndarray:
-    """A colour for each of the wanted ones, which run from dark to light. The usual ones count the most."""
+def ramp(palette: Palette, wanted: np.ndarray, is_usual: np.ndarray, taken: np.ndarray) -> np.ndarray:
+    """A colour for each of the wanted ones, which run from dark to light. The usual ones count the most.
+
+    It avoids those that are `taken`, if others will do.
+    """
     have, weights = _lab(palette), np.where(is_usual, 1, _RARE_SHADE)
-    errors = _errors(_lab(wanted), have) * weights[:, None]
+    is_taken = (palette[:, None] == taken).all(-1).any(-1)
+    errors = (_errors(_lab(wanted) * (1, _VIVID, _VIVID), have) + _TAKEN * is_taken) * weights[:, None]
     steps = _HUE_JUMP * ((have[:, None, 1:] - have[:, 1:]) ** 2).sum(-1) + _SAME_AGAIN * np.eye(len(have))
     goes_darker = np.where(have[:, None, 0] > have[:, 0], np.inf, 0)
     costs, choices = errors[0], []

@@ -18,6 +18,10 @@ class Shaping(NamedTuple):
     grain: float = 0.0  # the width of a pixel, in tiles
     is_pixel_art: bool = False
 
+    def bevel(self, usual: float) -> float:
+        """In a painted sprite it is wide enough to be seen all the way along."""
+        return usual if self.is_pixel_art else max(usual, 1.1 * self.grain)
+
 
 class Texture(NamedTuple):
     pattern: str

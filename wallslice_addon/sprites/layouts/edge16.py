@@ -11,7 +11,6 @@ class Edge16(Layout):
     bits = {"N": 1, "E": 2, "S": 4, "W": 8}
     style = "blocks"
     tile_px = 16
-    greys = (160, 250)  # the game colourises darker ones to black
     settings = ("cap_rows",)
 
     def objection(self, profile: Profile) -> str:

@@ -27,6 +27,7 @@ class Quad5(Layout):
     heights = (1,)
     views = ("oblique", "top")
     drawn_height = RISE
+    greys = (64, 255)  # the game multiplies them
 
     def objection(self, profile: Profile) -> str:
         if profile.inset + profile.taper < RISE - 1e-6:
