@@ -44,6 +44,7 @@ class _Wall:
         self._coping = self._rise - min(_COPING, 0.14 * self._rise)
         self._levels = divided(self._plinth, self._coping, _STONE[1] * shaping.stone_size, Random("rows"), 0.22)
         self._front = _MORTAR + _TRIM_OUT * shaping.relief
+        self._joint = 0 if shaping.is_pixel_art else _JOINT  # where the lines are drawn afterwards
         self._face = _MORTAR + _STONE_OUT * shaping.relief
 
     def build(self) -> Sketch:
@@ -66,7 +67,7 @@ class _Wall:
         chance, relief = stone.chance, self._shaping.relief
         is_worn = self._variant == "worn" and not stone.is_shared
         wear = min(self._shaping.wear * (2 if is_worn else 1), 1.3)
-        outline = chipped(stone.rect.shrunk(_JOINT), wear, chance)
+        outline = chipped(stone.rect.shrunk(self._joint), wear, chance)
         paint = Paint(SIDE).varied(chance, 0.035 if stone.is_shared else 0.085)
         out = self._face + relief * wear * chance.uniform(-0.008, 0.01)
         fate = 1 if stone.is_shared else chance.random()
@@ -85,7 +86,7 @@ class _Wall:
         height, shoulder = self._plinth, 0.3 * self._plinth
         for left, right in pairwise((-0.25, 0.25, 0.75)):
             paint = self._trim_paint(is_shared=left < 0).times(0.94)
-            foot = Rect(left + _JOINT, -_BEVEL, right - _JOINT, height)
+            foot = Rect(left + self._joint, -_BEVEL, right - self._joint, height)
             face = Rect(foot.left + _BEVEL, foot.bottom, foot.right - _BEVEL, height - shoulder).outline()
             waist = raised(
                 foot._replace(top=height - shoulder / 2).outline(), self._front - _BEVEL * self._shaping.relief
@@ -99,8 +100,8 @@ class _Wall:
         self.sketch.moulding([(self._coping, _MORTAR), (bed, _MORTAR), (bed, 0)], Paint(TRIM, 0.45))
         # In a sprite, a joint in the mitre of a corner would be a row of specks.
         for left, right in pairwise((-0.25, 0.25, 0.75) if self._shaping.grain else (0, 0.5, 1)):
-            outline = Rect(left + _JOINT, self._coping, right - _JOINT, self._rise).outline((0, 0, _BEVEL, _BEVEL))
-            paint = Paint(TRIM).varied(Random("coping"), 0.02) if left < 0 else self._trim_paint(is_shared=False)
+            outline = Rect(left + self._joint, self._coping, right - self._joint, self._rise).outline((0, 0, _BEVEL, _BEVEL))
+            paint = self._trim_paint(is_shared=left < 0)
             back, shoulder = raised(outline, 0), raised(outline, self._front - 1.3 * _BEVEL)
             face = raised(inset(outline, 1.3 * _BEVEL), self._front)
             self.sketch.face(back[::-1], paint.times(0.7))
@@ -109,6 +110,8 @@ class _Wall:
             self.sketch.face(face, paint)
 
     def _trim_paint(self, is_shared: bool) -> Paint:
+        if is_shared and self._shaping.grain:  # a part of its own, so that it gets its lines
+            return Paint(TRIM).varied(Random("shared"), 0.02)
         return Paint(TRIM) if is_shared else Paint(TRIM).varied(self._chance, 0.055)
 
     def _pilaster(self) -> None:

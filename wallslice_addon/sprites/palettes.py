@@ -16,7 +16,7 @@ from ..core.files import read_text
 Palette = np.ndarray  # rows of red, green and blue bytes
 MAX_COLORS = 256
 # Costs, beside the square of the error in lightness:
-_HUE_ERROR, _HUE_JUMP, _SAME_AGAIN, _RARE_SHADE = 2.5, 1.5, 0.02, 0.05
+_HUE_ERROR, _HUE_JUMP, _SAME_AGAIN, _RARE_SHADE = 2.5, 3.0, 0.014, 0.05
 _TAKEN = 0.012
 _VIVID = 1.15  # palettes are bolder than our colours, which would otherwise all find its greys
 _GIMP_HEADERS = re.compile("(GIMP Palette|Name:|Columns:|Channels:)", re.IGNORECASE)
