@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from ..geometry.surface import Surface
+from ..geometry.weld import Triangles
 from ..styles.materials import Shaping
 from ..styles.ramps import VEINS
 from .design import FIRST, WallDesign
@@ -39,23 +40,26 @@ def wall_design(pattern: str) -> WallDesign:
 
 @lru_cache(64)
 def panel(pattern: str, shaping: Shaping, variant: str) -> Surface:
-    sketch = wall_design(pattern).panel(shaping, variant)
-    return _for_grain(as_panel(sketch, shaping.rise, has_dark_foot=not shaping.is_pixel_art), shaping)
+    sketched = _for_grain(wall_design(pattern).panel(shaping, variant).triangles(), shaping)
+    return _with_parts_if(shaping, as_panel(sketched, shaping.rise, has_dark_foot=not shaping.is_pixel_art))
 
 
 @lru_cache(64)
 def cap(pattern: str, shaping: Shaping, variant: str) -> Surface | None:
     make = wall_design(pattern).cap
-    return _for_grain(as_floor(make(shaping, variant)), shaping) if make else None
+    return _with_parts_if(shaping, as_floor(_for_grain(make(shaping, variant), shaping))) if make else None
 
 
 @lru_cache(64)
 def floor(pattern: str, shaping: Shaping, variant: str) -> Surface:
-    return _for_grain(as_floor(FLOORS[pattern].tile(shaping, variant).triangles()), shaping)
+    return _with_parts_if(shaping, as_floor(_for_grain(FLOORS[pattern].tile(shaping, variant).triangles(), shaping)))
 
 
-def _for_grain(surface: Surface, shaping: Shaping) -> Surface:
-    """Only sprites need to know its parts."""
-    if not shaping.grain:
-        return replace(surface, attributes={name: each for name, each in surface.attributes.items() if name != PART})
-    return flattened(surface, shaping)
+def _for_grain(triangles: Triangles, shaping: Shaping) -> Triangles:
+    return flattened(triangles, shaping) if shaping.grain else triangles
+
+
+def _with_parts_if(shaping: Shaping, surface: Surface) -> Surface:
+    """Only sprites need to know them."""
+    kept = {name: values for name, values in surface.attributes.items() if name != PART or shaping.grain}
+    return replace(surface, attributes=kept)

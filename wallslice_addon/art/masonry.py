@@ -100,7 +100,9 @@ class _Wall:
         self.sketch.moulding([(self._coping, _MORTAR), (bed, _MORTAR), (bed, 0)], Paint(TRIM, 0.45))
         # In a sprite, a joint in the mitre of a corner would be a row of specks.
         for left, right in pairwise((-0.25, 0.25, 0.75) if self._shaping.grain else (0, 0.5, 1)):
-            outline = Rect(left + self._joint, self._coping, right - self._joint, self._rise).outline((0, 0, _BEVEL, _BEVEL))
+            outline = Rect(left + self._joint, self._coping, right - self._joint, self._rise).outline(
+                (0, 0, _BEVEL, _BEVEL)
+            )
             paint = self._trim_paint(is_shared=left < 0)
             back, shoulder = raised(outline, 0), raised(outline, self._front - 1.3 * _BEVEL)
             face = raised(inset(outline, 1.3 * _BEVEL), self._front)

@@ -38,9 +38,9 @@ def wrapped(triangles: Triangles, axis: int) -> Triangles:
     return clipped(clipped(Triangles.joined(copies), tuple(along), 0), tuple(-along), -1)
 
 
-def as_panel(sketch: Sketch, rise: float, has_dark_foot: bool = True) -> Surface:
+def as_panel(sketched: Triangles, rise: float, has_dark_foot: bool = True) -> Surface:
     """Facing south, with its backing in the plane y = 0."""
-    relief = clipped(wrapped(sketch.triangles(), 0), (0, 1, 0), 0)
+    relief = clipped(wrapped(sketched, 0), (0, 1, 0), 0)
     relief = relief.take(relief.points[..., 1].max(1) > _ON_SIDE)
     relief.points[..., 1] = np.minimum(relief.points[..., 1], rise)
     whole = Triangles.joined([relief, _ends(relief)])

@@ -84,4 +84,4 @@ class Edition:
         gate = make(gates.Gate(self._style, self._shaping, self._design.jambs, turns))
         along = np.eye(3)[turns]
         stubs = map(partial(clipped, wall, offset=gates.stub_start(self._shaping)), (tuple(along), tuple(-along)))
-        return Triangles.joined([*stubs, Triangles.of(flattened(gate, self._shaping))]).loose()
+        return Triangles.joined([*stubs, flattened(Triangles.of(gate), self._shaping, (0.01, -1, 1))]).loose()
