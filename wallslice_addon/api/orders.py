@@ -34,6 +34,12 @@ _LEVEL = {name for group in LEVEL_GROUPS for name in group.specs()}
 _SURFACE = Style.specs().keys() - Profile.specs().keys()
 _EXTRA_LAYERS = {"normals", "grey", "overlay", "atlas"}
 _WITH_SHEET = {"layout", "view", "shadow", "slice", "round", "inset"}  # they say what bare art is
+_ON_MINIMAP = {
+    *Reading.specs(),
+    *Profile.specs(),
+    *("minimap", "tile_px", "style", "gap", "side_color", "floor_color", "door_color"),
+    *("floor", "slice_room_corners", "outside_is_wall"),
+}
 _UNDECODED = re.compile("[\udc80-\udcff]")  # how Python holds the bytes of a name in another encoding
 _NOT_TOGETHER = (("chunk", "instances"), *combinations(("resolution", "tile_px", "image_size"), 2))
 
@@ -88,7 +94,11 @@ def order_for(verb: str, source: object, output: str | Path, options: Mapping[st
         baked_in = {*Style.specs(), *Baking.specs(), "kit"} - {*_WITH_SHEET, *Recolor.specs()}
         _refuse(given, {*given} - baked_in, "a sheet that is baked already")
     if "minimap" in given:
-        _refuse(given, {*_LEVEL, "minimap", "tile_px"} - {"kit", "dress"}, "a minimap")
+        _refuse(given, _ON_MINIMAP, "a minimap")
+    if verb == "bake_map" and "dress" not in given:
+        _refuse(given, {*given} - {"seed"}, "a bake without dress")
+    if not order.request.read(Rules).floor:
+        _refuse(given, {*given} - {"shadow"}, "a level without floors")
     if verb == "render":
         for names, picture in order.request.read(Rendering).without_effect():
             _refuse(given, {*given} - {*names}, picture)
@@ -96,6 +106,20 @@ def order_for(verb: str, source: object, output: str | Path, options: Mapping[st
         if set(pair) <= set(given):
             raise UsageError("give {} or {}, not both".format(*pair))
     return order
+
+
+def bake_order(
+    output: str | Path, styles: Sequence[object], maps: Sequence[object], options: Mapping[str, Any]
+) -> Order:
+    if not maps:
+        order = order_for("bake", list(styles), output, options)
+        if styles and not any(isinstance(each, str | Path) for each in styles):
+            given = order.request.changed(groups_of("bake"))
+            _refuse(given, Baking.specs(), "a kit or level of the open file, which has its own")
+        return order
+    if len(styles) > 1:
+        raise UsageError("a map has one style of its own, and its legend names the others; give one style")
+    return order_for("bake_map", list(maps), output, {**options, "style": styles[0] if styles else None})
 
 
 def applicable(verb: str, target: str) -> set[str]:
@@ -110,7 +134,9 @@ def applicable(verb: str, target: str) -> set[str]:
     every = {name for group in groups_of(verb) for name in group.specs()}
     if verb == "bake":
         return every - {*Reading.specs(), *Rules.specs()} | {"dress"}
-    return every - {"name"} - (_EXTRA_LAYERS if verb == "draw" else set())
+    if verb == "bake_map":
+        return every - {"name", *Rules.specs()} | {"dress", "seed"}
+    return every - {"name"} - ({*_EXTRA_LAYERS, "ceiling"} if verb == "draw" else set())
 
 
 def _refuse(given: Sequence[str], allowed: Collection[str], what: str) -> None:

@@ -1,11 +1,12 @@
 """The sheet that a level is drawn with: one that the user names, or one baked for it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from ..assembly.dressing import prop_names
+from ..assembly.rules import RULES
 from ..blender import bake as baker
 from ..blender.bake import KitSource
 from ..blender.blueprint import Blueprint
@@ -23,6 +24,7 @@ from ..sprites.picture import Picture, compose
 from ..sprites.projection import VIEWS
 from ..sprites.sheet import Baking, Recolor, Sheet, SheetFile, distinct_names, tile_for
 from ..sprites.sheet_reader import index_in, read_baked
+from ..sprites.variants import too_few_variants
 from ..styles.style import Profile
 from ..tiling.plan import Plan
 from .opening import Opened
@@ -58,8 +60,8 @@ def sheet_of(level: Opened, request: Request, usual: Baking | None = None) -> Sh
     if "sheet" in request:
         return named_sheet(blueprint.map, request)
     usual = usual or usual_baking_for(blueprint, request)
-    if any(tile.look.finish.overlay for tile in blueprint.map.tiles):
-        usual = replace(usual, overlay="all")
+    if overlays := {*usual.overlays(), *(tile.look.finish.overlay for tile in blueprint.map.tiles)} - {""}:
+        usual = replace(usual, overlay=overlays.pop() if len(overlays) == 1 else "all")
     if assembly.edited_floor or assembly.floor_materials or assembly.edited:
         level.notes.append("sprites are baked from the kits, so they lack changes made to this level's own objects")
     # The walls' colour is applied later, where a tile's own colour can win over it.
@@ -67,7 +69,21 @@ def sheet_of(level: Opened, request: Request, usual: Baking | None = None) -> Sh
     sources = with_distinct_names(level_sources(blueprint, level.style))
     sources = [each._replace(may_leave_layout="layout" not in request and not baking.cap_rows) for each in sources]
     sheet = baker.finished(baker.bake_steps(sources, baking))
-    return replace(sheet, styles=tuple(blueprint.kits), notes=())  # `opened` has said what is wrong with the kits
+    sheet = replace(sheet, styles=tuple(blueprint.kits))
+    # In place of the baker's notes: `opened` has said what is wrong with the kits.
+    return replace(sheet, notes=(*too_few_variants(sheet, baking.variants), *_unbaked_variants(blueprint, sheet)))
+
+
+def _unbaked_variants(blueprint: Blueprint, sheet: Sheet) -> Iterator[str]:
+    """Those that tiles are pinned to, and that their kits have."""
+    for tile, count in zip(blueprint.map.tiles, blueprint.map.counts):
+        if not (count and tile.variant and tile.kind in ("wall", "floor")):
+            continue
+        kit, art = blueprint.art[tile.style], sheet.set_for(tile)
+        further = {asset.name.casefold() for slot in RULES[tile.kind].slots(kit) for asset in kit.slots[slot][1:]}
+        baked = {each.name.casefold() for each in (art.wall_variants if tile.kind == "wall" else art.floor_variants)}
+        if tile.variant.casefold() in further - baked:
+            yield f"the sprites of {art.name} lack the {tile.kind} variant {tile.variant!r}; try more --variants"
 
 
 def usual_baking_for(blueprint: Blueprint, request: Request) -> Baking:
@@ -84,10 +100,14 @@ def usual_baking_for(blueprint: Blueprint, request: Request) -> Baking:
 
 
 def picture_of(level: Opened, request: Request) -> Picture:
-    sheet, blueprint = sheet_of(level, request), level.portrait.blueprint
-    if blueprint.map.pixel_agents:
-        sheet = pixel_agents.with_game_corners(sheet, request)
+    sheet = with_corners_for(level.portrait.blueprint.map, sheet_of(level, request), request)
     return composed(level.portrait.assembly.plan, sheet, request, level.notes)
+
+
+def with_corners_for(tile_map: TileMap, sheet: Sheet, request: Request) -> Sheet:
+    """A sheet of entries got the corners for its maps when it was baked."""
+    is_for_game = tile_map.pixel_agents and not sheet.sets[0].entry
+    return pixel_agents.with_game_corners(sheet, request) if is_for_game else sheet
 
 
 def composed(plan: Plan, sheet: Sheet, request: Request, notes: list[str]) -> Picture:

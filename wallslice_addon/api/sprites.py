@@ -1,6 +1,6 @@
 """The verbs of the 2D pipeline."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -13,7 +13,7 @@ from ..blender.kit import Kit
 from ..blender.level import Level
 from ..core import png
 from ..core.color import Image
-from ..core.errors import UsageError, WallSliceError
+from ..core.errors import WallSliceError
 from ..core.outputs import writing, writing_file
 from ..core.requests import Request
 from ..kits.props import is_own, prop_slot
@@ -23,13 +23,15 @@ from ..sprites.entries import by_entries
 from ..sprites.fittings import BUILT
 from ..sprites.layouts import LAYOUTS, QUAD5
 from ..sprites.minimap import Minimap, minimap
-from ..sprites.sheet import Baking, Recolor, Sheet
+from ..sprites.picture import Picture
+from ..sprites.sheet import Baking, Sheet
 from ..sprites.sheet_writer import write_sheet
+from ..sprites.variants import too_few_variants
 from ..styles.style import load_style
-from ..tiling.plan import Rules, make_plan
+from ..tiling.plan import Plan, Rules, make_plan
 from .opening import LevelSource, new_kit, opened
 from .options import Result, Styling, kit_file, read, styles_of
-from .orders import order_for
+from .orders import bake_order, order_for
 from .sheets import (
     composed,
     default_style,
@@ -39,6 +41,7 @@ from .sheets import (
     sheet_at,
     sheet_of,
     usual_baking_for,
+    with_corners_for,
     with_distinct_names,
 )
 
@@ -61,34 +64,40 @@ def bake(
     maps = [map] if isinstance(map, str | Path | TileMap | Level) else list(map)
     if not maps:
         return Result(Path(output), baker.finished(bake_in_steps(output, style, **options)).notes)
-    styles = [style] if isinstance(style, Subject) else list(style)
-    if len(styles) > 1:
-        raise UsageError("a map has one style of its own, and its legend names the others; give one style")
-    order = order_for("bake_map", maps, output, options | {"style": styles[0] if styles else None})
+    order = bake_order(output, [style] if isinstance(style, Subject) else list(style), maps, options)
+    baking, notes = order.request.read(Baking), list[str]()
     with writing(order.output, _SHEET, order.recorded()) as written:
-        baked, notes, usual = [], [], None
-        for source in maps:
-            with opened(source, order.request, default_style(options.get("layout"))) as level:
-                usual = usual or usual_baking_for(level.portrait.blueprint, order.request)
-                baked.append((level.portrait.blueprint.map, sheet_of(level, order.request, usual)))
-                notes += level.notes
-        sheet = by_entries(baked, order.request.read(Recolor))
-        write_sheet(sheet, written.stage, order.request.read(Baking).atlas)
+        sheet = by_entries(list(_baked_maps(maps, order.request, notes)), baking)
+        write_sheet(sheet, written.stage, baking.atlas)
     return Result(order.output, tuple(dict.fromkeys([*notes, *sheet.notes, *written.notes])))
+
+
+def _baked_maps(maps: Sequence[LevelSource], request: Request, notes: list[str]) -> Iterator[tuple[TileMap, Sheet]]:
+    """All in the layout and size that suit the first. It adds to `notes`."""
+    baking, usual = request.read(Baking), None
+    for source in maps:
+        with opened(source, request, default_style(baking.layout if "layout" in request else None)) as level:
+            blueprint = level.portrait.blueprint
+            usual = usual or replace(usual_baking_for(blueprint, request), overlay=baking.overlay)
+            # The map's own ore is baked too, whichever overlay was asked for.
+            sheet = sheet_of(level, request.but("overlay"), usual)
+            notes += level.notes
+        yield blueprint.map, with_corners_for(blueprint.map, sheet, request)
 
 
 def bake_in_steps(
     output: str | Path, style: Subject | Sequence[Subject], **options: Any
 ) -> Generator[float, None, Sheet]:
     """`bake`, yielding the share that is done. Closing it early writes nothing."""
-    order = order_for("bake", [style] if isinstance(style, Subject) else list(style), output, options)
+    order = bake_order(output, [style] if isinstance(style, Subject) else list(style), [], options)
     baking = order.request.read(Baking)
     subjects = cast(list[Subject], order.source) or [LAYOUTS[baking.layout].style]
     with writing(order.output, _SHEET, order.recorded()) as written:
         sources = with_distinct_names([each for subject in subjects for each in _sources(subject, order.request)])
         sheet = yield from baker.bake_steps(sources, baking)
         write_sheet(sheet, written.stage, baking.atlas)
-    return replace(sheet, notes=(*sheet.notes, *written.notes))
+    notes = [*sheet.notes, *too_few_variants(sheet, baking.variants), *written.notes]
+    return replace(sheet, notes=tuple(dict.fromkeys(notes)))
 
 
 def _sources(subject: Subject, request: Request) -> list[KitSource]:
@@ -120,7 +129,7 @@ def draw(map: LevelSource, output: str | Path, **options: Any) -> Result:
             found = read(map, request)
             notes, plan = list(found.notes), make_plan(found.map, styles_of(found.map, request), request.read(Rules))
             plan.refuse_bad_heights()
-            picture = None if is_minimap else composed(plan, named_sheet(plan.map, request), request, notes)
+            picture = None if is_minimap else _from_named_sheet(plan, request, notes)
         else:
             with opened(map, request, default_style(options.get("layout"))) as level:
                 notes, plan = level.notes, level.portrait.assembly.plan
@@ -128,6 +137,11 @@ def draw(map: LevelSource, output: str | Path, **options: Any) -> Result:
         image = draw_picture(picture) if picture else minimap(plan, request.read(Baking).tile_px)
         written.file.write_bytes(png.encode(image))
     return Result(order.output, (*notes, *written.notes))
+
+
+def _from_named_sheet(plan: Plan, request: Request, notes: list[str]) -> Picture:
+    sheet = with_corners_for(plan.map, named_sheet(plan.map, request), request)
+    return composed(plan, sheet, request, notes)
 
 
 def expand(sheet: str | Path, output: str | Path) -> Result:

@@ -19,13 +19,14 @@ from ..sprites import edges, fittings, ground
 from ..sprites.draw import paint_layers, picture_size
 from ..sprites.drawing import FLAT, PIXEL, UNLIT
 from ..sprites.film import AIR, COLOR, FORM, NORMAL, Film, Views, layers_to_render
+from ..sprites.floor_layers import shadow_layer
 from ..sprites.layouts import LAYOUTS, refuse_unfit
-from ..sprites.picture import choose_variants, shadow_layer
 from ..sprites.recipes import Shot
 from ..sprites.rendering import Rendering
 from ..sprites.shading import Swatch
 from ..sprites.sheet import tile_for
 from ..sprites.tilesets import Tileset
+from ..sprites.variants import choose_variants
 from . import instancing, meshes, names, studio
 from .bake import painter_for, samples_for
 from .drawn_kit import DrawnKit

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
 from .. import api
-from ..api.orders import Order, order_for
+from ..api.orders import Order, bake_order, order_for
 from ..core.errors import UsageError, WallSliceError
 from ..core.records import read_record, record_path
 from ..maps.reader import SAMPLE, SUFFIXES, Reading, read_map
@@ -32,10 +32,9 @@ class Job(NamedTuple):
 
     def order(self) -> Order:
         options = dict(self.options)
-        if maps := options.pop("map", []):
-            (style,) = options.pop("style", [None])[:1]
-            return order_for("bake_map", maps, self.output, options | {"style": style})
-        source = options.pop("style", []) if self.verb == "bake" else options.pop("pictures", self.source)
+        if self.verb == "bake":
+            return bake_order(self.output, options.pop("style", []), options.pop("map", []), options)
+        source = options.pop("pictures", self.source)
         return order_for(self.verb, source, self.output, options, options.pop("engine", ""))
 
     @property
@@ -85,7 +84,10 @@ def _refuse_clashes(jobs: list[Job], report: str | None) -> None:
 
     shared = {job.output for job in jobs if job.options.get("tileset")}
     outputs = [*shared, *(job.output for job in jobs if job.output not in shared)] + ([report] if report else [])
-    counts, maps = Counter(map(identity, outputs)), {identity(job.source) for job in jobs if job.source}
+    counts, maps = (
+        Counter(map(identity, outputs)),
+        {identity(each) for job in jobs for each in job.options.get("map", [job.source]) if each},
+    )
     for output in outputs:
         if identity(output) in maps:
             raise WallSliceError(f"{output}: the output would overwrite an input; write elsewhere")

@@ -54,5 +54,8 @@ class Request:
     def only(self, group: type[Settings]) -> Self:
         return type(self)(group.own(self._values))
 
+    def but(self, unwanted: str) -> Self:
+        return type(self)({name: value for name, value in self._values.items() if name != unwanted})
+
     def without(self, group: type[Settings]) -> Self:
         return type(self)({name: value for name, value in self._values.items() if name not in group.specs()})

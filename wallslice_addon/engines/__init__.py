@@ -28,8 +28,8 @@ class Engine(NamedTuple):
 
 ENGINES = {
     "godot": Engine("Godot (3D)", godot.write, (*_MESHES, *Body.specs())),
-    "godot-2d": Engine("Godot (2D)", godot_2d.write, (*_SPRITES, "body_width")),
-    "tiled": Engine("Tiled", tiled.write, _SPRITES),
+    "godot-2d": Engine("Godot (2D)", godot_2d.write, (*_SPRITES, "body_width"), ("ceiling",)),
+    "tiled": Engine("Tiled", tiled.write, _SPRITES, ("ceiling",)),
     "unity": Engine("Unity", unity.write, _MESHES),
     "unreal": Engine("Unreal", unreal.write, ("chunk", "lightmap")),
     "pixel-agents": Engine(

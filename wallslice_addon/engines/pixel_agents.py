@@ -23,7 +23,7 @@ from ..maps.pixel_agents import (
     tile_colors,
     tile_values,
 )
-from ..maps.tilemap import NONE, Tile, TileMap
+from ..maps.tilemap import NONE, Finish, Tile, TileMap
 from ..sprites.film import COLOR
 from ..sprites.layouts import EDGE16
 from ..sprites.pixel_agents import BAKING, greyed, is_body, nearest_color, with_game_corners
@@ -44,10 +44,12 @@ def write(export: Export, folder: Path) -> None:
     if "sheet" not in export.request and (reason := EDGE16.objection(kit.profile)):
         raise WallSliceError(f"Pixel Agents chooses walls by their four sides, and {reason}; use another style")
     sheet = with_game_corners(export.bake(BAKING), export.request)
-    if sheet.frame != _FRAME or sheet.layout is not EDGE16:
+    if sheet.frame != _FRAME or sheet.layout is not EDGE16 or sheet.view != "oblique":
         raise WallSliceError("Pixel Agents reads only edge16 sprites of 16 x 32, from walls at most one tile high")
     greys = {wall_set: greyed(wall_set) for wall_set in sheet.sets}
     walls = greys[_commonest_walls(export, sheet)]
+    if walls.layout is not EDGE16:
+        raise WallSliceError(f"Pixel Agents reads only edge16 sprites, and {walls.name} is {walls.layout.name}")
     _write_image(folder / "walls" / "wall_0.png", EDGE16.pack(_wall_sprites(walls)))
 
     shown = np.where(tile_map.floors != NONE, tile_map.floors, tile_map.cells)
@@ -114,7 +116,8 @@ def _color(tile: Tile, grey: WallSet, own: WallSet | None, walls: Recolor) -> Co
     """What the game must do to `grey` to show the tile. `own` is its art in colour, unless the tile is the game's."""
     if tile.kind not in ("wall", "floor"):
         return ()
-    color, tint, *_ = walls.under(tile)
+    finish = walls.under(tile)
+    color, tint, *_ = Finish() if own and own.entry and own.entry.finish == finish else finish  # it may be baked in
     if not own and not tint:
         return color
     return nearest_color(_pixels(grey, tile.kind), recolor(_pixels(own or grey, tile.kind), color, tint))

@@ -21,8 +21,10 @@ from .projection import Frame
 USUAL_TILE = 6
 _DARK, _LIGHT = rgb("#14121F"), rgb("#FFFAF0")
 _MARKER, _WINDOW = "#E0483C", "#8FD0E8"
-_MARKER_RADIUS = 0.36
-_LIGHTER_A_METRE = 0.12  # of raised floors
+_MARKER_RADIUS = 0.33
+# Shares of the way from a tile's own colour to dark or light:
+_DARKER_WALL, _LIGHTER_STAIRS, _LIGHTER_FLOOR = 0.58, 0.75, 0.4
+_LIGHTER_A_METRE, _LIGHTER_LIMITS = 0.2, (0.05, 0.8)  # of raised floors
 
 
 @dataclass(frozen=True)
@@ -65,8 +67,14 @@ def _color(tile: Tile, style: Style) -> Image:
     if tile.kind == "void":
         return _clear()
     own = {"wall": style.side_color, "door": style.door_color, "window": _WINDOW, "marker": _MARKER}
-    color = to_bytes(np.append(rgb(WATER.color if tile.water else own.get(tile.kind, style.floor_color)), 255))
-    color = recolor(color, tile.color, tile.tint)[:3] if tile.overlay == "none" else rgb(tile.overlay_color)
-    lightening = {"floor": np.clip(0.4 + _LIGHTER_A_METRE * tile.height, 0.05, 0.8), "stairs": 0.75}.get(tile.kind, 0)
-    darkening = 0.58 if tile.kind == "wall" else 0
-    return to_bytes(np.append(color + (_LIGHT - color) * lightening + (_DARK - color) * darkening, 255))
+    base = WATER.color if tile.water else own.get(tile.kind, style.floor_color)
+    color = recolor(to_bytes(np.append(rgb(base), 255)), tile.color, tile.tint)[:3].astype(float)
+    if tile.look.finish.overlay:
+        color = rgb(tile.overlay_color)
+    if tile.kind == "wall":
+        color += (_DARK - color) * _DARKER_WALL
+    elif tile.kind == "stairs":
+        color += (_LIGHT - color) * _LIGHTER_STAIRS
+    elif tile.kind == "floor":
+        color += (_LIGHT - color) * np.clip(_LIGHTER_FLOOR + _LIGHTER_A_METRE * tile.height, *_LIGHTER_LIMITS)
+    return to_bytes(np.append(color, 255))

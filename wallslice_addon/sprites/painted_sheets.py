@@ -9,19 +9,20 @@ from ..core.color import Image, resized
 from ..core.errors import InputError
 from ..styles.patterns import texture
 from ..styles.style import Profile, Style
+from .atlas import crop
 from .film import COLOR
 from .layout import Key, Layout
 from .layouts import LAYOUTS, QUAD5
-from .projection import Frame
+from .projection import ISO, Frame
 from .sheet import Sheet, WallSet
 from .sheet_writer import INDEX
 from .tilesets import ImageReader
 
 _INVISIBLE = 2  # alpha below this is nothing
 _CLEARLY_BETTER = 0.15  # how much more of an image a later layout must explain
-# Where in a sprite's ground a neighbour shows, as shares of its width and height.
-_SPOTS = {"N": (0.5, 0.06), "E": (0.94, 0.5), "S": (0.5, 0.94), "W": (0.06, 0.5)}
-_DUAL_SPOTS = {"NW": (0.2, 0.2), "NE": (0.8, 0.2), "SW": (0.2, 0.8), "SE": (0.8, 0.8)}
+# Where a neighbour shows in a sprite, in tiles east and north of its middle.
+_SPOTS = {"N": (0, 0.44), "E": (0.44, 0), "S": (0, -0.44), "W": (-0.44, 0)}
+_DUAL_SPOTS = {"NW": (-0.3, 0.3), "NE": (0.3, 0.3), "SW": (-0.3, -0.3), "SE": (0.3, -0.3)}
 
 
 def read_painted(path: Path, read_image: ImageReader, layout_name: str, view: str) -> Sheet:
@@ -31,12 +32,21 @@ def read_painted(path: Path, read_image: ImageReader, layout_name: str, view: st
         return _painted(path.name, QUAD5, view, Frame(tiles.shape[2], 0), tiles)
     image, layouts = read_image(path), [LAYOUTS[layout_name]] if layout_name else list(LAYOUTS.values())
     fitting = [(layout, frame) for layout in layouts if (frame := layout.frame_in(image, view))]
+    if not fitting and view == ISO:
+        raise InputError(
+            path,
+            f"is {image.shape[1]} x {len(image)} pixels; isometric sprites are a multiple of 4 pixels wide, "
+            "and 1 to 4 times half of that high",
+        )
     if not fitting:
         sizes = ", ".join("{} x {} for {}".format(*each.usual_size, each.name) for each in layouts)
         raise InputError(
             path, f"is {image.shape[1]} x {len(image)} pixels; expected {sizes}, or that at another tile size"
         )
-    scores = [_likeness(layout, image, frame) - _CLEARLY_BETTER * rank for rank, (layout, frame) in enumerate(fitting)]
+    scores = [
+        _likeness(layout, image, frame) + _blank_slots(layout, image, frame) - _CLEARLY_BETTER * rank
+        for rank, (layout, frame) in enumerate(fitting)
+    ]
     layout, frame = fitting[int(np.argmax(scores))]
     others = " or ".join(other.name for other, _ in fitting if other is not layout)
     notes = (f"took {path.name} for {layout.name}; if it is {others}, give --layout",) if others else ()
@@ -48,16 +58,20 @@ def _likeness(layout: Layout, image: Image, frame: Frame) -> float:
     sprites = layout.unpack(image, frame).astype(float)
     sprites[..., :3] *= sprites[..., 3:] / 255
     explained = total = 1e-9
-    for name, (across, down) in (_DUAL_SPOTS if layout.is_dual else _SPOTS).items():
-        left, row = int(across * frame.tile), frame.overhang + int(down * frame.depth)
-        seen, is_set = sprites[:, row, left], np.array(layout.masks) & layout.bits[name] > 0
+    for name, spot in (_DUAL_SPOTS if layout.is_dual else _SPOTS).items():
+        right, down = frame.ground.seen(np.array([*spot, 0])) * frame.tile
+        seen = sprites[:, int(frame.overhang + frame.depth / 2 + down), int(frame.tile / 2 + right)]
+        is_set = (np.array(layout.masks) & layout.bits[name]) > 0
         explained += np.square(seen[is_set].mean(0) - seen[~is_set].mean(0)).sum() * is_set.var()
         total += seen.var(0).sum()
-    empty = [(col, row) for row, masks in enumerate(layout.grid) for col, mask in enumerate(masks) if mask is None]
-    is_blank = [
-        not image[row * frame.height :, col * frame.tile :][: frame.height, : frame.tile, 3].any() for col, row in empty
-    ]
-    return explained / total * (total > 1e-6) + sum(is_blank)
+    return explained / total if total > 1e-6 else 0.0
+
+
+def _blank_slots(layout: Layout, image: Image, frame: Frame) -> int:
+    """How many of the slots that the layout leaves empty are so in the image."""
+    slots = [(col, row) for row, masks in enumerate(layout.grid) for col, mask in enumerate(masks) if mask is None]
+    rects = [[col * frame.tile, row * frame.height, frame.tile, frame.height] for col, row in slots]
+    return sum(not crop(image, rect)[..., 3].any() for rect in rects)
 
 
 def _five_files(folder: Path, read_image: ImageReader) -> np.ndarray:

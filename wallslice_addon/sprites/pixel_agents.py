@@ -1,6 +1,7 @@
 """Sprites as Pixel Agents shows them: grey art, which each tile colourises."""
 
 import colorsys
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -38,18 +39,33 @@ def _squared(wall_set: WallSet) -> WallSet:
     squarest = {key.mask: number for number, key in by_corners}
     order = [squarest[key.mask] for key in wall_set.keys]
     order += range(len(order), len(wall_set.layers[COLOR]))
-    return replace(wall_set, layers={name: stack[order] for name, stack in wall_set.layers.items()})
+
+    def reordered(layers: Mapping[str, Image]) -> dict[str, Image]:
+        return {name: stack[order[: len(stack)]] for name, stack in layers.items()}
+
+    variants = tuple(each._replace(layers=reordered(each.layers)) for each in wall_set.wall_variants)
+    return replace(wall_set, layers=reordered(wall_set.layers), wall_variants=variants)
 
 
-def greyed(wall_set: WallSet) -> WallSet:
-    """With walls and floor in the greys that the game's colours are meant for."""
-    sprites, walls = wall_set.layers[COLOR].copy(), len(wall_set.keys)
-    sprites[:walls] = _grey_walls(wall_set.layers.get(GREY, sprites)[:walls], is_baked=GREY in wall_set.layers)
-    if not wall_set.floors:
-        return replace(wall_set, layers={**wall_set.layers, COLOR: sprites})
-    light = lightness(wall_set.floors[COLOR])
-    floor = with_rgb(wall_set.floors[COLOR], FLOOR_GREY + 255 * (light - light.mean())[..., None])
-    return replace(wall_set, layers={**wall_set.layers, COLOR: sprites}, floors={**wall_set.floors, COLOR: floor})
+def greyed(art: WallSet) -> WallSet:
+    """With walls and floors in the greys that the game's colours are meant for."""
+
+    def walls(layers: Mapping[str, Image]) -> Mapping[str, Image]:
+        sprites, count = layers[COLOR].copy(), len(art.keys)
+        sprites[:count] = _grey_walls(layers.get(GREY, sprites)[:count], is_baked=GREY in layers)
+        return {**layers, COLOR: sprites}
+
+    def floor(layers: Mapping[str, Image]) -> Mapping[str, Image]:
+        light = lightness(layers[COLOR])
+        return {**layers, COLOR: with_rgb(layers[COLOR], FLOOR_GREY + 255 * (light - light.mean())[..., None])}
+
+    return replace(
+        art,
+        layers=walls(art.layers),
+        floors=floor(art.floors) if art.floors else {},
+        wall_variants=tuple(each._replace(layers=walls(each.layers)) for each in art.wall_variants),
+        floor_variants=tuple(each._replace(layers=floor(each.layers)) for each in art.floor_variants),
+    )
 
 
 def _grey_walls(sprites: Image, is_baked: bool) -> Image:

@@ -1,21 +1,35 @@
 """Carries what an artist paints on the standard sheet over to the sprites beside it that they have left alone."""
 
-import base64
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from ..core.color import Image
 from ..tiling.shapes import AROUND, HALVES, E, N, S, W
 from .film import COLOR
-from .fittings import IN_WALLS
+from .fittings import IN_WALLS, Fitting
 from .layout import Key
-from .projection import VIEWS, Frame
-from .sheet import Sheet, WallSet
+from .projection import VIEWS
+from .sheet import Sheet, Variant, WallSet
 
-_ALIKE = 48  # how far the bytes of a doorway's wall may be from those of a straight wall
+_ALIKE = 48  # how far the bytes of an opening's wall may be from those of a straight wall
+
+
+class Found(NamedTuple):
+    """A set as its images are now, and the checksums that they were baked with. Version 1.0 wrote none."""
+
+    art: WallSet
+    sprites: Sequence[Sequence[str]]  # for each variant
+    floors: Sequence[str]
+
+    def is_painted(self, number: int) -> bool:
+        return self.sprites[0][number] not in ("", checksum(self.art.layers[COLOR][number]))
+
+    def is_as_baked(self, number: int) -> bool:
+        return self.sprites[0][number] == checksum(self.art.layers[COLOR][number])
 
 
 def checksum(sprite: Image) -> str:
@@ -23,57 +37,74 @@ def checksum(sprite: Image) -> str:
     return f"{zlib.crc32((sprite * (sprite[..., 3:] > 0)).tobytes()):08x}"
 
 
-def wall_pixels(art: WallSet, number: int) -> str:
-    """Which pixels of a door or window show the wall that it stands in, as text. Empty for any other sprite."""
-    straight = _straight_wall(art, number)
-    if straight is None:
-        return ""
-    own, wall = art.layers[COLOR][[number, straight]].astype(int)
-    is_wall = (np.abs(own - wall).max(-1) < _ALIKE) & (own[..., 3] > 0)
-    return base64.b64encode(zlib.compress(np.packbits(is_wall).tobytes())).decode()
+def jambs_of(art: WallSet) -> Mapping[Fitting, np.ndarray]:
+    """For each opening, which of its pixels show the wall that it stands in."""
+    if not _has_straight_walls(art):
+        return art.jambs
+    sprites, found = art.layers[COLOR], {}
+    for number, fitting in enumerate(art.fittings, len(art.keys)):
+        if fitting.name in IN_WALLS:
+            own, wall = sprites[[number, _straight_wall(art, fitting)]].astype(int)
+            found[fitting] = (np.abs(own - wall).max(-1) < _ALIKE) & (own[..., 3] > 0)
+    return found
 
 
-def _straight_wall(art: WallSet, number: int) -> int | None:
-    fitting = art.fittings[number - len(art.keys)] if number >= len(art.keys) else None
-    if not (fitting and fitting.name in IN_WALLS and art.keys and not art.layout.is_dual):
-        return None
-    return _number_of(art, N | S if fitting.turns else E | W)
+def _has_straight_walls(art: WallSet) -> bool:
+    return bool(art.keys) and not art.layout.is_dual
+
+
+def _straight_wall(art: WallSet, opening: Fitting) -> int:
+    return _number_of(art, N | S if opening.turns else E | W)
 
 
 def _number_of(art: WallSet, mask: int) -> int:
     return art.keys.index(Key(int(art.layout.to_own_bits(np.array(mask)))))
 
 
-def repainted(art: WallSet, sheet: Sheet, checksums: Sequence[Sequence[str]], walls: Mapping[int, str]) -> WallSet:
-    """`checksums` are those of each variant's sprites as they were baked, and `walls` come from `wall_pixels`."""
-    stacks = [art.layers[COLOR].copy(), *(each.layers[COLOR].copy() for each in art.wall_variants)]
-    is_changed = [
-        [was not in ("", checksum(each)) for each, was in zip(*pair)] for pair in zip(stacks, checksums, strict=True)
-    ]
-    standard, first = len(art.layout.masks), stacks[0]
-    if not art.keys or not any(is_changed[0][:standard]):
-        return art
-    for number in (n for n in range(standard, len(first)) if checksums[0][n] and not is_changed[0][n]):
-        if number < len(art.keys):
-            _square_corners(first, number, art, sheet, is_changed[0])
-        elif (straight := _straight_wall(art, number)) is not None and is_changed[0][straight] and number in walls:
-            is_wall = _unpacked(walls[number], sheet.frame)
-            first[number][is_wall] = first[straight][is_wall]
-    is_redrawn = [checksum(each) != was for each, was in zip(first, checksums[0])]
-    for stack, is_own in zip(stacks[1:], is_changed[1:]):
-        replaced = [number for number in range(len(stack)) if is_redrawn[number] and not is_own[number]]
-        stack[replaced] = first[replaced]
-    variants = (each._replace(layers={**each.layers, COLOR: own}) for each, own in zip(art.wall_variants, stacks[1:]))
-    return replace(art, layers={**art.layers, COLOR: first}, wall_variants=tuple(variants))
+def repainted(every: Sequence[Found], sheet: Sheet) -> tuple[WallSet, ...]:
+    return tuple(_repainted(each, _host_of(each, every), sheet) for each in every)
 
 
-def _unpacked(text: str, frame: Frame) -> np.ndarray:
-    count = frame.height * frame.tile
-    packed = zlib.decompressobj().decompress(base64.b64decode(text), count)
-    return np.unpackbits(np.frombuffer(packed, np.uint8), count=count).reshape(frame.height, frame.tile) > 0
+def _host_of(found: Found, every: Sequence[Found]) -> Found:
+    """The set with the walls that its openings stand in: for an entry, the first wall of its style."""
+    style = found.art.entry and found.art.entry.style
+    walls = (each for each in every if each.art.keys and each.art.entry and each.art.entry.style == style)
+    return found if found.art.keys else next(walls, found)
 
 
-def _square_corners(stack: Image, number: int, art: WallSet, sheet: Sheet, is_changed: Sequence[bool]) -> None:
+def _repainted(found: Found, host: Found, sheet: Sheet) -> WallSet:
+    art, stack = found.art, found.art.layers[COLOR].copy()
+    is_painted = [found.is_painted(number) for number in range(len(art.keys))]
+    for number in range(len(art.layout.masks), len(art.keys)) if any(is_painted) else ():
+        if found.is_as_baked(number):
+            _square_corners(stack, number, art, sheet, is_painted)
+    for number, fitting in enumerate(art.fittings, len(art.keys)):
+        if fitting in art.jambs and _has_straight_walls(host.art) and found.is_as_baked(number):
+            straight, is_wall = _straight_wall(host.art, fitting), art.jambs[fitting]
+            if host.is_painted(straight):
+                stack[number][is_wall] = host.art.layers[COLOR][straight][is_wall]
+    walls = (_wall_variant(*each, stack, found.sprites[0]) for each in zip(art.wall_variants, found.sprites[1:]))
+    floors = (_floor_variant(*each, found) for each in zip(art.floor_variants, found.floors[1:]))
+    return replace(art, layers={**art.layers, COLOR: stack}, wall_variants=tuple(walls), floor_variants=tuple(floors))
+
+
+def _wall_variant(variant: Variant, baked: Sequence[str], first: Image, first_baked: Sequence[str]) -> Variant:
+    """A sprite that is as it was baked gives way to the first variant's, if that is not."""
+    stack = variant.layers[COLOR].copy()
+    for number, sprite in enumerate(stack):
+        if checksum(sprite) == baked[number] and checksum(first[number]) != first_baked[number]:
+            sprite[:] = first[number]
+    return variant._replace(layers={**variant.layers, COLOR: stack})
+
+
+def _floor_variant(variant: Variant, baked: str, found: Found) -> Variant:
+    first = found.art.floors[COLOR]
+    if checksum(variant.layers[COLOR]) == baked and checksum(first) != found.floors[0]:
+        return variant._replace(layers={**variant.layers, COLOR: first})
+    return variant
+
+
+def _square_corners(stack: Image, number: int, art: WallSet, sheet: Sheet, is_painted: Sequence[bool]) -> None:
     """A square corner is the two straight walls that meet in it, mitred."""
     key = art.keys[number]
     sources = np.full(stack.shape[1:3], art.keys.index(Key(key.mask)))
@@ -86,7 +117,7 @@ def _square_corners(stack: Image, number: int, art: WallSet, sheet: Sheet, is_ch
         sideways, upright = (before, after) if corner % 2 == 0 else (after, before)
         sources[is_inside & (abs(y) >= abs(x))] = _number_of(art, mask | sideways)
         sources[is_inside & (abs(y) < abs(x))] = _number_of(art, mask | upright)
-    if any(is_changed[each] for each in np.unique(sources)):
+    if any(is_painted[each] for each in np.unique(sources)):
         stack[number] = np.take_along_axis(stack, sources[None, ..., None], 0)[0]
 
 
@@ -95,8 +126,9 @@ def _seen_points(sheet: Sheet, height: float) -> tuple[np.ndarray, np.ndarray]:
     view = VIEWS[sheet.view]
     points = view.on_ground(sheet.frame.spots() + np.array([0, view.lift * height]))
     towards = view.to_camera[:2]
-    beyond = [
-        (points[..., axis] * np.sign(way) - 0.5) / abs(way) for axis, way in enumerate(towards) if abs(way) > 1e-9
-    ]
-    x, y = np.moveaxis(points - np.maximum.reduce([0 * points[..., 0], *beyond])[..., None] * towards, -1, 0)
+    below_top = np.zeros(points.shape[:2])  # a ray that misses the top goes on down to a side
+    for axis in np.flatnonzero(abs(towards) > 1e-9):
+        beyond = points[..., axis] * np.sign(towards[axis]) - 0.5
+        below_top = np.maximum(below_top, beyond / abs(towards[axis]))
+    x, y = np.moveaxis(points - below_top[..., None] * towards, -1, 0)
     return x, y

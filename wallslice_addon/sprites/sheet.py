@@ -11,6 +11,7 @@ from ..core.color import Image
 from ..core.errors import WallSliceError
 from ..core.formats import Format
 from ..core.settings import Settings, setting
+from ..maps.kinds import KINDS
 from ..maps.tilemap import Finish, Tile
 from ..styles.patterns import OVERLAYS
 from ..styles.style import Profile, style_key, style_name
@@ -99,6 +100,16 @@ class Entry(NamedTuple):
     kind: str
     style: str  # as `names_for` has it
     finish: Finish = Finish()
+    glyph: str = ""
+    is_wet: bool = False  # a floor, with its water on it
+
+
+def entry_name(tile: Tile) -> str:
+    """It depends on no other entry, so that files keep their names as a legend grows."""
+    if tile.name or tile.glyph == KINDS[tile.kind].glyphs[:1]:
+        return tile.label
+    is_plain = tile.glyph.isascii() and tile.glyph.isalnum()
+    return f"{tile.kind}-{tile.glyph}" if is_plain else f"{tile.kind}-{ord(tile.glyph):x}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,6 +132,8 @@ class WallSet:
     shadows: Image | None = None  # by the mask of dual16
     entry: Entry | None = None
     is_painted: bool = False  # by hand, in a bare image
+    # For each opening, which of its pixels show the wall that it stands in. Only where that wall is in another set.
+    jambs: Mapping[Fitting, np.ndarray] = field(default_factory=dict)
 
     def numbers_of(self, name: str) -> list[int]:
         """Where a fitting's turns are in the stacks."""
@@ -152,13 +165,26 @@ class Sheet:
 
     def set_for(self, tile: Tile) -> WallSet:
         """The one that was baked for this entry, or else for its style, or else the first that may do."""
-        own = self._of_style(self.own_style)
-        choices = [*(self._of_style(tile.style) or own), *own, *self.sets]
-        alike = [each for each in choices if not each.entry or each.entry.kind == tile.kind]
-        same_look = [each for each in alike if each.entry and each.entry.finish == tile.look.finish]
-        named = [each for each in alike if each.entry and each.name == tile.label]
-        both = [each for each in named if each in same_look]
-        return (both or named or same_look or alike or choices)[0]
+        of_level = self._of_style(self.own_style)
+        of_style, name = self._of_style(tile.style) or of_level, entry_name(tile)
+
+        def fitness(art: WallSet) -> tuple[bool, ...]:
+            """What matters most comes first."""
+            entry = art.entry
+            if entry is None:
+                return True, art in of_style, art in of_level
+            is_alike = (entry.finish, entry.is_wet) == (tile.look.finish, bool(tile.water))
+            is_bare = not (any(entry.finish) or entry.is_wet)  # so it can take any colour
+            return (
+                entry.kind == tile.kind,
+                art in of_style,
+                art.name == name,
+                is_alike,
+                entry.glyph == tile.glyph,
+                is_bare,
+            )
+
+        return max(self.sets, key=fitness)
 
     def with_whole_tiles(self) -> Self:
         """With a sprite for every neighbourhood."""

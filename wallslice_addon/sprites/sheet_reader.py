@@ -1,6 +1,8 @@
 """Reads a baked folder, as its images are now."""
 
+import base64
 import json
+import operator
 import zlib
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,15 +21,25 @@ from ..tiling.shapes import CORNER_NAMES
 from .atlas import crop
 from .film import COLOR, GREY, NORMAL
 from .fittings import fitting_in
-from .layout import Key
+from .layout import Key, Layout
 from .layouts import DUAL16, LAYOUTS
+from .palettes import Palette
 from .projection import VIEWS, Frame
-from .repainting import repainted
-from .sheet import SHEET_FORMAT, Entry, Sheet, Variant, WallSet
+from .repainting import Found, repainted
+from .sheet import SHEET_FORMAT, Baking, Entry, Sheet, Variant, WallSet
 from .sheet_writer import INDEX, Members, layer_file
 from .tilesets import ImageReader
 
-_DAMAGE = (WallSliceError, AttributeError, LookupError, TypeError, ValueError, RecursionError, zlib.error)
+_DAMAGE = (
+    WallSliceError,
+    ArithmeticError,
+    AttributeError,
+    LookupError,
+    TypeError,
+    ValueError,
+    RecursionError,
+    zlib.error,
+)
 
 
 def index_in(path: Path) -> Path | None:
@@ -40,56 +52,90 @@ def index_in(path: Path) -> Path | None:
 def read_baked(path: Path, read_image: ImageReader) -> Sheet:
     try:
         index = SHEET_FORMAT.upgraded(json.loads(read_text(path)), path)
-        if index["view"] not in VIEWS or not {COLOR} <= {*index["layers"]} or not index["wall_types"]:
-            raise ValueError("its view, layers or wall types are unknown")
-        flat = Frame(index["tile_px"], 0, VIEWS[index["view"]].is_iso)
-        palette = np.array(list(map(rgb, index["palette"])), np.uint8) if "palette" in index else None
-        frame = flat._replace(overhang=index["sprite_size"][1] - flat.depth)
-        sheet = Sheet(LAYOUTS[index["layout"]], index["view"], frame, (), palette=palette)
+        sheet = _empty_sheet(index)
         reader = _Reader(sheet, index["layers"], path.parent, read_image)
-        return replace(sheet, sets=tuple(map(reader.wall_set, index["wall_types"])))
+        return replace(sheet, sets=repainted(list(map(reader.found, index["wall_types"])), sheet))
     except json.JSONDecodeError as error:
         raise InputError(path, f"not valid JSON: {error.msg}", error.lineno, error.colno) from None
     except InputError:
         raise
     except _DAMAGE as error:
-        raise InputError(path, f"not the index of a baked sheet ({type(error).__name__}: {error})") from None
+        reason = f"{error} is missing or unknown" if isinstance(error, KeyError) else error
+        raise InputError(path, f"not the index of a baked sheet ({reason}); bake it again") from None
+
+
+def _empty_sheet(index: Members) -> Sheet:
+    if COLOR not in index["layers"] or not index["wall_types"]:
+        raise ValueError("it has no colour layer or no wall type")
+    flat = Frame(Baking.cleaned("tile_px", index["tile_px"]), 0, VIEWS[index["view"]].is_iso)
+    height = operator.index(index["sprite_size"][1])
+    if not flat.tile or height < flat.depth:
+        raise ValueError("its sprites are smaller than a tile")
+    frame = flat._replace(overhang=height - flat.depth)
+    return Sheet(LAYOUTS[index["layout"]], index["view"], frame, (), palette=_palette(index))
+
+
+def _palette(index: Members) -> Palette | None:
+    if "palette" not in index:
+        return None
+    colors = [rgb(Baking.cleaned("tint", each)) for each in index["palette"]]
+    if len(colors) < 2:
+        raise ValueError("its palette has too few colours")
+    return np.array(colors, np.uint8).reshape(len(colors), 3)
+
+
+def _keys(sprites: Sequence[Members], layout: Layout) -> tuple[Key, ...]:
+    keys = tuple(
+        Key(operator.index(sprite["mask"]), sum({1 << CORNER_NAMES.index(name) for name in sprite.get("square", "")}))
+        for sprite in sprites
+        if "mask" in sprite
+    )
+    standard = tuple(map(Key, layout.masks))
+    if keys and (keys[: len(standard)] != standard or {key.mask for key in keys} - set(layout.masks)):
+        raise ValueError(f"the masks are not those of {layout.name}")
+    return keys
 
 
 class _Reader:
     def __init__(self, sheet: Sheet, layers: list[str], folder: Path, read_image: ImageReader) -> None:
         self._sheet, self._layers, self._folder, self._read = sheet, layers, folder, cache(read_image)
 
-    def wall_set(self, members: Members) -> WallSet:
+    def found(self, members: Members) -> Found:
+        walls = [members, *members.get("wall_variants", ())]
+        floors = [members["floor"], *members.get("floor_variants", ())] if "floor" in members else []
+        return Found(
+            self._wall_set(members, walls[1:], floors),
+            [[sprite.get("checksum", "") for sprite in each["sprites"]] for each in walls],
+            [floor.get("checksum", "") for floor in floors],
+        )
+
+    def _wall_set(self, members: Members, variants: list[Members], floors: list[Members]) -> WallSet:
         sprites, layout = members["sprites"], LAYOUTS[members.get("layout", self._sheet.layout.name)]
-        keys = tuple(
-            Key(sprite["mask"], sum(1 << CORNER_NAMES.index(name) for name in sprite.get("square", "")))
-            for sprite in sprites
-            if "mask" in sprite
-        )
-        masks = [key.mask for key in keys]
-        if keys and (masks[: len(layout.masks)] != layout.masks or set(masks) - set(layout.masks)):
-            raise ValueError(f"the masks are not those of {layout.name}")
-        profile, walls = Profile(**members["profile"]), members.get("wall_variants", ())
-        if any(len(each["sprites"]) != len(keys) for each in walls):
+        keys, profile = _keys(sprites, layout), Profile(**members["profile"])
+        if any(len(each["sprites"]) != len(keys) for each in variants):
             raise ValueError("a variant lacks some walls")
-        art = WallSet(
-            str(members["name"]),
-            profile,
-            layout,
-            float(members.get("drawn_height", layout.drawn_height or profile.rise)),
-            keys,
-            self._stacks(sprites),
-            self._floor(members["floor"]) if "floor" in members else {},
-            tuple(fitting_in(sprite) for sprite in sprites if "mask" not in sprite),
-            tuple(_variant(each, self._stacks(each["sprites"])) for each in walls),
-            tuple(_variant(each, self._floor(each)) for each in members.get("floor_variants", ())),
-            self._shadows(members["shadow"]) if "shadow" in members else None,
-            _entry(members["entry"]) if "entry" in members else None,
+        others = sprites[len(keys) :]
+        return WallSet(
+            name=str(members["name"]),
+            profile=profile,
+            layout=layout,
+            drawn_height=_amount(members.get("drawn_height", layout.drawn_height or profile.rise)),
+            keys=keys,
+            layers=self._stacks(sprites),
+            floors=self._floor(floors[0]) if floors else {},
+            fittings=tuple(map(fitting_in, others)),
+            wall_variants=tuple(_variant(each, self._stacks(each["sprites"])) for each in variants),
+            floor_variants=tuple(_variant(each, self._floor(each)) for each in floors[1:]),
+            shadows=self._shadows(members["shadow"]) if "shadow" in members else None,
+            entry=_entry(members["entry"]) if "entry" in members else None,
+            jambs={fitting_in(each): self._bits(each["wall_pixels"]) for each in others if "wall_pixels" in each},
         )
-        checksums = [[sprite.get("checksum", "") for sprite in each["sprites"]] for each in (members, *walls)]
-        in_walls = {number: each["wall_pixels"] for number, each in enumerate(sprites) if "wall_pixels" in each}
-        return repainted(art, self._sheet, checksums, in_walls)
+
+    def _bits(self, text: str) -> np.ndarray:
+        shape = self._sheet.frame.height, self._sheet.frame.tile
+        count = shape[0] * shape[1]
+        packed = zlib.decompressobj().decompress(base64.b64decode(text), count)
+        return np.unpackbits(np.frombuffer(packed, np.uint8))[:count].reshape(shape) > 0
 
     def _stacks(self, sprites: Sequence[Members]) -> dict[str, Image]:
         frame = self._sheet.frame
@@ -119,12 +165,16 @@ class _Reader:
         return np.array(cut, np.uint8).reshape(len(sprites), frame.height, frame.tile, 4)
 
 
+def _amount(value: Any) -> float:
+    if not 0 <= float(value) < np.inf:
+        raise ValueError("a weight or a height must be 0 or more")
+    return float(value)
+
+
 def _variant(members: Members, layers: dict[str, Image]) -> Variant:
-    if not 0 <= float(members["weight"]) < np.inf:
-        raise ValueError("a weight must be 0 or more")
-    return Variant(str(members["name"]), float(members["weight"]), layers)
+    return Variant(str(members["name"]), _amount(members["weight"]), layers)
 
 
-def _entry(members: dict[str, Any]) -> Entry:
+def _entry(members: Members) -> Entry:
     finish = Finish(**{name: Tile.cleaned(name, members[name]) for name in Finish._fields if name in members})
-    return Entry(str(members["kind"]), str(members["style"]), finish)
+    return Entry(str(members["kind"]), str(members["style"]), finish, str(members["glyph"]), "water" in members)

@@ -1,5 +1,7 @@
 """A sheet as a folder of images, with `sheet.json` to say what is where."""
 
+import base64
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,7 +20,7 @@ from .drawing import MAX_VARIANTS
 from .film import COLOR, GREY, NORMAL
 from .layouts import DUAL16
 from .projection import Frame
-from .repainting import checksum, wall_pixels
+from .repainting import checksum, jambs_of
 from .sheet import SHEET_FORMAT, Sheet, WallSet
 
 INDEX = "sheet.json"
@@ -109,13 +111,16 @@ class _Writer(NamedTuple):
         members: Members = {"name": art.name}
         if art.entry:
             finish = {name: value for name, value in art.entry.finish._asdict().items() if value}
-            members["entry"] = {"kind": art.entry.kind, "style": art.entry.style, **finish}
+            members["entry"] = {"kind": art.entry.kind, "style": art.entry.style, "glyph": art.entry.glyph, **finish}
+            members["entry"] |= {"water": True} if art.entry.is_wet else {}
         members |= {"profile": Profile.own(vars(art.profile)), "drawn_height": round(art.drawn_height, 6)}
         if art.floors:
             members["floor"] = self._floor(art.floors, stems.floor)
         members["sprites"] = self._sprites(art, art.layers, stems)
-        for number, sprite in enumerate(members["sprites"]):
-            sprite |= {"wall_pixels": pixels} if (pixels := wall_pixels(art, number)) else {}
+        jambs = jambs_of(art)
+        for fitting, sprite in zip(art.fittings, members["sprites"][len(art.keys) :]):
+            if fitting in jambs:
+                sprite["wall_pixels"] = base64.b64encode(zlib.compress(np.packbits(jambs[fitting]).tobytes())).decode()
         for number, (name, weight, layers) in enumerate(art.wall_variants, 2):
             sprites = self._sprites(art, layers, stems.of_variant(number))
             members.setdefault("wall_variants", []).append({"name": name, "weight": weight, "sprites": sprites})
@@ -130,7 +135,8 @@ class _Writer(NamedTuple):
     def _floor(self, layers: Mapping[str, Image], stem: str) -> Members:
         for layer, image in layers.items():
             self._save(stem, layer, image)
-        return {"image": layer_file(stem, COLOR), "rect": [0, 0, self.frame.tile, self.frame.depth]}
+        rect = [0, 0, self.frame.tile, self.frame.depth]
+        return {"image": layer_file(stem, COLOR), "rect": rect, "checksum": checksum(layers[COLOR])}
 
     def _sprites(self, art: WallSet, layers: Mapping[str, Image], stems: _Stems) -> list[Members]:
         count, rects = len(layers[COLOR]), art.layout.rects(self.frame) if art.keys else []

@@ -1,17 +1,17 @@
 """The tiles that an entry of a legend, a prop or a layer of the floor has, with their colours applied."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from ..core.color import Image, multiply, paint_over, paste, recolor, resized, rgb, to_bytes
+from ..core.color import Image, multiply, paint_over, paste, recolor, resized, rgb, with_rgb
 from ..kits.materials import WATER
 from ..maps.tilemap import NONE, Finish, Tile
 from . import ground, palettes
-from .film import COLOR, NORMAL
+from .film import NORMAL
 from .fittings import Fitting, names_for_tile
 from .layout import Key
 from .projection import Frame
@@ -49,7 +49,7 @@ class Colorist(NamedTuple):
     art: WallSet
     finish: Finish
 
-    def __call__(self, layers: dict[str, Image], layer: str) -> Image:
+    def __call__(self, layers: Mapping[str, Image], layer: str) -> Image:
         finish, baked = self.finish, self.art.entry.finish if self.art.entry else Finish()
         if layer == NORMAL or finish == baked:
             return layers[layer]
@@ -57,6 +57,9 @@ class Colorist(NamedTuple):
         if finish.overlay in layers:
             paint_over(sprites, multiply(layers[finish.overlay], finish.overlay_color))
         return self.on_palette(sprites)
+
+    def under_water(self, floors: Image) -> Image:
+        return self.on_palette(with_rgb(floors, floors[..., :3] * (1 - WATER.alpha) + rgb(WATER.color) * WATER.alpha))
 
     def on_palette(self, sprites: Image) -> Image:
         return sprites if self.sheet.palette is None else palettes.snapped(sprites, self.sheet.palette)
@@ -72,7 +75,8 @@ def tileset_of(index: int, tile: Tile, colorist: Colorist, read_image: ImageRead
         variants = (("", 1.0), *(each[:2] for each in art.floor_variants))
         return new(FLOOR_TILES * len(variants), partial(_floors, colorist, tile), art, (), variants)
     if tile.kind == "marker" and tile.sprite:
-        sprite = colorist({COLOR: _fitted(read_image(Path(tile.sprite)), frame)}, COLOR)
+        image = _fitted(read_image(Path(tile.sprite)), frame)
+        sprite = colorist.on_palette(recolor(image, tile.color, tile.tint))
         return new(1, lambda layer, numbers: sprite[None][numbers], None)
     return _of_fittings(new, names_for_tile(tile), colorist)
 
@@ -118,9 +122,8 @@ def _floors(colorist: Colorist, tile: Tile, layer: str, numbers: np.ndarray) -> 
     art = colorist.art
     floors = np.stack([art.floors[layer], *(each.layers[layer] for each in art.floor_variants)])
     floors = colorist({layer: floors}, layer)
-    if tile.water and layer != NORMAL:
-        wet = floors[..., :3] * (1 - WATER.alpha) + rgb(WATER.color) * WATER.alpha
-        floors = colorist.on_palette(np.concatenate([to_bytes(wet), floors[..., 3:]], -1))
+    if tile.water and layer != NORMAL and not (art.entry and art.entry.is_wet):
+        floors = colorist.under_water(floors)
     variants, lacking = np.divmod(numbers, FLOOR_TILES)
     return _without_quarters(floors[variants], lacking, colorist.sheet.frame)
 

@@ -27,7 +27,7 @@ _FILES = {
     "usda": "USD as text (.usda)",
     "json": "Placements (.json)",
 }
-_IN_BROWSER = (*Meshing.specs(), "body_width", "tile_px", "normals", "outline")
+_IN_BROWSER = (*Meshing.specs(), "body_width", "view", "tile_px", "variants", "shadow", "normals", "outline")
 _props: Any = bpy.props
 
 

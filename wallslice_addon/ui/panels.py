@@ -267,12 +267,21 @@ class SpritesPanel(_Panel):
             refuse_unfit(LAYOUTS[settings.layout], kit.name, kit.style)
 
 
+class LookPanel(_Folded):
+    bl_idname, bl_label, bl_parent_id = "WALLSLICE_PT_sprite_look", "Look", SpritesPanel.bl_idname
+
+    def fill(self, layout: UILayout, context: Context) -> None:
+        settings = state.settings_of(context.scene)
+        draw_fields(layout, settings, "shading", "drawn_height", "variants", "outline", "ink", "smooth")
+        draw_fields(layout, settings, "palette", "color", "tint")
+
+
 class LayersPanel(_Folded):
     bl_idname, bl_label, bl_parent_id = "WALLSLICE_PT_layers", "Layers and Quality", SpritesPanel.bl_idname
 
     def fill(self, layout: UILayout, context: Context) -> None:
         settings = state.settings_of(context.scene)
-        draw_fields(layout, settings, "normals", "grey", "outline", "atlas", "overlay", "color", "tint")
+        draw_fields(layout, settings, "normals", "grey", "shadow", "atlas", "overlay")
         draw_fields(layout, settings, *["cap_rows"] * (settings.layout == "edge16"), "renderer", "samples")
 
 
@@ -296,6 +305,7 @@ CLASSES = (
     SurfacePanel,
     OwnMeshesPanel,
     SpritesPanel,
+    LookPanel,
     LayersPanel,
     ExportPanel,
 )
