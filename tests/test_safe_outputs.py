@@ -396,7 +396,7 @@ def test_resume_follows_styles_and_textures_and_a_moved_project(monkeypatch):
         "build a -o x.json --top-color 102030",
         "draw a -o x.png --normals",
         "draw a -o x.png --name b",
-        "draw a -o x.png --sheet s --slice 0",
+        "draw a -o x.png --sheet s --taper 0.1",
         "render a -o x.png --layout edge16 --resolution 64",
     ],
 )
@@ -423,7 +423,8 @@ def test_any_colour_management_gives_the_same_colours():
     for name in ("wall_0.png", "wall_0_normal.png", "extras_0.png"):
         # Cycles blends neighbouring texels before it linearises them, unless it has to convert the whole image.
         difference = np.abs(pixels(f"usual/{name}").astype(int) - pixels(f"aces/{name}")).max(-1)
-        assert difference.max() <= 8 and (difference > 2).mean() < 0.01
+        # That may tip a pixel of pixel art into the next flat shade.
+        assert difference.max() <= (8 if "normal" in name else 48) and (difference > 2).mean() < 0.01
     assert pixels("aces/wall_0.png").std() > 10
     usual, aces = (
         [each["pbrMetallicRoughness"].get("baseColorFactor", [1] * 4) for each in gltf_json(path)["materials"]]

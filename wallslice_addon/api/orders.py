@@ -99,6 +99,8 @@ def order_for(verb: str, source: object, output: str | Path, options: Mapping[st
         _refuse(given, {*given} - {"seed"}, "a bake without dress")
     if not order.request.read(Rules).floor:
         _refuse(given, {*given} - {"shadow"}, "a level without floors")
+    if Baking in groups_of(verb):
+        order.request.read(Baking)  # it refuses settings that contradict each other
     if verb == "render":
         for names, picture in order.request.read(Rendering).without_effect():
             _refuse(given, {*given} - {*names}, picture)
