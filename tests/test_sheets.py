@@ -161,9 +161,7 @@ def test_paint_reaches_room_corners_variants_and_the_wall_beside_doors(blender, 
     after = drawn(level, sheet="sheet")
     assert (after[..., 3] == before[..., 3]).all()
     left = after[(after[..., 3] > 0) & (after == before).all(-1)][:, :3].tolist()
-    assert len(left) > 0  # the leaves
-    # The inside of a doorway faces a way that the straight wall does not.
-    assert sum(tuple(each) in old_colors for each in left) < 0.04 * (after[..., 3] > 0).sum()
+    assert left and not old_colors & set(map(tuple, left))  # only the leaves
 
 
 def test_what_is_painted_beside_the_standard_sheet_is_kept(blender):

@@ -87,6 +87,12 @@ def order_for(verb: str, source: object, output: str | Path, options: Mapping[st
         raise UsageError(f"{output}: Blender's glTF exporter needs a file name in UTF-8; rename it")
     if verb == "export" and engine not in ENGINES:
         raise UsageError(f"there is no engine {engine!r}; there are {', '.join(ENGINES)}")
+    _refuse_without_effect(order)
+    return order
+
+
+def _refuse_without_effect(order: Order) -> None:
+    verb, engine = order.verb, order.engine
     given = order.request.changed(groups_of(verb))
     target = engine or (order.output.suffix.lower() if verb == "build" else "")
     _refuse(given, applicable(verb, target), target or _TITLES.get(verb, verb))
@@ -107,7 +113,6 @@ def order_for(verb: str, source: object, output: str | Path, options: Mapping[st
     for pair in _NOT_TOGETHER:
         if set(pair) <= set(given):
             raise UsageError("give {} or {}, not both".format(*pair))
-    return order
 
 
 def bake_order(

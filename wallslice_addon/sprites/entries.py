@@ -108,5 +108,5 @@ def _fitted(art: WallSet, names: Sequence[str], height: int) -> WallSet:
         floors=chosen(art.floors),
         wall_variants=tuple(each._replace(layers=padded(each.layers)) for each in art.wall_variants),
         floor_variants=tuple(each._replace(layers=chosen(each.layers)) for each in art.floor_variants),
-        jambs={name: np.pad(each, ((height - len(each), 0), (0, 0))) for name, each in art.jambs.items()},
+        jambs={name: np.pad(each, ((0, 0), (height - each.shape[1], 0), (0, 0))) for name, each in art.jambs.items()},
     )

@@ -11,11 +11,10 @@ from ..core.color import Image
 from ..tiling.shapes import AROUND, HALVES, E, N, S, W
 from .film import COLOR
 from .fittings import IN_WALLS, Fitting
+from .jambs import Jambs, following, traced
 from .layout import Key
 from .projection import VIEWS
 from .sheet import Sheet, Variant, WallSet
-
-_ALIKE = 48  # how far the bytes of an opening's wall may be from those of a straight wall
 
 
 class Found(NamedTuple):
@@ -37,15 +36,14 @@ def checksum(sprite: Image) -> str:
     return f"{zlib.crc32((sprite * (sprite[..., 3:] > 0)).tobytes()):08x}"
 
 
-def jambs_of(art: WallSet) -> Mapping[Fitting, np.ndarray]:
-    """For each opening, which of its pixels show the wall that it stands in."""
+def jambs_of(art: WallSet) -> Mapping[Fitting, Jambs]:
+    """Those of each opening."""
     if not _has_straight_walls(art):
         return art.jambs
     sprites, found = art.layers[COLOR], {}
     for number, fitting in enumerate(art.fittings, len(art.keys)):
         if fitting.name in IN_WALLS:
-            own, wall = sprites[[number, _straight_wall(art, fitting)]].astype(int)
-            found[fitting] = (np.abs(own - wall).max(-1) < _ALIKE) & (own[..., 3] > 0)
+            found[fitting] = traced(sprites[number], sprites[_straight_wall(art, fitting)])
     return found
 
 
@@ -80,9 +78,9 @@ def _repainted(found: Found, host: Found, sheet: Sheet) -> WallSet:
             _square_corners(stack, number, art, sheet, is_painted)
     for number, fitting in enumerate(art.fittings, len(art.keys)):
         if fitting in art.jambs and _has_straight_walls(host.art) and found.is_as_baked(number):
-            straight, is_wall = _straight_wall(host.art, fitting), art.jambs[fitting]
+            straight = _straight_wall(host.art, fitting)
             if host.is_painted(straight):
-                stack[number][is_wall] = host.art.layers[COLOR][straight][is_wall]
+                stack[number] = following(stack[number], host.art.layers[COLOR][straight], art.jambs[fitting])
     walls = (_wall_variant(*each, stack, found.sprites[0]) for each in zip(art.wall_variants, found.sprites[1:]))
     floors = (_floor_variant(*each, found) for each in zip(art.floor_variants, found.floors[1:]))
     return replace(art, layers={**art.layers, COLOR: stack}, wall_variants=tuple(walls), floor_variants=tuple(floors))

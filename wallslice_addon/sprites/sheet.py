@@ -17,6 +17,7 @@ from ..styles.patterns import OVERLAYS
 from ..styles.style import Profile, style_key, style_name
 from .drawing import Drawing
 from .fittings import Fitting
+from .jambs import Jambs
 from .layout import Key, Layout
 from .layouts import LAYOUTS
 from .palettes import Palette
@@ -132,8 +133,7 @@ class WallSet:
     shadows: Image | None = None  # by the mask of dual16
     entry: Entry | None = None
     is_painted: bool = False  # by hand, in a bare image
-    # For each opening, which of its pixels show the wall that it stands in. Only where that wall is in another set.
-    jambs: Mapping[Fitting, np.ndarray] = field(default_factory=dict)
+    jambs: Mapping[Fitting, Jambs] = field(default_factory=dict)  # of openings, if read or apart from their wall
 
     def numbers_of(self, name: str) -> list[int]:
         """Where a fitting's turns are in the stacks."""

@@ -21,6 +21,7 @@ from ..tiling.shapes import CORNER_NAMES
 from .atlas import crop
 from .film import COLOR, GREY, NORMAL
 from .fittings import fitting_in
+from .jambs import Jambs
 from .layout import Key, Layout
 from .layouts import DUAL16, LAYOUTS
 from .palettes import Palette
@@ -128,14 +129,13 @@ class _Reader:
             floor_variants=tuple(_variant(each, self._floor(each)) for each in floors[1:]),
             shadows=self._shadows(members["shadow"]) if "shadow" in members else None,
             entry=_entry(members["entry"]) if "entry" in members else None,
-            jambs={fitting_in(each): self._bits(each["wall_pixels"]) for each in others if "wall_pixels" in each},
+            jambs={fitting_in(each): self._jambs(each["jambs"]) for each in others if "jambs" in each},
         )
 
-    def _bits(self, text: str) -> np.ndarray:
-        shape = self._sheet.frame.height, self._sheet.frame.tile
-        count = shape[0] * shape[1]
-        packed = zlib.decompressobj().decompress(base64.b64decode(text), count)
-        return np.unpackbits(np.frombuffer(packed, np.uint8))[:count].reshape(shape) > 0
+    def _jambs(self, text: str) -> Jambs:
+        shape = 2, self._sheet.frame.height, self._sheet.frame.tile
+        numbers = zlib.decompressobj().decompress(base64.b64decode(text), int(np.prod(shape)))
+        return np.frombuffer(numbers, np.uint8).reshape(shape)
 
     def _stacks(self, sprites: Sequence[Members]) -> dict[str, Image]:
         frame = self._sheet.frame

@@ -120,7 +120,7 @@ class _Writer(NamedTuple):
         jambs = jambs_of(art)
         for fitting, sprite in zip(art.fittings, members["sprites"][len(art.keys) :]):
             if fitting in jambs:
-                sprite["wall_pixels"] = base64.b64encode(zlib.compress(np.packbits(jambs[fitting]).tobytes())).decode()
+                sprite["jambs"] = base64.b64encode(zlib.compress(jambs[fitting].tobytes())).decode()
         for number, (name, weight, layers) in enumerate(art.wall_variants, 2):
             sprites = self._sprites(art, layers, stems.of_variant(number))
             members.setdefault("wall_variants", []).append({"name": name, "weight": weight, "sprites": sprites})
