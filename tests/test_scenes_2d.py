@@ -40,6 +40,9 @@ def test_pinned_variants_hold_and_missing_ones_are_noted(blender):
     last = brick["floor_variants"][-1]
     level = write_map([",,,,,,#"], legend={",": {"kind": "floor", "variant": last["name"]}})
     assert (cells_of(drawn(level, sheet="sheet"))[0, :5] == pixels(f"sheet/{last['image']}")).all()
+    write_map([".#"], legend={"#": {"kind": "wall", "variant": "barred"}})
+    (note,) = api.draw(level, "drawn.png", style="brick", **SMALL).notes
+    assert "lack the wall variant 'barred'" in note
     assert any("do not vary" in note for note in api.bake("dual", layout="dual16", variants=2, **SMALL).notes)
 
 

@@ -84,10 +84,7 @@ def _refuse_clashes(jobs: list[Job], report: str | None) -> None:
 
     shared = {job.output for job in jobs if job.options.get("tileset")}
     outputs = [*shared, *(job.output for job in jobs if job.output not in shared)] + ([report] if report else [])
-    counts, maps = (
-        Counter(map(identity, outputs)),
-        {identity(each) for job in jobs for each in job.options.get("map", [job.source]) if each},
-    )
+    counts, maps = Counter(map(identity, outputs)), {identity(job.source) for job in jobs if job.source}
     for output in outputs:
         if identity(output) in maps:
             raise WallSliceError(f"{output}: the output would overwrite an input; write elsewhere")
