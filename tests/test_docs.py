@@ -119,5 +119,6 @@ def test_doors_are_known_only_to_their_rule_their_art_and_the_formats():
     art |= {"kits/first_door.py", "blender/level_upgrades.py", "blender/kit_art.py"}
     rule |= {"assembly/barriers.py", *(f"engines/godot{part}.py" for part in ("", "_doors", "_gridmap", "_preview"))}
     art |= {"sprites/fittings.py", "sprites/minimap.py", "blender/drawn_kit.py", "blender/layout_render.py"}
+    art |= {"sprites/sight.py", "sprites/edges.py"}
     rule |= {"engines/atlases.py", "engines/godot_tiles.py"}
     assert knowing == rule | art | {"maps/kinds.py", "styles/style.py", "engines/custom.py"}
