@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
 from .. import api
-from ..api.orders import Order, order_for
+from ..api.orders import Order, bake_order, order_for
 from ..core.errors import UsageError, WallSliceError
 from ..core.records import read_record, record_path
 from ..maps.reader import SAMPLE, SUFFIXES, Reading, read_map
@@ -32,10 +32,9 @@ class Job(NamedTuple):
 
     def order(self) -> Order:
         options = dict(self.options)
-        if maps := options.pop("map", []):
-            (style,) = options.pop("style", [None])[:1]
-            return order_for("bake_map", maps, self.output, options | {"style": style})
-        source = options.pop("style", []) if self.verb == "bake" else options.pop("pictures", self.source)
+        if self.verb == "bake":
+            return bake_order(self.output, options.pop("style", []), options.pop("map", []), options)
+        source = options.pop("pictures", self.source)
         return order_for(self.verb, source, self.output, options, options.pop("engine", ""))
 
     @property
