@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest.register_assert_rewrite("bought", "seen", "support")
+pytest.register_assert_rewrite("bought", "layered", "seen", "support")
 
 # Before bpy loads, so that no test can read or change the developer's own Blender settings.
 _resources = tempfile.TemporaryDirectory(prefix="wallslice-tests-")
@@ -46,7 +46,7 @@ def shared():
     return Path(os.environ["WALLSLICE_SHARED"])
 
 
-def _tool(relative, required_in_ci=True):
+def tool(relative, required_in_ci=True):
     path = Path(os.environ.get("WALLSLICE_TOOLS", "/nowhere")) / relative
     if not path.exists():
         _missing(f"{relative} is not under WALLSLICE_TOOLS", required_in_ci)
@@ -65,17 +65,17 @@ def _program(name):
 @pytest.fixture
 def desktop():
     """Runs Blender with a window, or Tiled, on a virtual screen."""
-    return _tool("window/run")
+    return tool("window/run")
 
 
 @pytest.fixture
 def godot():
-    return _tool("godot/godot", required_in_ci=False)
+    return tool("godot/godot", required_in_ci=False)
 
 
 @pytest.fixture
 def gltf_validator():
-    return _tool("validator/node_modules/gltf-validator")
+    return tool("validator/node_modules/gltf-validator")
 
 
 @pytest.fixture

@@ -114,8 +114,10 @@ def export(map: LevelSource, output: str | Path, engine: str, **options: Any) ->
         save = _saver(portrait)
         bake, picture = partial(sheet_of, level, request), partial(picture_of, level, request)
         stem, notes = _stem(name, written), level.notes
-        job = Export(stem, portrait.assembly, request, save, bake, picture, notes, written.starters, order.output)
-        job = replace(job, library=Library.of(request.read(Sharing).tileset, written))
+        library = Library(request.read(Sharing).tileset, engine, written)
+        job = Export(
+            stem, portrait.assembly, request, save, bake, picture, library, notes, written.starters, order.output
+        )
         ENGINES[engine].write(job, written.stage)
         level.notes.extend(exporters.losses(portrait))
     return Result(order.output, (*level.notes, *written.notes))

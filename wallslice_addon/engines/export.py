@@ -26,11 +26,11 @@ class Export:
     save_model: Callable[..., None]  # (nodes, path, the exporter's options, folder of textures)
     bake: Callable[[Baking], Sheet]  # given the settings to use where the user has named none
     picture: Callable[[], Picture]
+    library: Library  # of tilesets, which other levels may share
     notes: list[str] = field(default_factory=list)
     # Files that it has written for the user to work in. One that is there already is left as it is.
     starters: list[Path] = field(default_factory=list)
     destination: Path = Path()  # the folder in which the files will end up
-    library: Library = field(default_factory=Library)  # of tilesets, which other levels may share
 
     def meshes(self, name: str) -> list[Node]:
         return mesh_nodes(name, self.assembly, self.request.read(Meshing), notes=self.notes)

@@ -5,14 +5,16 @@ from pathlib import Path
 import numpy as np
 
 from ..core.errors import WallSliceError
+from ..core.grids import groups
 from ..maps.tilemap import NONE, Cell
 from ..sprites.picture import Layer, Picture
 from ..sprites.projection import Frame
-from .atlases import Atlas, foreign_joins, shape_of, write_atlases
+from .atlases import Atlas, facing, write_atlases
 from .export import Export
 from .godot_navigation import add_flat_navigation
 from .godot_text import Code, Document, call, refuse_long, write_starter
-from .godot_tiles import alternative, write_tile_set
+from .godot_tiles import peering_bits, write_tile_set
+from .joins import foreign_joins
 
 _NEAREST = 1
 
@@ -23,9 +25,10 @@ def write(export: Export, folder: Path) -> None:
     frame = picture.sheet.frame
     if frame.overhang % 2:
         raise WallSliceError(f"Godot centres sprites on their cells, so tile_px must be even, not {frame.tile}")
-    atlases, tile_set = write_atlases(export, picture, folder), folder / f"{library.name or export.name}_tiles.tres"
+    atlases = write_atlases(export, picture, folder)
+    tile_set = folder / f"{library.name or export.name}_tiles.tres"
     write_tile_set(picture, atlases, library, tile_set)
-    library.remember(shape_of(picture), list(folder.iterdir()))
+    library.share(folder)
 
     scene = Document()
     scene.node(export.name, "Node2D", parent="", y_sort_enabled=True, texture_filter=_NEAREST)
@@ -33,9 +36,8 @@ def write(export: Export, folder: Path) -> None:
     add_flat_navigation(scene, export, lambda points: _seen(points, frame))
     scene.node("Markers", "Node2D")
     for marker, entry in export.assembly.marker_entities:
-        facing = frame.ground.seen(np.array([np.cos(marker.angle), np.sin(marker.angle), 0]))
-        rotation = float(np.arctan2(facing[1], facing[0])) + 0.0
-        scene.marker(marker, entry, "Marker2D", position=call("Vector2", _seen(marker.place, frame)), rotation=rotation)
+        position = call("Vector2", _seen(marker.place, frame))
+        scene.marker(marker, entry, "Marker2D", position=position, rotation=facing(frame, marker.angle))
     scene.save(folder / f"{export.name}.tscn")
     write_starter(export, folder, "Node2D", y_sort_enabled=True)  # so that the user's sprites go behind walls
 
@@ -48,21 +50,21 @@ def _seen(points: np.ndarray, frame: Frame) -> np.ndarray:
 def _add_layers(scene: Document, picture: Picture, atlases: list[Atlas], tile_set: Code) -> None:
     origin = picture.plan.map.origin
     for layer in picture.floors:
-        shift = {"position": call("Vector2", picture.sheet.frame.step(-0.5, -0.5))} if layer.is_dual else {}
         cells = _cells(layer, atlases, origin, np.zeros(layer.number.shape, np.uint8))
-        scene.node(layer.name, "TileMapLayer", z_index=-1, **shift, tile_set=tile_set, tile_map_data=cells)
+        scene.node(layer.name, "TileMapLayer", z_index=-1, tile_set=tile_set, tile_map_data=cells)
     cells = _cells(picture.standing, atlases, origin, foreign_joins(picture))
     scene.node(picture.standing.name, "TileMapLayer", y_sort_enabled=True, tile_set=tile_set, tile_map_data=cells)
 
 
 def _cells(layer: Layer, atlases: list[Atlas], origin: Cell, joins: np.ndarray) -> Code:
     """A version number, and then x, y, source, atlas column, atlas row and alternative for each cell."""
-    ids, columns, has_diagonals = np.ones((3, max((atlas.key for atlas in atlases), default=0) + 1), int)
-    for index, shelved, _, _, grid, _ in atlases:
-        ids[index], columns[index], has_diagonals[index] = shelved.id, grid.columns, shelved.has_diagonals
     rows, cols = np.nonzero(layer.tileset != NONE)
-    tilesets = layer.tileset[rows, cols]
-    atlas_rows, atlas_cols = np.divmod(layer.number[rows, cols], columns[tilesets])
-    alternatives = alternative(joins[rows, cols], has_diagonals[tilesets])
-    cells = np.stack([cols + origin[0], rows + origin[1], ids[tilesets], atlas_cols, atlas_rows, alternatives], 1)
+    cells = np.zeros((len(rows), 6), int)
+    cells[:, 0], cells[:, 1] = cols + origin[0], rows + origin[1]
+    by_key = {atlas.key: atlas for atlas in atlases}
+    for key, which in groups(layer.tileset[rows, cols]):
+        atlas, where = by_key[key], (rows[which], cols[which])
+        cells[which, 2] = atlas.shelved.id
+        cells[which, 4], cells[which, 3] = np.divmod(layer.number[where], atlas.grid.columns)
+        cells[which, 5] = joins[where] & peering_bits(atlas.shelved)
     return call("PackedByteArray", np.append(0, cells).astype("<u2").view(np.uint8))

@@ -7,14 +7,18 @@ alternative of their tile. The brush then finds the two in agreement, and leaves
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ..sprites.film import NORMAL
+from ..sprites.fittings import STAIRS
 from ..sprites.picture import Picture
 from ..sprites.sheet_writer import layer_file
-from ..sprites.tilesets import ON_THE_FLOOR
+from ..sprites.tilesets import FLOOR_TILES, ON_THE_FLOOR, PROP
 from ..tiling.shapes import SIDES
-from .atlases import EXTRUDE, Atlas, Solid, solids
+from .atlases import EXTRUDE, Atlas
 from .godot_text import Code, Document, call
 from .library import Library, Shelved
+from .tile_shapes import Solid, solids
 
 _PEERS = (
     *("top_side", "top_right_corner", "right_side", "bottom_right_corner"),
@@ -26,6 +30,7 @@ _ISO_PEERS = (
 )
 _MATCH_CORNERS_AND_SIDES, _MATCH_SIDES = 0, 2
 _ISOMETRIC, _DIAMOND_DOWN = 1, 5
+_ALL_ROUND = 255
 Properties = dict[str, Any]
 
 
@@ -55,9 +60,9 @@ def write_tile_set(picture: Picture, atlases: list[Atlas], library: Library, pat
     document.save(path)
 
 
-def alternative(joins: Any, has_diagonals: Any) -> Any:
-    """The number of a tile's alternative, for a mask of joins or an array of them."""
-    return joins & (SIDES | 255 * has_diagonals)
+def peering_bits(shelved: Shelved) -> int:
+    """The neighbours that its terrain looks at. Those of them that are foreign joins number a tile's alternative."""
+    return _ALL_ROUND if shelved.has_diagonals else SIDES
 
 
 class _Terrains:
@@ -91,29 +96,44 @@ class _Terrains:
 class _Source:
     def __init__(self, document: Document, picture: Picture, atlas: Atlas, terrains: _Terrains) -> None:
         self._document, self._picture, self._atlas, self._terrains = document, picture, atlas, terrains
-        self._occluders: dict[bytes, Code] = {}
+        self._occluders: dict[Code, Code] = {}
 
     def properties(self) -> Properties:
         atlas, grid = self._atlas, self._atlas.grid
         found: Properties = {
-            "resource_name": atlas.tileset.label,
+            "resource_name": atlas.shelved.label,
             "texture": self._texture(),
             "margins": call("Vector2i", EXTRUDE, EXTRUDE),
             "separation": call("Vector2i", 2 * EXTRUDE, 2 * EXTRUDE),
             "texture_region_size": call("Vector2i", grid.width, grid.height),
             "use_texture_padding": False,  # the image is extruded already
         }
-        by_number = {each.number: each for each in solids(self._picture, atlas.tileset)}
-        joins = sorted({alternative(each, atlas.has_diagonals) for each in atlas.shelved.joins} - {0})
+        by_number = {each.number: each for each in solids(self._picture.sheet, atlas.tileset)}
+        stance = self._stance()
         for number in range(atlas.tileset.length):
             solid = by_number.get(number)
-            usual = self._stance() | (self._shapes(solid) if solid else {})
-            mask = solid.mask if solid else None
-            for foreign in [0, *(each for each in joins if mask is None or each & mask == each)]:
+            common = stance | (self._shapes(solid) if solid else self._chance(number))
+            for foreign in self._alternatives(solid):
                 key = f"{number % grid.columns}:{number // grid.columns}/{foreign}"
                 found[key] = foreign
-                found |= {f"{key}/{name}": value for name, value in (usual | self._terrain(solid, foreign)).items()}
+                for name, value in (common | self._terrain(solid, foreign)).items():
+                    found[f"{key}/{name}"] = value
         return found
+
+    def _alternatives(self, solid: Solid | None) -> list[int]:
+        """Each wall has all that could be its own, so that the brush can add to a jamb."""
+        shelved = self._atlas.shelved
+        joined = _ALL_ROUND if solid is None or solid.mask is None else solid.mask
+        masks = {0, *(mask & peering_bits(shelved) for mask in shelved.joins)}
+        return sorted(mask for mask in masks if (mask & joined) == mask)
+
+    def _chance(self, number: int) -> Properties:
+        """Of a floor's tile, among those that are placed at random."""
+        tileset = self._atlas.tileset
+        if tileset.kind != "floor":
+            return {}
+        variant, lacking = divmod(number, FLOOR_TILES)
+        return {"probability": 0.0 if lacking else float(tileset.variants[variant][1])}
 
     def _texture(self) -> Code:
         document, stem = self._document, self._atlas.stem
@@ -127,21 +147,29 @@ class _Source:
         """A wall sorts by its foot, a prop by its middle, and stairs by their far side, so that bodies are on them."""
         frame, kind = self._picture.sheet.frame, self._atlas.tileset.kind
         if kind in ON_THE_FLOOR:
-            return {}
-        sorts_by = {"stairs": -1, "prop": 0}.get(kind, 0 if frame.is_iso else 1)
-        return {
-            "texture_origin": call("Vector2i", 0, frame.overhang // 2),
-            "y_sort_origin": sorts_by * (frame.depth // 2),
-        }
+            # Shifting the layer instead would sort it under the floor.
+            x, y = self._atlas.offset(frame)
+            return {"texture_origin": call("Vector2i", -x, -y)} if x or y else {}
+        if kind == STAIRS:
+            sort_origin = 1 - frame.depth // 2  # still after the wall behind them
+        elif kind == PROP or frame.is_iso:
+            sort_origin = 0
+        else:
+            sort_origin = frame.depth // 2
+        return {"texture_origin": call("Vector2i", 0, frame.overhang // 2), "y_sort_origin": sort_origin}
 
     def _shapes(self, solid: Solid) -> Properties:
-        found: Properties = {"physics_layer_0/polygon_0/points": call("PackedVector2Array", solid.outline)}
-        if solid.shade is not None:
-            if (key := solid.shade.tobytes()) not in self._occluders:
-                polygon = {"polygon": call("PackedVector2Array", solid.shade)}
-                self._occluders[key] = self._document.internal("OccluderPolygon2D", polygon)
-            found["occlusion_layer_0/polygon"] = self._occluders[key]
+        found: Properties = {"physics_layer_0/polygon_0/points": self._points(solid.outline)}
+        if solid.occluder is not None:
+            points = self._points(solid.occluder)
+            if points not in self._occluders:
+                self._occluders[points] = self._document.internal("OccluderPolygon2D", {"polygon": points})
+            found["occlusion_layer_0/polygon"] = self._occluders[points]
         return found
+
+    def _points(self, outline: np.ndarray) -> Code:
+        frame = self._picture.sheet.frame
+        return call("PackedVector2Array", outline @ frame.ground.steps * frame.tile + 0.0)
 
     def _terrain(self, solid: Solid | None, foreign: int) -> Properties:
         terrains, shelved = self._terrains, self._atlas.shelved

@@ -1,0 +1,81 @@
+"""Where a 2D tile stops bodies, and where it stops light.
+
+An occluder is the part of a wall's ground that its front does not cover in the picture. So a lamp lights the front, and
+one that stands behind the wall is never inside the occluder, where it would light nothing.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..geometry.nine_slice import footprint
+from ..geometry.plain_openings import RIDGE
+from ..sprites.fittings import SHUT_DOOR, WINDOW
+from ..sprites.projection import VIEWS
+from ..sprites.sheet import Sheet, WallSet
+from ..sprites.tilesets import Tileset
+from ..tiling.shapes import N, W, piece_set
+
+_LEAF = 0.05  # half the thickness of a shut door's occluder, in tiles
+_MOST_LIT = 0.9  # the share of a wall's thickness that light may enter
+_SQUARE = np.array([(1, -1), (-1, -1), (-1, 1), (1, 1)])
+
+
+class Solid(NamedTuple):
+    """A tile that bodies cannot pass. Its outlines are in tiles east and south of the middle of its cell."""
+
+    number: int
+    outline: np.ndarray
+    occluder: np.ndarray | None
+    mask: int | None = None  # a wall's, in our own bits
+    weight: float = 0.0  # how often a terrain brush picks it; it should never pick the corner of a room
+
+
+def solids(sheet: Sheet, tileset: Tileset) -> Iterator[Solid]:
+    if not (art := tileset.art):
+        return
+    shift = _front_depth(sheet, art)
+    for number, (name, turns) in enumerate(tileset.fittings):
+        if name in (SHUT_DOOR, WINDOW):
+            outline = _southwards(footprint(RIDGE[turns:] + RIDGE[:turns], art.profile))
+            yield Solid(number, outline, _leaf_occluder(outline, turns, shift) if name == SHUT_DOOR else None)
+    for place, key in enumerate(tileset.keys):
+        mask = art.layout.from_own_bits(key.mask)
+        outline = _southwards(footprint(piece_set(art.profile.family).shape(mask, key.kept), art.profile))
+        occluder = _wall_occluder(outline, mask, shift)
+        for variant, (_, weight) in enumerate(tileset.variants):
+            yield Solid(variant * len(tileset.keys) + place, outline, occluder, mask, 0.0 if key.kept else weight)
+
+
+def _southwards(points: list[tuple[float, float]]) -> np.ndarray:
+    return np.array(points) * (1, -1) + 0.0
+
+
+def _front_depth(sheet: Sheet, art: WallSet) -> np.ndarray:
+    """How much ground a wall's front covers in the picture, westwards and northwards."""
+    view = VIEWS[sheet.view]
+    covered = np.array([0, view.lift * art.drawn_height]) @ np.linalg.inv(view.steps)
+    return np.minimum(covered, _MOST_LIT * (1 - 2 * art.profile.inset))
+
+
+def _wall_occluder(outline: np.ndarray, mask: int, shift: np.ndarray) -> np.ndarray:
+    """The outline moves back by `shift`, but leaves its cell only for that of a wall that it joins."""
+    west, north = outline.min(0)
+    limits = (-np.inf if mask & W else west, -np.inf if mask & N else north)
+    points = []
+    for x, y in np.maximum(outline - shift, limits).tolist():
+        if x < west and y < north:  # the cell across the corner may be floor
+            points += [(west, y), (west, north), (x, north)]
+        else:
+            points.append((x, y))
+    return np.array([point for number, point in enumerate(points) if point != points[number - 1]])
+
+
+def _leaf_occluder(outline: np.ndarray, turns: int, shift: np.ndarray) -> np.ndarray:
+    """A thin one from jamb to jamb."""
+    along, across = (1, 0) if turns else (0, 1)
+    middle, half = -shift, np.full(2, _LEAF)
+    middle[across] = max(middle[across], outline[:, across].min() + _LEAF)
+    half[along] = 0.5
+    return middle + _SQUARE * half
