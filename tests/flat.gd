@@ -3,6 +3,7 @@ extends SceneTree
 
 
 func _initialize():
+	await process_frame
 	var answers = {}
 	var questions = JSON.parse_string(FileAccess.get_file_as_string("res://questions.json"))
 	for title in questions:

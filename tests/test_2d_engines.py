@@ -158,6 +158,13 @@ def test_levels_share_a_tileset(blender, desktop):
     assert not Path("out/x_red.tsx").exists() and not Path("out/.wallslice/kept").exists()
 
 
+def test_two_levels_of_one_name_cannot_share_a_folder():
+    Path("other").mkdir()
+    maps = [write_map(["#."], name) for name in ("map.json", "other/map.json")]
+    done = run(command("export", *maps, "--engine", "tiled", "--tileset", "x", "-o", "out"))
+    assert done.returncode and "two outputs would have this name" in done.stderr and not Path("out").exists()
+
+
 def test_a_level_cannot_break_a_shared_tileset(blender):
     options = {"tileset": "x", "style": "brick", "layout": "edge16", "tile_px": 8, "variants": 2}
     api.export(write_map(["#."], "a.json"), "out", "godot-2d", **options)

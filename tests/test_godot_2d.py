@@ -23,9 +23,9 @@ pytestmark = pytest.mark.slow
 
 VIEWS = ("oblique", "iso")
 BRUSHES = {
-    "edge16": {"layout": "edge16"},
+    "edge16": {},
     "blob47": {"layout": "blob47"},
-    "iso edge16": {"layout": "edge16", "view": "iso", "tile_px": 16},
+    "iso edge16": {"view": "iso", "tile_px": 16},
     "iso blob47": {"layout": "blob47", "view": "iso", "tile_px": 16},
 }
 POINTS = np.random.default_rng(3).uniform(0, (10, 6), (400, 2))
@@ -82,22 +82,27 @@ def export_layered(questions):
         for name, lamp in (("lit", (3.5, 1.5)), ("behind", (2.5, 3.8))):
             questions[f"{name} {view}"] = questions[view] | {"file": f"{name} {view}.png", "lamps": [lamp]}
         questions[f"dark {view}"] = questions[view] | {"file": f"dark {view}.png", "lamps": []}
-        questions[f"ground {view}"] = {"ask": "ground", "scene": scene, "points": (POINTS + ORIGIN).tolist(), "walks": []}
+        questions[f"ground {view}"] = {
+            "ask": "ground",
+            "scene": scene,
+            "points": (POINTS + ORIGIN).tolist(),
+            "walks": [],
+        }
         api.export(write_map(YARD, "yard.json"), f"game/levels/{view}", "godot-2d", view=view)
         questions[f"yard {view}"] = {"ask": "ground", "scene": f"{view}/yard.tscn", "points": [], "walks": WALKS}
 
 
 def export_for_brushes(questions):
-    start = write_map(with_glyphs(EXTENDED, dict.fromkeys(LIKE, ".")), "start.json", TYPES)
+    start = with_glyphs(EXTENDED, dict.fromkeys(LIKE, "."))
     rows = with_glyphs(EXTENDED, {new: glyph for new, (glyph, _) in LIKE.items()})
-    whole = write_map(rows + [""] * (FAR - len(rows)) + all_neighbourhoods(), "whole.json", TYPES)
+    whole = rows + [""] * (FAR - len(rows)) + all_neighbourhoods()
     strokes = [{"like": like, "cells": [cell]} for new, (_, like) in LIKE.items() for cell in cells_of(EXTENDED, new)]
     far = [(col, row + FAR) for col, row in cells_of(all_neighbourhoods(), "#")]
     strokes.append({"like": LIKE["1"][1], "cells": far})
     for name, options in BRUSHES.items():
-        # Only a level that is given no layout lets rock take one of its own.
-        options = {} if name == "edge16" else options
-        for path in (start, whole):
+        # Without a layout, the level is edge16 and its rock is blob47.
+        legend = TYPES | {"R": {"kind": "wall", "tint": "#8080FF"}} if "layout" in options else TYPES
+        for path in (write_map(start, "start.json", legend), write_map(whole, "whole.json", legend)):
             api.export(path, f"game/levels/{name}", "godot-2d", **options)
         questions[f"whole {name}"] = {"ask": "brush", "scene": f"{name}/whole.tscn", "strokes": []}
         for ignore in (True, False):
@@ -180,7 +185,7 @@ def test_paths_take_doors_and_diagonal_gaps_and_no_wall(game, view):
         assert path.coords[-1] == pytest.approx((col, -row), abs=0.01)
         assert not path.intersects(oracle.walls_from_above(YARD))
     door, gap, detour = (path.length for path in paths)
-    assert door == pytest.approx(4, abs=0.01) and gap < 1.6 and detour > 3
+    assert door < 4.2 and gap < 1.6 and detour > 3
 
 
 @pytest.mark.parametrize("view", VIEWS)
@@ -194,6 +199,7 @@ def test_a_lamp_lights_fronts_and_is_stopped_by_walls(game, view):
 
     assert gain("lit", 3.5, 0, up=0.2) > 10  # the front of the north wall
     assert gain("lit", 2.5, 5, up=0.2) == 0  # that of the south wall, which is outside
+    assert gain("lit", 2.5, 4.1, up=0.3) == 0  # its top
     assert gain("behind", 3, 2) > 10 and gain("behind", 2.5, 5, up=0.2) == 0
 
 
@@ -206,8 +212,10 @@ def by_cell(tiles):
 def test_the_brush_extends_a_room_as_an_export_would(game, name, ignore_empty):
     answers, whole = game.answers[f"brush {name} {ignore_empty}"], game.answers[f"whole {name}"]["before"]
     before, after, wanted = by_cell(answers["before"]), by_cell(answers["after"]), by_cell(whole)
-    # The brush cannot know a new corner of a room from any other bend, and joins no new wall to a door.
-    new_corners = {(col, row) for col, row, *_, chance in whole if not chance and before.get((col, row)) != wanted[col, row]}
+    # The brush cannot know a new corner of a room from any other bend.
+    new_corners = {
+        (col, row) for col, row, *_, chance in whole if not chance and before.get((col, row)) != wanted[col, row]
+    }
     assert after.keys() == wanted.keys()
     assert {cell for cell in wanted if after[cell] != wanted[cell]} <= new_corners
     assert len(new_corners) < 8

@@ -79,12 +79,18 @@ def contact_sheet_job(jobs: list[Job], output: str) -> Job:
     return Job("contact_sheet", "", output, {"pictures": [job.output for job in jobs]})
 
 
+def _claim(job: Job) -> str:
+    """What no other job may write. Levels that share a tileset share their folder too."""
+    if not job.options.get("tileset"):
+        return job.output
+    return str(Path(job.output, job.options.get("name") or Path(job.source.removeprefix(SAMPLE)).stem))
+
+
 def _refuse_clashes(jobs: list[Job], report: str | None) -> None:
     def identity(path: str) -> str:
         return os.path.realpath(path).casefold()
 
-    shared = {job.output for job in jobs if job.options.get("tileset")}
-    outputs = [*shared, *(job.output for job in jobs if job.output not in shared)] + ([report] if report else [])
+    outputs = [_claim(job) for job in jobs] + ([report] if report else [])
     counts, maps = Counter(map(identity, outputs)), {identity(job.source) for job in jobs if job.source}
     for output in outputs:
         if identity(output) in maps:

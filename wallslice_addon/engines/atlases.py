@@ -38,7 +38,9 @@ def write_atlases(export: Export, picture: Picture, folder: Path) -> list[Atlas]
     sheet, library = picture.sheet, export.library
     if sheet.layout.is_dual:
         raise WallSliceError("dual16 needs a plug-in in this engine; export edge16, blob47 or quad5")
-    places = library.shelve(f"{sheet.view} {sheet.layout.name} at {sheet.frame.tile} px", wanted_places(export, picture))
+    places = library.shelve(
+        f"{sheet.view} {sheet.layout.name} at {sheet.frame.tile} px", wanted_places(export, picture)
+    )
     atlases = []
     for (key, tileset), shelved in zip(picture.tilesets.items(), places):
         stem = f"{library.name or export.name}_{shelved.stem}"

@@ -31,6 +31,7 @@ _ISO_PEERS = (
 _MATCH_CORNERS_AND_SIDES, _MATCH_SIDES = 0, 2
 _ISOMETRIC, _DIAMOND_DOWN = 1, 5
 _ALL_ROUND = 255
+_FROM_ABOVE = 1  # the cull mode with which a line that runs to the right stops only light from above it
 Properties = dict[str, Any]
 
 
@@ -42,6 +43,7 @@ def write_tile_set(picture: Picture, atlases: list[Atlas], library: Library, pat
     properties |= {
         "tile_size": call("Vector2i", frame.tile, frame.depth),
         "occlusion_layer_0/light_mask": 1,
+        "occlusion_layer_1/light_mask": 1,  # Godot 4.3 has one polygon for each layer
         "physics_layer_0/collision_layer": 1,
         **terrains.properties(),
     }
@@ -96,7 +98,7 @@ class _Terrains:
 class _Source:
     def __init__(self, document: Document, picture: Picture, atlas: Atlas, terrains: _Terrains) -> None:
         self._document, self._picture, self._atlas, self._terrains = document, picture, atlas, terrains
-        self._occluders: dict[Code, Code] = {}
+        self._occluders: dict[tuple[str, ...], Code] = {}
 
     def properties(self) -> Properties:
         atlas, grid = self._atlas, self._atlas.grid
@@ -161,11 +163,18 @@ class _Source:
     def _shapes(self, solid: Solid) -> Properties:
         found: Properties = {"physics_layer_0/polygon_0/points": self._points(solid.outline)}
         if solid.occluder is not None:
-            points = self._points(solid.occluder)
-            if points not in self._occluders:
-                self._occluders[points] = self._document.internal("OccluderPolygon2D", {"polygon": points})
-            found["occlusion_layer_0/polygon"] = self._occluders[points]
+            found["occlusion_layer_0/polygon"] = self._occluder(solid.occluder)
+        if solid.skyline is not None:
+            found["occlusion_layer_1/polygon"] = self._occluder(solid.skyline, closed=False, cull_mode=_FROM_ABOVE)
         return found
+
+    def _occluder(self, outline: np.ndarray, **settings: Any) -> Code:
+        """Tiles of one shape share theirs."""
+        points = self._points(outline)
+        key = (points, *settings)
+        if key not in self._occluders:
+            self._occluders[key] = self._document.internal("OccluderPolygon2D", settings | {"polygon": points})
+        return self._occluders[key]
 
     def _points(self, outline: np.ndarray) -> Code:
         frame = self._picture.sheet.frame

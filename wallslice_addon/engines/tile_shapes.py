@@ -1,7 +1,8 @@
 """Where a 2D tile stops bodies, and where it stops light.
 
 An occluder is the part of a wall's ground that its front does not cover in the picture. So a lamp lights the front, and
-one that stands behind the wall is never inside the occluder, where it would light nothing.
+one that stands behind the wall is never inside the occluder, where it would light nothing. The far edge of a wall's
+top, its skyline, stops only the light that comes from beyond it, so that tops are dark all over.
 """
 
 from collections.abc import Iterator
@@ -13,12 +14,13 @@ from ..geometry.nine_slice import footprint
 from ..geometry.plain_openings import RIDGE
 from ..sprites.fittings import SHUT_DOOR, WINDOW
 from ..sprites.projection import VIEWS
-from ..sprites.sheet import Sheet, WallSet
+from ..sprites.sheet import Sheet
 from ..sprites.tilesets import Tileset
-from ..tiling.shapes import N, W, piece_set
+from ..tiling.shapes import E, N, S, W, piece_set
 
 _LEAF = 0.05  # half the thickness of a shut door's occluder, in tiles
 _MOST_LIT = 0.9  # the share of a wall's thickness that light may enter
+_SIDE_STEPS = {N: (0, -1), E: (1, 0), S: (0, 1), W: (-1, 0)}
 _SQUARE = np.array([(1, -1), (-1, -1), (-1, 1), (1, 1)])
 
 
@@ -28,6 +30,7 @@ class Solid(NamedTuple):
     number: int
     outline: np.ndarray
     occluder: np.ndarray | None
+    skyline: np.ndarray | None = None  # an open line, from the left of the picture to the right
     mask: int | None = None  # a wall's, in our own bits
     weight: float = 0.0  # how often a terrain brush picks it; it should never pick the corner of a room
 
@@ -35,7 +38,10 @@ class Solid(NamedTuple):
 def solids(sheet: Sheet, tileset: Tileset) -> Iterator[Solid]:
     if not (art := tileset.art):
         return
-    shift = _front_depth(sheet, art)
+    view = VIEWS[sheet.view]
+    # How much ground a wall's front covers in the picture, westwards and northwards.
+    rise = np.array([0, view.lift * art.drawn_height]) @ np.linalg.inv(view.steps)
+    shift = np.minimum(rise, _MOST_LIT * (1 - 2 * art.profile.inset))
     for number, (name, turns) in enumerate(tileset.fittings):
         if name in (SHUT_DOOR, WINDOW):
             outline = _southwards(footprint(RIDGE[turns:] + RIDGE[:turns], art.profile))
@@ -43,20 +49,13 @@ def solids(sheet: Sheet, tileset: Tileset) -> Iterator[Solid]:
     for place, key in enumerate(tileset.keys):
         mask = art.layout.from_own_bits(key.mask)
         outline = _southwards(footprint(piece_set(art.profile.family).shape(mask, key.kept), art.profile))
-        occluder = _wall_occluder(outline, mask, shift)
+        shapes = (outline, _wall_occluder(outline, mask, shift), _skyline(outline, mask, rise, view.steps))
         for variant, (_, weight) in enumerate(tileset.variants):
-            yield Solid(variant * len(tileset.keys) + place, outline, occluder, mask, 0.0 if key.kept else weight)
+            yield Solid(variant * len(tileset.keys) + place, *shapes, mask, 0.0 if key.kept else weight)
 
 
 def _southwards(points: list[tuple[float, float]]) -> np.ndarray:
     return np.array(points) * (1, -1) + 0.0
-
-
-def _front_depth(sheet: Sheet, art: WallSet) -> np.ndarray:
-    """How much ground a wall's front covers in the picture, westwards and northwards."""
-    view = VIEWS[sheet.view]
-    covered = np.array([0, view.lift * art.drawn_height]) @ np.linalg.inv(view.steps)
-    return np.minimum(covered, _MOST_LIT * (1 - 2 * art.profile.inset))
 
 
 def _wall_occluder(outline: np.ndarray, mask: int, shift: np.ndarray) -> np.ndarray:
@@ -70,6 +69,24 @@ def _wall_occluder(outline: np.ndarray, mask: int, shift: np.ndarray) -> np.ndar
         else:
             points.append((x, y))
     return np.array([point for number, point in enumerate(points) if point != points[number - 1]])
+
+
+def _skyline(outline: np.ndarray, mask: int, rise: np.ndarray, steps: np.ndarray) -> np.ndarray | None:
+    """The bare edges that face up the picture, raised to the top. An end that joins nothing comes down again."""
+    joined = np.array([step for side, step in _SIDE_STEPS.items() if mask & side]).reshape(-1, 2)
+    on_joins = np.isclose(outline @ joined.T, 0.5)  # by point and joined side
+    across = (outline @ steps)[:, 0]
+    ends: set[int] = set()
+    for end in range(len(outline)):
+        start = (end - 1) % len(outline)
+        runs_left = across[end] < across[start] - 1e-6  # as far edges do, since outlines run anticlockwise
+        if runs_left and not (on_joins[start] & on_joins[end]).any():
+            ends |= {start, end}
+    if not ends or not rise.any():
+        return None
+    order = sorted(ends, key=lambda point: (across[point], point))
+    first, last = ([] if on_joins[point].any() else [outline[point]] for point in (order[0], order[-1]))
+    return np.array([*first, *(outline[order] - rise), *last])
 
 
 def _leaf_occluder(outline: np.ndarray, turns: int, shift: np.ndarray) -> np.ndarray:

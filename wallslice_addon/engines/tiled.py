@@ -133,7 +133,7 @@ def _tileset(picture: Picture, atlas: Atlas) -> Element:
 
 
 def _add_collision(tile: Element, outline: np.ndarray, frame: Frame) -> None:
-    """Tiled measures from the sprite's top left, but on an isometric grid from the top of the diamond, as for markers."""
+    """Tiled measures from the sprite's top left, but on an isometric grid along the diamond, from its top."""
     middle = (frame.depth / 2, frame.depth / 2 + (0 if frame.is_iso else frame.overhang))
     shape = _add(_add(tile, "objectgroup", draworder="index"), "object", id=1, x=middle[0], y=middle[1])
     _add(shape, "polygon", points=" ".join(f"{x:g},{y:g}" for x, y in (outline * frame.depth).round(4)))

@@ -1,4 +1,4 @@
-"""The id and the file name that each tileset asks for. They depend on its own entry, and not on the rest of the legend."""
+"""The id and the file name that each tileset asks for. They do not depend on the rest of the legend."""
 
 import zlib
 
