@@ -110,7 +110,7 @@ def test_doors_are_known_only_to_their_rule_their_art_and_the_formats():
         {"assembly/doors.py", "assembly/rules.py"},
         {"kits/door.py", "kits/slots.py", "kits/materials.py", "kits/extra.py"},
     )
-    art |= {"blender/shapers.py"}
+    art |= {"blender/shapers.py", "engines/tile_shapes.py"}
     # An artist's doorways and leaves, on their way into a kit.
     art |= {"api/kits.py", "geometry/door_assets.py", "kits/own_doors.py", "kits/packs.py", "ui/kit_operators.py"}
     art |= {"blender/asset_kits.py", "blender/fitting.py", "blender/names.py"}

@@ -1,6 +1,6 @@
 """Godot's TileSet: an atlas source for each tileset, with collision, occluders and terrains.
 
-Each wall type is a terrain. Where a wall joins a door or another type, both have a terrain of joins on that side, in an
+Each wall type is a terrain. Where a wall joins an opening or another type, both have a terrain of joins there, in an
 alternative of their tile. The brush then finds the two in agreement, and leaves them be.
 """
 

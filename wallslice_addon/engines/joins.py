@@ -11,7 +11,7 @@ _CORNERS = (1, 3, 5, 7)  # as bits of a mask
 
 
 def foreign_joins(picture: Picture) -> np.ndarray:
-    """A mask for each cell. All the joins of a door or a window are foreign."""
+    """A mask for each cell. All the joins of an opening are foreign."""
     plan, own = picture.plan, picture.standing.tileset
     differs = [neighbour != own for neighbour in around(own, NONE)]
     if plan.rules.outside_is_wall:
