@@ -15,7 +15,7 @@ _LEAST_VEIN = 1.1  # as a warmth
 
 
 def flattened(triangles: Triangles, shaping: Shaping, to_viewer: Point = (0, 1, 1)) -> Triangles:
-    """A narrow face takes the normal and shade of its part's most seen one. In pixel art every face takes that shade."""
+    """A narrow face takes the normal and shade of its part's most seen one. In pixel art all faces take that shade."""
     crosses, parts = triangles.crosses(), triangles.attributes[PART][:, 0, 0]
     areas = np.maximum(np.linalg.norm(crosses, axis=1), 1e-12)
     widths = areas / np.linalg.norm(triangles.points - np.roll(triangles.points, 1, 1), axis=2).max(1).clip(1e-9)
