@@ -11,7 +11,8 @@ from wallslice_addon import api
 from wallslice_addon.core.grids import rectangles, regions
 from wallslice_addon.maps import strokes
 from wallslice_addon.maps.legend import legend_beside
-from wallslice_addon.maps.reader import Reading, read_map
+from wallslice_addon.maps.reader import read_map
+from wallslice_addon.maps.reading import Reading
 
 AWKWARD = {
     ";": {"kind": "wall", "name": 'say "hé" \\', "overlay": "ore", "tint": "#102030"},

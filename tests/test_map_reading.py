@@ -9,7 +9,8 @@ from support import grids
 
 from wallslice_addon import api
 from wallslice_addon.api import WallSliceError
-from wallslice_addon.maps.reader import Reading, read_map, samples
+from wallslice_addon.maps.reader import read_map, samples
+from wallslice_addon.maps.reading import Reading
 
 ROOM = ["#######", "#..#..#", "#.#.@.#", "#######"]
 CLEAN = "\n".join(ROOM) + "\n"

@@ -88,7 +88,8 @@ def test_inserted_columns_and_rows_take_each_marker_along(blender, level, spawn)
 
 @given(st.integers(0, 2**32), st.integers(0, 12), st.integers(1, 6))
 def test_tracking_finds_markers_after_any_inserted_columns(seed, at, count):
-    from wallslice_addon.maps.reader import Reading, read_map
+    from wallslice_addon.maps.reader import read_map
+    from wallslice_addon.maps.reading import Reading
 
     grid = np.random.default_rng(seed).choice(list("#.$"), (8, 12), p=(0.4, 0.5, 0.1))
     maps = [

@@ -18,7 +18,7 @@ from ..core.requests import Request
 from ..core.settings import names_file
 from ..maps import strokes
 from ..maps.kinds import KINDS
-from ..maps.reader import Reading
+from ..maps.reading import Reading
 from ..maps.tilemap import MAX_CELLS, Cell, Tile, TileMap
 from ..maps.writer import write_map
 from ..styles.style import preset_name
@@ -56,12 +56,13 @@ def rebuild(level: Level) -> Notes:
 def paint(
     level: Level, glyph: str, cells: Iterable[Cell], shape: str = strokes.CELLS, *, over: TileMap | None = None
 ) -> Notes:
-    """Puts a glyph in these cells, or in a shape through them. The map grows to hold them.
+    """Puts a glyph or id in these cells, or in a shape through them. The map grows to hold them.
 
     `over` is the map to paint on, if not the level's: a drag paints each new size of its shape over the same one.
     """
     tile_map = over or level.map
     notes: Notes = ()
+    glyph = next((tile.glyph for tile in tile_map.tiles if tile.id == glyph), glyph)
     if glyph not in tile_map.legend:  # as in a text map
         tile_map, notes = (
             tile_map.with_tile(Tile(glyph, "marker")),

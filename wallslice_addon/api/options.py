@@ -9,7 +9,8 @@ from ..core.errors import UsageError
 from ..core.requests import Request
 from ..core.settings import Settings, setting
 from ..kits.hints import Hints
-from ..maps.reader import MapFile, Reading, read_map
+from ..maps.reader import MapFile, read_map
+from ..maps.reading import Reading
 from ..maps.tilemap import TileMap
 from ..styles.style import PRESETS, Profile, Style, load_style
 from ..tiling.passages import Body

@@ -14,7 +14,8 @@ from ..core.settings import names_file
 from ..core.version import VERSION
 from ..engines import ENGINES
 from ..engines.model import MODEL_SUFFIXES, Meshing
-from ..maps.reader import SAMPLE, Reading
+from ..maps.reader import SAMPLE
+from ..maps.reading import Reading
 from ..sprites.rendering import Rendering
 from ..sprites.sheet import Baking, Recolor
 from ..styles.style import Profile, Style

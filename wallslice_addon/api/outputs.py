@@ -25,7 +25,8 @@ from ..engines.custom import write_level
 from ..engines.export import Export
 from ..engines.library import Library, Sharing
 from ..engines.model import Meshing, entity_node, mesh_nodes
-from ..maps.reader import Reading, level_name, map_path
+from ..maps.reader import level_name, map_path
+from ..maps.reading import Reading
 from ..maps.tilemap import TileMap
 from ..sprites.rendering import Rendering
 from ..tiling.passages import Body

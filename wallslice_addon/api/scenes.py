@@ -16,7 +16,8 @@ from ..core.errors import plain_errors
 from ..core.requests import Request
 from ..kits.hints import Hints
 from ..maps import strokes
-from ..maps.reader import SAMPLE, Reading
+from ..maps.reader import SAMPLE
+from ..maps.reading import Reading
 from ..maps.tilemap import Cell, TileMap
 from ..styles.style import Style, load_style, style_key
 from ..tiling.plan import Rules

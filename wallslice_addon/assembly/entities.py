@@ -23,7 +23,11 @@ def refuse_many(count: int, what: str, remedy: str, limit: int = MAX_NODES) -> N
 
 def type_name(tile: Tile) -> str:
     """A sign is spelt out, since engines do not allow it in names."""
-    return tile.name or f"marker {tile.glyph if tile.glyph.isalnum() else unicodedata.name(tile.glyph, '').lower()}"
+    return tile.label if tile.name or tile.id or tile.glyph.isalnum() else f"marker {_spelt(tile.glyph)}"
+
+
+def _spelt(glyph: str) -> str:
+    return unicodedata.name(glyph, "").lower()
 
 
 def unused(wanted: str, taken: Container[str]) -> str:

@@ -12,7 +12,8 @@ from bpy.types import Scene, Text
 from ..core.errors import WallSliceError
 from ..core.files import json_text, read_bytes
 from ..maps.legend import Legend, legend_beside
-from ..maps.reader import Reading, parse_map, read_map
+from ..maps.reader import parse_map, read_map
+from ..maps.reading import Reading
 from ..maps.tilemap import Cell, TileMap
 from ..maps.writer import map_document
 from .access import put

@@ -16,7 +16,8 @@ from .. import api
 from ..api.orders import Order, bake_order, order_for
 from ..core.errors import UsageError, WallSliceError
 from ..core.records import read_record, record_path
-from ..maps.reader import SAMPLE, SUFFIXES, Reading, read_map
+from ..maps.reader import SAMPLE, SUFFIXES, read_map
+from ..maps.reading import Reading
 from .arguments import ALL_LEVELS, Command
 
 NAME = "{name}"

@@ -82,7 +82,10 @@ def _digest(path: Path, *state: int) -> str:
 
 
 def read_text(path: Path) -> str:
-    data = read_bytes(path)
+    return decoded(read_bytes(path))
+
+
+def decoded(data: bytes) -> str:
     return data.decode(json.detect_encoding(data), errors="replace")
 
 

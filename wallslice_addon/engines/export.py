@@ -37,7 +37,7 @@ class Export:
 
 
 def stable_ids(tile_map: TileMap) -> list[int]:
-    """A number for each tile that depends on its glyph and not on the rest of the legend.
+    """A number for each tile that depends on its glyph or id, and not on the rest of the legend.
 
     Maps that were painted in an engine then survive a new wall type.
     """
@@ -47,8 +47,8 @@ def stable_ids(tile_map: TileMap) -> list[int]:
     for index, tile in enumerate(tile_map.tiles):
         is_entry = tile_map.legend[tile.glyph] == index
         number = ord(tile.glyph)
-        if not is_entry or number >= _ASCII:
-            attempt = zlib.crc32(repr((tile.glyph, () if is_entry else tile.color)).encode())
+        if not is_entry or number >= _ASCII or tile.id:
+            attempt = zlib.crc32(repr((tile.key, () if is_entry else tile.color)).encode())
             while (number := _ASCII + attempt % (_IDS - _ASCII)) in ids:
                 attempt += 1
         ids.append(number)

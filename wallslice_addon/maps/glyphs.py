@@ -1,7 +1,5 @@
 """Rows of glyphs -> tile map: the step that all families share."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from ..core.errors import InputError, WallSliceError
@@ -9,22 +7,16 @@ from ..core.grids import border
 from .families import PLAIN, PLAIN_WALLS, Family, recognise
 from .legend import Legend
 from .lines import Line
+from .reading import Found
 from .spaces import floor_spaces
 from .tilemap import MAX_TILES, Tile, TileMap, is_glyph, refuse_too_many
 
 SPACE = ord(" ")
 
 
-class Interpreted(NamedTuple):
-    map: TileMap
-    family: str
-    walls: str
-    notes: tuple[str, ...]
-
-
 def interpret(
     lines: list[Line], source: str, legend: Legend, wall: str, spaces: str, family: Family | None = None
-) -> Interpreted:
+) -> Found:
     rows = [line.text for line in lines]
     if not any(rows):
         raise WallSliceError("the map has no cells")
@@ -76,7 +68,7 @@ def interpret(
             notes.append("took the spaces that adjoin floor as floor; if they are holes, say --spaces void")
         tile_map.cells[is_floor] = index[plain_floor] if extra else tile_map.first("floor")
     taken = "".join(glyph for glyph in present if meaning[glyph].kind == "wall")
-    return Interpreted(tile_map, family.name, taken, tuple(notes))
+    return Found(tile_map, family.name, taken, tuple(notes))
 
 
 def _refuse_unprintable(lines: list[Line], source: str) -> None:

@@ -4,9 +4,10 @@ import json
 import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..core.errors import InputError, WallSliceError
 from ..core.files import read_toml, toml_pairs
@@ -21,11 +22,17 @@ SUFFIX = ".legend.toml"
 MAP_FORMAT = Format()  # of legend files and JSON maps
 
 
-class Legend(NamedTuple):
+@dataclass(frozen=True)
+class Legend:
     tiles: tuple[Tile, ...] = ()
     style: str = ""
     literal: bool = False  # every line of the map is a row, exactly as it stands
     origin: Cell = (0, 0)
+    ids: tuple[Tile, ...] = ()  # the entries whose keys are longer than a glyph
+
+    @cached_property
+    def by_key(self) -> Mapping[str, Tile]:
+        return {tile.key: tile for tile in (*self.tiles, *self.ids)}
 
 
 def legend_beside(path: Path) -> Path:
@@ -46,12 +53,18 @@ def parse_legend(document: Mapping[str, Any], folder: Path) -> Legend:
     entries, style = document.get("legend", {}), document.get("style", "")
     if not isinstance(entries, dict):
         raise WallSliceError('"legend" must give each glyph its meaning, such as {"#": "wall"}')
-    tiles = tuple(_parse_entry(glyph, entry, folder) for glyph, entry in entries.items())
-    floors = {tile.glyph for tile in tiles if tile.kind == "floor"} | ({"."} - entries.keys())
-    for tile in tiles:
+    tiles = {key: _parse_entry(key, entry, folder) for key, entry in entries.items()}
+    floors = {key for key, tile in tiles.items() if tile.kind == "floor"} | ({"."} - entries.keys())
+    for key, tile in tiles.items():
         if tile.floor and tile.floor not in floors:
-            raise WallSliceError(f"legend entry {tile.glyph!r} stands on {tile.floor!r}, which is not a floor")
-    return Legend(tiles, _style(Tile(style=style).style, folder), bool(document.get("literal")), _origin(document))
+            raise WallSliceError(f"legend entry {key!r} stands on {tile.floor!r}, which is not a floor")
+    return Legend(
+        tiles=tuple(tile for key, tile in tiles.items() if len(key) == 1),
+        style=_style(Tile(style=style).style, folder),
+        literal=bool(document.get("literal")),
+        origin=_origin(document),
+        ids=tuple(tile for key, tile in tiles.items() if len(key) > 1),
+    )
 
 
 def _origin(document: Mapping[str, Any]) -> Cell:
@@ -61,15 +74,16 @@ def _origin(document: Mapping[str, Any]) -> Cell:
     raise WallSliceError('"origin" must be the column and row of the north-west cell, such as [-2, 0]')
 
 
-def _parse_entry(glyph: str, entry: Any, folder: Path) -> Tile:
+def _parse_entry(key: str, entry: Any, folder: Path) -> Tile:
     try:
         values: Any = {"kind": entry} if isinstance(entry, str) else entry
         if not isinstance(values, dict) or "kind" not in values:
             raise WallSliceError(f"it needs a kind: {', '.join(KINDS)}")
         refuse_unknown(values, Tile)
-        tile = Tile.pick({name: value for name, value in values.items() if value is not None} | {"glyph": glyph})
+        identity = {"id": key} if len(key) > 1 else {"glyph": key}
+        tile = Tile.pick({name: value for name, value in values.items() if value is not None} | identity)
     except WallSliceError as error:
-        raise WallSliceError(f"legend entry {glyph!r:.20}: {error}") from None
+        raise WallSliceError(f"legend entry {key!r:.20}: {error}") from None
     return replace(
         tile, style=_style(tile.style, folder), sprite=_locate(tile.sprite, folder), prop=_locate(tile.prop, folder)
     )

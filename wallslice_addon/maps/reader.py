@@ -1,37 +1,31 @@
-"""Reads a map of any family."""
+"""Chooses the reader for a map's file, and runs it."""
 
 import os
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
 from ..core.errors import InputError, WallSliceError
-from ..core.files import note_input, read_text
-from ..core.settings import Settings, setting
-from . import documents, pixel_agents, tables
-from .families import MOVING_AI, PLAIN
-from .glyphs import Interpreted, interpret
-from .legend import MAP_FORMAT, Legend, legend_beside, parse_legend, read_legend
-from .lines import Line, split_lines
-from .text import text_levels
-from .tilemap import MAX_CELLS, TileMap
+from ..core.files import note_input, read_bytes
+from .legend import Legend, legend_beside, read_legend
+from .reading import Asked, Found, Reading
+from .tilemap import TileMap
 
-SUFFIXES = (".txt", ".json", ".csv", ".tsv", ".map", ".sok", ".xsb", ".lay", ".maze", ".md")
 SAMPLE = "sample:"
-MAX_LINES = 262_144
+_HEAD = 4096  # bytes that a signature is looked for in
 
 
-@dataclass(frozen=True)
-class Reading(Settings):
-    """How to read a map where its own form does not settle it."""
+class Reader(NamedTuple):
+    module: str  # with `read(data: bytes, asked: Asked) -> Found`; loaded on demand, which keeps `check` quick
+    suffixes: tuple[str, ...]
+    has_signature: Callable[[bytes], bool]  # for a file with any other suffix
 
-    heading = "reading the map"
-    wall: str = setting("", "The glyphs that are walls, if they are not recognised", label="Wall Glyphs")
-    level: int = setting(1, "Which level of a collection to take, from 1", (1, 1_000_000))
-    legend: str = setting("", "Legend file, if it is not NAME.legend.toml beside the map", subtype="path")
-    spaces: str = setting("auto", "What a space means", choices=("auto", "floor", "void"))
-    name: str = setting("", "Name of the level, if not that of its file")
+
+_TEXT = Reader("text_maps", (".txt", ".json", ".csv", ".tsv", ".map", ".sok", ".xsb", ".lay", ".maze", ".md"), bool)
+# The first that has the file's suffix or signature is taken.
+READERS = (_TEXT,)
+SUFFIXES = tuple(suffix for reader in READERS for suffix in reader.suffixes)
 
 
 class MapFile(NamedTuple):
@@ -49,7 +43,7 @@ def samples() -> dict[str, Path]:
     """The sample maps: inside the package once it is built, beside it in a checkout."""
     package = Path(__file__).parents[1]
     folder = next(each / "sample_maps" for each in (package, package.parent) if (each / "sample_maps").is_dir())
-    return {path.stem: path for path in sorted(folder.iterdir()) if path.suffix in SUFFIXES}
+    return {path.stem: path for path in sorted(folder.iterdir()) if path.suffix in _TEXT.suffixes}
 
 
 def map_path(source: str | Path) -> Path:
@@ -69,77 +63,35 @@ def level_name(path: Path, reading: Reading) -> str:
 
 def read_map(source: str | Path, reading: Reading) -> MapFile:
     path = map_path(source)
-    text = read_text(path)
+    data = read_bytes(path)
+    reader = _reader_for(path, data)
     legend_path = Path(reading.legend) if reading.legend else legend_beside(path)
-    is_own = path.suffix.lower() != ".json" and os.path.exists(legend_path)  # noqa: PTH110  its name may be too long
-    if path.suffix.lower() != ".json":
+    holds_legend = reader is _TEXT and path.suffix.lower() == ".json"
+    if not holds_legend:
         note_input(legend_path)
-    return parse_map(text, path, reading, read_legend(legend_path) if reading.legend or is_own else None)
+    is_beside = not holds_legend and os.path.exists(legend_path)  # noqa: PTH110  its name may be too long
+    legend = read_legend(legend_path) if reading.legend or is_beside else Legend()
+    return _read(reader, data, Asked(path, reading, legend))
 
 
 def parse_map(text: str, path: Path, reading: Reading, legend: Legend | None = None) -> MapFile:
     """`path` names the text in messages, and is where the files that it mentions are looked for."""
+    return _read(_TEXT, text.encode(errors="replace"), Asked(path, reading, legend or Legend()))
+
+
+def _reader_for(path: Path, data: bytes) -> Reader:
+    head = data[:_HEAD]
+    return next((each for each in READERS if path.suffix.lower() in each.suffixes or each.has_signature(head)), _TEXT)
+
+
+def _read(reader: Reader, data: bytes, asked: Asked) -> MapFile:
     try:
-        found, levels = _parse(text, path, reading, legend or Legend())
-        if reading.level > levels:
-            raise WallSliceError(f"there is no level {reading.level}; the file holds {levels}")
+        found: Found = import_module(f"{__package__}.{reader.module}").read(data, asked)
+        if asked.reading.level > found.levels:
+            raise WallSliceError(f"there is no level {asked.reading.level}; the file holds {found.levels}")
     except InputError:
         raise
     except WallSliceError as error:
-        raise InputError(path, str(error)) from None
-    return MapFile(found.map, level_name(path, reading), found.family, found.walls, levels, found.notes)
-
-
-def _parse(text: str, path: Path, reading: Reading, legend: Legend) -> tuple[Interpreted, int]:
-    source = str(path)
-    if "\0" in text:
-        raise WallSliceError("this is a binary file, not a map; if it is text, save it as UTF-8")
-    cells = max(sum(map(text.count, glyphs)) for glyphs in ("#.@%", "01"))  # roughly, before any work
-    if cells > 1.05 * MAX_CELLS or max(text.count("\n"), text.count("\r")) > MAX_LINES:
-        raise WallSliceError(f"the file is past the limit of {MAX_CELLS:,} cells or {MAX_LINES:,} lines")
-    if legend.literal:
-        rows = [Line(number, row) for number, row in enumerate(text.splitlines(), 1)]
-        return interpret(rows, source, legend, reading.wall, reading.spaces, PLAIN), 1
-    if not text.strip():
-        raise WallSliceError("the file is empty")
-    lines = list(_lines_of_collection(text)) if reading.level > 1 else split_lines(text)
-    if (json_text := documents.find_json(lines, path.suffix.lower() == ".json")) is not None:
-        return _parse_json(json_text, path, reading, legend)
-    if (moving_ai := documents.moving_ai_rows(lines, source)) is not None:
-        return interpret(moving_ai, source, legend, reading.wall, reading.spaces, MOVING_AI), 1
-
-    known = reading.wall + "".join(tile.glyph for tile in legend.tiles)
-    separator, boards = _boards(tuple(lines), known, source)
-    if not boards:
-        raise WallSliceError("no map found; if its walls are not # % * X █ or lines, name them with --wall")
-    found = interpret(boards[min(reading.level, len(boards)) - 1], source, legend, reading.wall, reading.spaces)
-    if separator:
-        found = found._replace(family=f"{tables.NAMES[separator]}, {found.family}")
-    return found, len(boards)
-
-
-# A batch reads one collection once for each of its levels.
-_lines_of_collection = lru_cache(1)(split_lines)
-
-
-@lru_cache(1)
-def _boards(lines: tuple[Line, ...], known: str, source: str) -> tuple[str, list[list[Line]]]:
-    if separator := tables.find_separator(list(lines), known):
-        return separator, tables.table_levels(list(lines), separator, source)
-    return "", text_levels(list(lines), known)
-
-
-def _parse_json(text: str, path: Path, reading: Reading, legend: Legend) -> tuple[Interpreted, int]:
-    document = documents.parse_json(text, str(path))
-    if pixel_agents.is_layout(document):
-        notes = ("the layout's furniture is not shown, but is kept for the game",) if document.get("furniture") else ()
-        return Interpreted(pixel_agents.layout_map(document), "Pixel Agents", "#", notes), 1
-    document = MAP_FORMAT.upgraded(document, path)
-    inline = parse_legend(document, path.parent)
-    legend = legend if legend.tiles and (reading.legend or not inline.tiles) else inline
-    rows = documents.json_rows(document, text, str(path))
-    found = interpret(rows, str(path), legend, reading.wall, reading.spaces)
-    colored = documents.with_cell_colors(found.map, document.get("colors", []))
-    if pixel_agents.MEMBER in document:
-        colored = pixel_agents.with_layout(colored, document[pixel_agents.MEMBER])
-    return found._replace(map=colored, family=f"JSON, {found.family}"), 1
+        raise InputError(asked.path, str(error)) from None
+    name = level_name(asked.path, asked.reading)
+    return MapFile(found.map, name, found.family, found.walls, found.levels, found.notes)

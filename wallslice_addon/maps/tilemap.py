@@ -1,9 +1,10 @@
 """The tile map that every reader ends in."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -95,17 +96,22 @@ class Tile(Settings):
     bare: bool = setting(False, "Dressing leaves this floor empty")
     blend: bool = setting(False, "In 2D it runs raggedly over the floors beside it")
     sprite: str = setting("", "Image that a marker shows in 2D", subtype="path")
+    id: str = setting("", "What stands for this tile in a table, an image or an editor's file, if not its glyph")
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if len(self.glyph) != 1 or not is_glyph(self.glyph):
             raise WallSliceError(f"a glyph is one printable character, not {self.glyph!r:.40}")
-        if _UNWRITABLE.search(
-            self.name + self.style + self.group + self.variant + self.object + self.prop + self.sprite
-        ):
+        names = (self.id, self.name, self.style, self.group, self.variant, self.object, self.prop, self.sprite)
+        if _UNWRITABLE.search("".join(names)):
             raise WallSliceError("names must be printable text on one line")
         if self.object and self.prop:
             raise WallSliceError("a marker shows an object or a prop, not both")
+
+    @property
+    def key(self) -> str:
+        """What its map's file and legend call it."""
+        return self.id or self.glyph
 
     @property
     def shows(self) -> str:
@@ -114,7 +120,7 @@ class Tile(Settings):
 
     @property
     def label(self) -> str:
-        return self.name or (self.kind if self.kind != "marker" else f"marker {self.glyph}")
+        return self.name or (self.kind if self.kind != "marker" else f"marker {self.key}")
 
     @property
     def look(self) -> Look:
@@ -125,6 +131,10 @@ class Tile(Settings):
 
 def is_glyph(character: str) -> bool:
     return character.isprintable() and character != "\ufffd"
+
+
+def spare_glyphs() -> Iterator[str]:
+    return map(chr, chain(range(65, 91), range(97, 123), range(0x4E00, 0x9F00)))
 
 
 def refuse_too_many(width: int, height: int) -> None:
@@ -266,8 +276,7 @@ class TileMap:
         return self.with_tile(Tile(self.free_glyph(KINDS[kind].glyphs), kind))
 
     def free_glyph(self, preferred: str = "") -> str:
-        spare = map(chr, [*map(ord, preferred), *range(65, 91), *range(97, 123), *range(0x4E00, 0x9F00)])
-        return next(glyph for glyph in spare if glyph not in self.legend)
+        return next(glyph for glyph in chain(preferred, spare_glyphs()) if glyph not in self.legend)
 
     def with_tile(self, tile: Tile) -> Self:
         return replace(self, tiles=(*self.tiles, tile))

@@ -14,7 +14,8 @@ from ..core.grids import groups
 from ..core.outputs import Output
 from . import pixel_agents
 from .legend import Legend, legend_beside, legend_document, legend_text, read_legend, with_comments
-from .reader import Reading, parse_map
+from .reader import parse_map
+from .reading import Reading
 from .tilemap import TileMap
 
 

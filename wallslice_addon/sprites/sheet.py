@@ -107,8 +107,10 @@ class Entry(NamedTuple):
 
 def entry_name(tile: Tile) -> str:
     """It depends on no other entry, so that files keep their names as a legend grows."""
-    if tile.name or tile.glyph == KINDS[tile.kind].glyphs[:1]:
+    if tile.name or tile.key in (KINDS[tile.kind].glyphs[:1], tile.kind):
         return tile.label
+    if tile.id:
+        return f"{tile.kind}-{tile.id.removeprefix('#')}"
     is_plain = tile.glyph.isascii() and tile.glyph.isalnum()
     return f"{tile.kind}-{tile.glyph}" if is_plain else f"{tile.kind}-{ord(tile.glyph):x}"
 

@@ -14,7 +14,8 @@ from ..api.sprites import preview
 from ..blender.bake import finished
 from ..core.color import Image, paste, resized
 from ..core.errors import WallSliceError
-from ..maps.reader import SAMPLE, Reading, read_map
+from ..maps.reader import SAMPLE, read_map
+from ..maps.reading import Reading
 from ..sprites.film import COLOR
 from ..sprites.sheet import Baking, Sheet
 from . import state

@@ -11,7 +11,8 @@ from .. import api
 from ..api.scenes import Imported
 from ..blender.level import Level
 from ..maps.kinds import KINDS
-from ..maps.reader import SAMPLE, SUFFIXES, Reading, samples
+from ..maps.reader import SAMPLE, SUFFIXES, samples
+from ..maps.reading import Reading
 from . import picking, state
 from .fields import absolute, draw_fields, fields, values_of
 from .operator import CONFIRM_OVERWRITE, FILEPATH, Action, Outcome, file_filter, the_level
