@@ -12,12 +12,14 @@ from ..blender import events, sources
 from ..blender.level import Level, set_aside_notes
 from ..blender.scratch import all_or_nothing
 from ..core.errors import WallSliceError
+from ..core.files import note_input
 from ..core.outputs import writing_file
 from ..core.records import Record
 from ..core.requests import Request
 from ..core.settings import names_file
 from ..maps import strokes
 from ..maps.kinds import KINDS
+from ..maps.reader import is_foreign
 from ..maps.reading import Reading
 from ..maps.tilemap import MAX_CELLS, Cell, Tile, TileMap
 from ..maps.writer import write_map
@@ -149,10 +151,13 @@ def save_map(level: Level, output: str | Path) -> Result:
     notes = rebuild(level)
     with writing_file(path) as written:
         written.origin = "a saved map"
+        if isinstance(source := sources.source_of(level), Path) and is_foreign(source):
+            for file in sources.files_of(level):  # its legend and tilesets are not ours to replace either
+                note_input(file)
         if path.resolve() not in map(Path.resolve, sources.files_of(level)):  # then it is another level's
             written.previous = Record()
         write_map(level.map, path, written)
-    sources.follow(level, path, Reading())
+    sources.follow(level, sources.Read(path, Reading()))
     return Result(path, (*notes, *written.notes))
 
 

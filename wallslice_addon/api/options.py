@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..core.color import Image
 from ..core.errors import UsageError
 from ..core.requests import Request
 from ..core.settings import Settings, setting
 from ..kits.hints import Hints
+from ..maps.ids import listed
 from ..maps.reader import MapFile, read_map
 from ..maps.reading import Reading
 from ..maps.tilemap import TileMap
@@ -90,11 +92,18 @@ def read(source: MapSource, request: Request) -> MapFile:
     reading = request.read(Reading)
     if isinstance(source, TileMap):
         return MapFile(source.completed(), reading.name or "level", "", "", 1, ())
-    found = read_map(source, reading)
+    found = read_map(source, reading, _decode_png)
     if found.levels > 1 and "level" not in request:
-        note = f"took level 1 of {found.levels}; choose another with --level"
+        names = f": {listed(found.level_names)}" if found.level_names else ""
+        note = f"took level 1 of {found.levels}; choose another with --level{names}"
         return found._replace(notes=(*found.notes, note))
     return found
+
+
+def _decode_png(data: bytes) -> Image:
+    from ..blender.images import decode_png  # only a map that is an image pays for starting Blender
+
+    return decode_png(data)
 
 
 def kit_file(source: str) -> tuple[Path, str]:

@@ -12,6 +12,7 @@ from ..blender.blueprint import Blueprint, kits_for
 from ..blender.kit import Kit, chosen_kit
 from ..blender.level import Level
 from ..blender.scratch import all_or_nothing
+from ..blender.watching import opening
 from ..core.errors import plain_errors
 from ..core.requests import Request
 from ..kits.hints import Hints
@@ -44,25 +45,31 @@ def levels(scene: Scene | None = None) -> list[Level]:
 def import_map(map: MapSource, scene: Scene | None = None, **options: Any) -> Imported:
     """Builds the map in a scene. A level that came from the same file is replaced in place."""
     request = request_for("import_map", options)
-    scene, found, reading = scene or current_scene(), read(map, request), request.read(Reading)
+    scene, reading = scene or current_scene(), request.read(Reading)
+    with opening() as opened:
+        found = read(map, request)
     events.attach()
     removal.finish_deleting()
     file = Path(map) if isinstance(map, str | Path) and not str(map).startswith(SAMPLE) else None
-    level = sources.level_from(file, reading, scene) if file else None
+    level = sources.level_from(file, found, reading, scene) if file else None
+    shift = (0, 0)
+    if level and (not found.is_text or any(tile.id for tile in found.map.tiles)):
+        tile_map, shift = sources.continued(level, found)
+        found = found._replace(map=tile_map)
     notes = []
     with all_or_nothing():
         kits = _kits_asked_for(found.map, request)
         taken = kits[""].taken if "kit" in request else []
         if level and file:
             blueprint = replace(level.blueprint(found.map, kits), rules=request.over(level.rules))
-            notes = sources.replace_map(level, blueprint, file, reading)
+            notes = sources.replace_map(level, blueprint, sources.Read(file, reading, shift, opened))
         else:
             if not found.map.style and (chosen := chosen_kit(scene)) and chosen in Kit.all():
                 kits.setdefault("", chosen)
             blueprint = Blueprint(found.name, found.map, kits_for(found.map, kits), request.read(Rules))
             level = Level.create(blueprint, scene)
             if file:
-                sources.follow(level, file, reading)
+                sources.follow(level, sources.Read(file, reading, opened=opened))
     return Imported(level, (*found.notes, *taken, *notes, *blueprint_notes(blueprint, level.models(found.map.tiles))))
 
 

@@ -9,10 +9,10 @@ from bpy.types import ColorManagedInputColorspaceSettings
 
 from ..core import png
 from ..core.color import Image
-from ..core.errors import InputError
+from ..core.errors import InputError, WallSliceError
 from ..core.files import read_bytes
 from .colors import srgb
-from .scratch import free_name
+from .scratch import busy, free_name
 
 
 def color_space(image: bpy.types.Image) -> ColorManagedInputColorspaceSettings:
@@ -64,11 +64,27 @@ def read_image(path: Path) -> Image:
     image = packed_file("WallSlice", path)
     try:
         png.refuse_huge(image.size[0], image.size[1], f"{path} is too large to read")
-        color_space(image).is_data = True
-        image.alpha_mode = "CHANNEL_PACKED"
-        return pixels(image)
+        return _stored_pixels(image)
     finally:
         bpy.data.images.remove(image)
+
+
+def decode_png(data: bytes) -> Image:
+    """The same for the bytes of a file whose size has been checked."""
+    with busy():
+        image = packed("WallSlice", data)
+        try:
+            return _stored_pixels(image)
+        finally:
+            bpy.data.images.remove(image)
+
+
+def _stored_pixels(image: bpy.types.Image) -> Image:
+    color_space(image).is_data = True
+    image.alpha_mode = "CHANNEL_PACKED"
+    if not image.size[0]:
+        raise WallSliceError("is not an image that Blender can read")
+    return pixels(image)
 
 
 def read_render(path: Path, is_color: bool) -> Image:

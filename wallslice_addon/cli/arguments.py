@@ -35,7 +35,7 @@ examples:
   wallslice export level.txt --engine godot -o game/level
 
 `wallslice COMMAND --help` lists a command's options."""
-_METAVARS = {"hsbc": "H,S,B,C", "rgb": "#RRGGBB", "path": "PATH"}
+_METAVARS = {"hsbc": "H,S,B,C", "rgb": "#RRGGBB", "path": "PATH", "number or name": "N|NAME"}
 
 
 class Command(NamedTuple):

@@ -16,7 +16,8 @@ from .. import api
 from ..api.orders import Order, bake_order, order_for
 from ..core.errors import UsageError, WallSliceError
 from ..core.records import read_record, record_path
-from ..maps.reader import SAMPLE, SUFFIXES, read_map
+from ..maps.legend import legend_beside
+from ..maps.reader import SAMPLE, SUFFIXES, level_suffix, levels_of
 from ..maps.reading import Reading
 from .arguments import ALL_LEVELS, Command
 
@@ -124,9 +125,17 @@ def _maps_in(given: str) -> list[str]:
     suffixes = set(SUFFIXES) - {".md"}  # a folder's README is not a map
     files = [path for path in sorted(Path(given).iterdir()) if path.suffix.lower() in suffixes and path.name[0] != "."]
     names = {path.name for path in files}
+    stems = Counter(path.stem for path in files)
+    # A PNG is likelier to be a tileset or a render than a map, unless it has a legend to itself.
+    files = [
+        path
+        for path in files
+        if path.suffix.lower() != ".png" or (stems[path.stem] == 1 and os.path.isfile(legend_beside(path)))  # noqa: PTH113
+    ]
     maps = [str(path) for path in files if not _is_report(path) and not _is_made_from(path, names)]
     if not maps:
-        raise WallSliceError(f"{given}: holds no map ({' '.join(sorted(suffixes))})")
+        kinds = " ".join(sorted(suffixes - {".png"}))
+        raise WallSliceError(f"{given}: holds no map ({kinds}); for images, give a pattern such as *.png")
     return maps
 
 
@@ -146,12 +155,17 @@ def _names(sources: list[str]) -> list[str]:
 def _levels(name: str, source: str, options: dict[str, Any]) -> list[tuple[str, str, dict[str, Any]]]:
     if options.get("level") != ALL_LEVELS:
         return [(name, source, options)]
-    count = 1
+    levels: list[int | str] = [1]
     with suppress(WallSliceError):  # the job will report it
-        count = read_map(source, Reading.pick(options | {"level": 1})).levels
-    name = options.get("name", name)
-    names = [f"{name}_{level:0{len(str(count))}}" for level in range(1, count + 1)] if count > 1 else [name]
-    return [(each, source, options | {"level": level}) for level, each in enumerate(names, 1)]
+        levels = levels_of(source, Reading.pick(options | {"level": 1})) or levels
+    name, digits = options.get("name", name), len(str(len(levels)))
+
+    def output_name(level: int | str) -> str:
+        if isinstance(level, str):  # also for the only one, whose output keeps its name when a second is added
+            return f"{name}_{level_suffix(level)}"
+        return f"{name}_{level:0{digits}}" if len(levels) > 1 else name
+
+    return [(output_name(level), source, options | {"level": level}) for level in levels]
 
 
 def do(job: Job, owns_blender: bool) -> tuple[str, ...]:

@@ -3,11 +3,15 @@
 import numpy as np
 
 from ..api.maps import Report
+from ..maps.ids import listed
 from ..maps.kinds import KINDS
+from ..maps.reader import MapFile
+from ..maps.tilemap import TileMap
 from ..tiling.shapes import Corner, piece_set
 
 MAX_SIDE = 100  # cells; more would wrap and scroll out of sight
 _MAX_POCKETS = 5
+_NOT_LETTERED = ("wall", "floor", "void")
 # Each wall is two characters, west and east, by whether its north and south corners are cut.
 _WEST, _EAST = "█▟▜▐", "█▙▛▌"
 
@@ -26,9 +30,10 @@ def describe(report: Report) -> str:
         *_picture(report),
         "",
         f"{file.name}: {tile_map.width} x {tile_map.height}, read as {file.family}",
-        f"wall glyphs: {' '.join(file.walls) or 'none'}; levels in the file: {file.levels}",
+        f"{_walls(file)}; levels in the file: {file.levels}",
         f"{len(plan.walls):,} walls" + (f": {', '.join(pieces)}" if pieces else ""),
         f"other cells: {kinds or 'none'}",
+        *_ids(tile_map),
         *_reach(report),
         *(f"note: {note}" for note in file.notes),
     ]
@@ -37,15 +42,27 @@ def describe(report: Report) -> str:
     return "\n".join(lines)
 
 
+def _walls(file: MapFile) -> str:
+    return f"wall glyphs: {' '.join(file.walls) or 'none'}" if file.is_text else f"walls: {file.walls or 'none'}"
+
+
+def _ids(tile_map: TileMap) -> list[str]:
+    """What the letters in the picture stand for."""
+    drawn = [tile for tile, count in zip(tile_map.tiles, tile_map.counts) if count and tile.kind not in _NOT_LETTERED]
+    # An object's id is its type and then the editor's long number, which tells a reader less than its name.
+    pairs = [f"{tile.glyph} {tile.label if ' ' in tile.id else tile.id}" for tile in drawn if tile.id]
+    return [f"ids in the picture: {listed(pairs)}"] if pairs else []
+
+
 def _reach(report: Report) -> list[str]:
     pockets, body = report.unreachable, f"a body {report.body.body_width:g} m wide"
     if pockets is None:
         return []
     if not pockets:
         return [f"{body} reaches all the floor from the spawn"]
-    listed = [f"  {cells:,} from column {col}, row {row}" for col, row, cells in pockets[:_MAX_POCKETS]]
+    lines = [f"  {cells:,} from column {col}, row {row}" for col, row, cells in pockets[:_MAX_POCKETS]]
     more = [f"  and {len(pockets) - _MAX_POCKETS:,} more; --json lists them all"] if pockets[_MAX_POCKETS:] else []
-    return [f"cells that {body} cannot reach from the spawn: {sum(each.cells for each in pockets):,}", *listed, *more]
+    return [f"cells that {body} cannot reach from the spawn: {sum(each.cells for each in pockets):,}", *lines, *more]
 
 
 def _picture(report: Report) -> list[str]:

@@ -12,7 +12,7 @@ from .errors import WallSliceError
 from .tables import table_text, tables_text
 
 Value = TypeVar("Value")
-Subtype = Literal["plain", "length", "factor", "rgb", "hsbc", "path", "style", "table", "tables"]
+Subtype = Literal["plain", "length", "factor", "rgb", "hsbc", "path", "style", "table", "tables", "number or name"]
 
 OBJECT = "object:"  # before the name of an object, where that stands for a prop
 HSBC_RANGES = {"h": (0, 360), "s": (0, 100), "b": (-100, 100), "c": (-100, 100)}
@@ -32,6 +32,16 @@ class Spec(NamedTuple):
             return _hsbc(value)
         if self.subtype in ("table", "tables"):
             return (table_text if self.subtype == "table" else tables_text)(value)
+        if self.subtype == "number or name" and isinstance(value, str):
+            return self._number_or_name(value.strip())
+        return self._clean_plain(value)
+
+    def _number_or_name(self, text: str) -> Any:
+        if not text:
+            raise ValueError("a number or a name")
+        return self._clean_plain(int(text)) if re.fullmatch(r"[-+]?[0-9]{1,30}", text) else text
+
+    def _clean_plain(self, value: Any) -> Any:
         if isinstance(value, PathLike):
             value = fspath(value)
         if type(self.default) is float and type(value) is int:

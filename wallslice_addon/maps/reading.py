@@ -1,13 +1,19 @@
 """What every reader is asked, and what it answers."""
 
 import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from ..core.color import Image
+from ..core.errors import WallSliceError
 from ..core.settings import Settings, setting
+from .ids import listed
 from .legend import Legend
 from .tilemap import TileMap
+
+PngDecoder = Callable[[bytes], Image]  # Blender's, which this package may not import
 
 
 @dataclass(frozen=True)
@@ -18,10 +24,22 @@ class Reading(Settings):
     wall: str = setting(
         "", "The walls, if they are not recognised: glyphs, or ids, layers or colours between commas", label="Walls"
     )
-    level: int = setting(1, "Which level of a collection to take, from 1", (1, 1_000_000))
+    level: int | str = setting(
+        1, "Which level of the file to take: its number from 1, or its name", (1, 1_000_000), subtype="number or name"
+    )
+    cell_px: int = setting(
+        0, "Pixels along one cell of an image, if not the largest block that fits", (0, 4096), label="Pixels per Cell"
+    )
     legend: str = setting("", "Legend file, if it is not NAME.legend.toml beside the map", subtype="path")
     spaces: str = setting("auto", "What a space or an empty cell means", choices=("auto", "floor", "void"))
     name: str = setting("", "Name of the level, if not that of its file")
+
+    @property
+    def number(self) -> int:
+        """`level` for a file whose levels have no names."""
+        if isinstance(self.level, str):
+            raise WallSliceError(f"there is no level {self.level!r:.60}; this file's levels have numbers, not names")
+        return self.level
 
     @property
     def wall_names(self) -> tuple[str, ...]:
@@ -38,6 +56,7 @@ class Asked(NamedTuple):
     path: Path  # names the map in messages, and is where the files that it mentions are looked for
     reading: Reading
     legend: Legend
+    decode_png: PngDecoder | None = None
 
 
 class Found(NamedTuple):
@@ -46,3 +65,20 @@ class Found(NamedTuple):
     walls: str  # which cells were taken for walls
     notes: tuple[str, ...] = ()
     levels: int = 1
+    level_names: tuple[str, ...] = ()
+
+
+def level_index(level: int | str, names: Sequence[str]) -> int:
+    """A name may be in any case. One such as `World/Cave` may go without its world, if that leaves no doubt."""
+    if isinstance(level, int):
+        if level > len(names):
+            raise WallSliceError(f"there is no level {level}; the file holds {len(names)}: {listed(names)}")
+        return level - 1
+    for form in (str, str.casefold):
+        matches = [n for n, name in enumerate(names) if form(level) in (form(name), form(name.rpartition("/")[2]))]
+        if len(matches) == 1:
+            return matches[0]
+        if matches:
+            choices = listed([f"{names[n]} (number {n + 1})" for n in matches])
+            raise WallSliceError(f"{len(matches):,} levels are called {level!r:.60}; choose one of {choices}")
+    raise WallSliceError(f"there is no level {level!r:.60}; there are {listed(names)}")

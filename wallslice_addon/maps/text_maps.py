@@ -18,7 +18,7 @@ MAX_LINES = 262_144
 
 
 def read(data: bytes, asked: Asked) -> Found:
-    found, levels = _parse(decoded(data), *asked)
+    found, levels = _parse(decoded(data), asked.path, asked.reading, asked.legend)
     return found._replace(levels=levels)
 
 
@@ -34,7 +34,7 @@ def _parse(text: str, path: Path, reading: Reading, legend: Legend) -> tuple[Fou
         return interpret(rows, source, legend, reading.wall, reading.spaces, PLAIN), 1
     if not text.strip():
         raise WallSliceError("the file is empty")
-    lines = list(_lines_of_collection(text)) if reading.level > 1 else split_lines(text)
+    lines = list(_lines_of_collection(text)) if reading.number > 1 else split_lines(text)
     if (json_text := documents.find_json(lines, path.suffix.lower() == ".json")) is not None:
         return _parse_json(json_text, path, reading, legend)
     if (moving_ai := documents.moving_ai_rows(lines, source)) is not None:
@@ -44,7 +44,7 @@ def _parse(text: str, path: Path, reading: Reading, legend: Legend) -> tuple[Fou
     separator, boards = _boards(tuple(lines), known, source)
     if not boards:
         raise WallSliceError("no map found; if its walls are not # % * X █ or lines, name them with --wall")
-    found = interpret(boards[min(reading.level, len(boards)) - 1], source, legend, reading.wall, reading.spaces)
+    found = interpret(boards[min(reading.number, len(boards)) - 1], source, legend, reading.wall, reading.spaces)
     if separator:
         found = found._replace(family=f"{tables.NAMES[separator]}, {found.family}")
     return found, len(boards)

@@ -14,13 +14,15 @@ from ..core.grids import groups
 from ..core.outputs import Output
 from . import pixel_agents
 from .legend import Legend, legend_beside, legend_document, legend_text, read_legend, with_comments
-from .reader import parse_map
+from .reader import is_foreign, parse_map
 from .reading import Reading
 from .tilemap import TileMap
 
 
 def write_map(tile_map: TileMap, path: Path, output: Output) -> None:
     """JSON holds everything. Text gets a legend beside it if it would not read back without one."""
+    if is_foreign(path):
+        raise WallSliceError(f"{path}: is an editor's file or an image, which a map would overwrite; write elsewhere")
     if path.suffix.lower() == ".json":
         write_json(output.file, map_document(tile_map, path))
         return

@@ -10,6 +10,7 @@ from mathutils import Vector
 from .. import api
 from ..api.scenes import Imported
 from ..blender.level import Level
+from ..core.errors import WallSliceError
 from ..maps.kinds import KINDS
 from ..maps.reader import SAMPLE, SUFFIXES, samples
 from ..maps.reading import Reading
@@ -20,6 +21,14 @@ from .paint import PaintTool
 from .workshop import leave_workshop
 
 _props: Any = bpy.props
+# A property of Blender's is a number or text, never either.
+_LEVEL_NAME = {
+    "level_name": _props.StringProperty(
+        name="Level Name",
+        description="Which level of an LDtk project to take, instead of by number",
+        options={"SKIP_SAVE"},
+    )
+}
 
 
 def _corners(level: Level) -> np.ndarray:
@@ -46,20 +55,24 @@ class _Adding(Action):
 
 
 class ImportMap(_Adding):
-    """Build a level from a text, JSON or CSV tile map"""
+    """Build a level from a tile map: text, JSON, CSV, Tiled, LDtk or PNG"""
 
     bl_idname = "wallslice.import_map"
     bl_label = "Import Tile Map"
-    __annotations__ = FILEPATH | file_filter(*SUFFIXES) | fields(Reading, options={"SKIP_SAVE"})
+    __annotations__ = FILEPATH | file_filter(*SUFFIXES) | fields(Reading, options={"SKIP_SAVE"}) | _LEVEL_NAME
 
     def invoke(self, context: Context, event: Event) -> Outcome:
         return self.execute(context) if self.filepath else self.browse(context)
 
     def draw(self, context: Context) -> None:
-        draw_fields(self.split_layout(), self, "wall", "level", "spaces")
+        draw_fields(self.split_layout(), self, "wall", "level", "level_name", "spaces", "cell_px")
 
     def add(self, scene: Scene) -> Imported:
-        return api.import_map(absolute(self.filepath), scene, **values_of(self, Reading))
+        options = values_of(self, Reading)
+        if self.level_name and "level" in options:
+            raise WallSliceError("give a level's number or its name, not both")
+        options |= {"level": self.level_name} if self.level_name else {}
+        return api.import_map(absolute(self.filepath), scene, **options)
 
 
 class DropMap(bpy.types.FileHandler):

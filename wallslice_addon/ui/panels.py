@@ -182,7 +182,12 @@ class LegendPanel(_Folded):
 
     def fill(self, layout: UILayout, context: Context) -> None:
         tile = state.settings_of(the_level(context).root).tile
-        draw_fields(layout, tile, "name", "glyph", "kind", *KINDS[tile.kind].settings)
+        draw_fields(layout, tile, "name")
+        if tile.id:  # the file says it, so it is only shown
+            row = layout.row()
+            row.enabled = False
+            draw_fields(row, tile, "id")
+        draw_fields(layout, tile, "glyph", "kind", *KINDS[tile.kind].settings)
         if tile.kind == "wall" and tile.overlay != "none":
             layout.prop(tile, "overlay_color")
 

@@ -70,14 +70,20 @@ def _set_rule(self: PropertyGroup, name: str, value: Any) -> None:
         api.change_rules(Level(self.id_data), **{name: value})
 
 
+def _brush_name(tile: Tile) -> str:
+    if not tile.id or tile.id.startswith(tile.label):  # an object's id goes on with the editor's long number
+        return tile.label.capitalize()
+    return tile.label.capitalize() + ("" if tile.id in tile.label else f" ({tile.id:.20})")
+
+
 @lru_cache(32)  # Blender does not copy the strings, so they must outlive the call
 def _brushes(tiles: tuple[Tile, ...]) -> list[tuple[str, str, str, str, int]]:
     entries = {tile.glyph: tile for tile in reversed(tiles)}
     return [
         (
             glyph,
-            tile.label.capitalize(),
-            f"Paint {tile.label} ({glyph!r} in a text map)",
+            _brush_name(tile),
+            f"Paint {tile.label} ({tile.key!r} in {'its file' if tile.id else 'a text map'})",
             KINDS[tile.kind].icon,
             ord(glyph),
         )
