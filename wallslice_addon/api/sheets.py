@@ -89,14 +89,14 @@ def _unbaked_variants(blueprint: Blueprint, sheet: Sheet) -> Iterator[str]:
 def usual_baking_for(blueprint: Blueprint, request: Request) -> Baking:
     """By the level's own kit alone, so that a new wall type changes nothing for the others."""
     style, view = blueprint.kits[""].style, request.read(Baking).view
-    is_sloped = style.taper > 0 or 0 < style.inset < _THIN  # thick walls and thin ones do well without diagonals
+    is_sloped = style.taper > 0 or 0 < style.inset < _THIN
     if blueprint.map.pixel_agents and not is_sloped and (games := pixel_agents.usual_baking(request)):
         return games
     if "layout" in request:
         return Baking()
-    has_rim = style.is_modelled and not style.inset and not request.read(Baking).cap_rows
+    has_inner_corners = (style.is_modelled or style.inset > 0) and not request.read(Baking).cap_rows
     tile = tile_for(BLOB47 if is_sloped else EDGE16, view, Baking())
-    return Baking(layout=(BLOB47 if is_sloped or has_rim else EDGE16).name, tile_px=tile, view=view)
+    return Baking(layout=(BLOB47 if is_sloped or has_inner_corners else EDGE16).name, tile_px=tile, view=view)
 
 
 def picture_of(level: Opened, request: Request) -> Picture:

@@ -119,10 +119,13 @@ def wall_recipes(layout: Layout, maker: Maker) -> dict[Key, Recipe]:
         ]
         return [Placed(shot, each.x, each.y) for shot, each in zip(shots, quarters)]
 
+    # A modelled wall is hollow where it joins another, so its sprite runs on into the cap that will hide that.
+    runs_on = maker.profile.is_modelled and not (maker.is_whole or maker.is_iso)
+    halves = max(layout.shown_halves, 3) if runs_on else layout.shown_halves
     result = {}
     for key in keys_of(layout, maker.profile):
         quarters = _quarters(layout, maker, key)
-        shown = [each for each in quarters if each.is_on_tile(layout.shown_halves)]
+        shown = [each for each in quarters if each.is_on_tile(halves)]
         near = [each for each in quarters if min(each.place) >= -1 and max(each.place) <= 2]
         result[key] = Recipe(placed(shown), placed(near))
     return result
