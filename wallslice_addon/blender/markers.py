@@ -135,7 +135,9 @@ class MarkerKeeper:
         for key, holding in self._parts.held.items():
             if key.startswith(MARKER):
                 tile, glyph = self._map.tile_at(*cell_of(holding)), holding.details["glyph"]
-                by_glyph[tile.glyph if tile and glyph not in self._map.legend else glyph][key] = holding
+                # An editor's objects keep their glyphs, so there a glyph that is gone has not been changed.
+                is_changed = tile and glyph not in self._map.legend and not (is_retyped and tile.id)
+                by_glyph[tile.glyph if tile and is_changed else glyph][key] = holding
         homes: dict[str, Cell] = {}
         for tile, places in self._assembly.markers:
             markers = by_glyph[tile.glyph]
@@ -144,7 +146,28 @@ class MarkerKeeper:
                 homes |= {key: cell for key, cell in stays.items() if self._entry_at(cell) == tile}
             else:
                 homes |= self._match(markers, self._cells(places), before, is_retyped)
-        return homes
+        return homes | (self._heirs(before, homes) if is_retyped else {})
+
+    def _heirs(self, before: TileMap, homes: Mapping[str, Cell]) -> dict[str, Cell]:
+        """For the markers left over whose objects have another id, as one has when it is first given a name."""
+        taken, heirs = set(homes.values()), {}
+        free = {
+            cell: tile.id
+            for tile, places in self._assembly.markers
+            if tile.id and not _is_cloud(Markers(tile, places))
+            for cell in self._cells(places)
+            if cell not in taken
+        }
+        left = {key: each for key, each in present(self._parts.held).items() if key not in homes}
+        for is_in_place in (True, False):
+            for key, holding in left.items():
+                index, old = before.legend.get(holding.details["glyph"]), cell_of(holding)
+                old_id = "" if index is None or key in heirs else before.tiles[index].id
+                cells = free.keys() & {old} if is_in_place else [c for c, id in free.items() if _is_kin(id, old_id)]
+                if old_id and cells:
+                    heirs[key] = min(cells, key=lambda cell: np.hypot(*np.subtract(cell, old)))
+                    del free[heirs[key]]
+        return heirs
 
     def _match(
         self, markers: Mapping[str, Holding], cells: list[Cell], before: TileMap, is_retyped: bool
@@ -322,6 +345,11 @@ class MarkerKeeper:
         first = places[0] if len(places) else np.zeros(3)
         parts.fill(parts.held[key], replace(Surface.of([]), points=places - first))
         parts.put(parts.held[key], Matrix.Translation(first.tolist()))
+
+
+def _is_kin(one: str, other: str) -> bool:
+    """Whether one id is that of a type, and the other that of one object of it."""
+    return one.startswith(other + " ") or other.startswith(one + " ")
 
 
 class _Ids:

@@ -215,7 +215,7 @@ def _value_notes(shown: Sequence[GridValue], symbols: Symbols, walls: Collection
     solids = [symbols[value].tile.id for value in guessed if value in walls]
     notes = [f"no legend entry for {listed(floors)}: taken as floor"] if floors else []
     if len(solids) > 1 and not asked.reading.wall:
-        notes.append(f"took all of {listed(solids)} for walls; if some are not, name the others with --wall")
+        notes.append(f"took all of {listed(solids)} for walls; to take fewer, name those with --wall")
     return notes
 
 
