@@ -309,6 +309,28 @@ def rough_handling():
     yield from screenshot("rough")
 
 
+def live_preview():
+    """A PNG is also Blender's to take, as a reference image, so dropping one opens a menu."""
+
+    def drop(name):
+        yield from send("MOUSEMOVE", x=region().x + 500, y=region().y + 400)
+        yield from run("wm.drop_import_file", "INVOKE_DEFAULT", directory=f"{Path.cwd()}/", files=[{"name": name}])
+
+    yield from drop("world.ldtk")
+    assert level().region == (0, 0, 6, 5)
+    Path("next.ldtkl").replace("world/Hall.ldtkl")
+    yield from wait_until(lambda: level().region == (-2, 0, 8, 5))
+    yield from drop("cave.png")
+    yield from screenshot("menu")
+    assert "cave" not in bpy.data.objects
+    yield from key("I", unicode="i")
+    yield from wait_until(lambda: "cave" in bpy.data.objects)
+    cave = type(level())(bpy.data.objects["cave"])
+    Path("next.png").replace("cave.png")
+    yield from wait_until(lambda: cave.region == (-2, 0, 8, 5))
+    yield from screenshot("followed")
+
+
 def steps():
     yield from start()
     yield from globals()[SCENARIO]()

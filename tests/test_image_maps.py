@@ -64,10 +64,12 @@ def encodings():
 
 
 ENCODINGS = encodings()
+NAMED = ("000000", "FFFFFF", "FF0000", "01804D", "090909", "4C4C4C", "545454")
+LEGEND = "[legend]\n" + "".join(f'"#{color}" = "wall"\n' for color in NAMED)
 
 
 def ids_of(path):
-    tile_map = api.check(path, wall="000000").file.map
+    tile_map = api.check(path, legend=save(LEGEND.encode(), "all.toml")).file.map
     return tile_map.per_cell([tile.id for tile in tile_map.tiles]).tolist()
 
 
@@ -135,7 +137,12 @@ def test_soft_and_photographic_images_are_refused():
             read(image, wall="#000000")
 
 
-@given(st.sampled_from(sorted(ENCODINGS)), st.integers(0, 10**6), st.integers(0, 255), st.sampled_from("cut byte chunk".split()))
+@given(
+    st.sampled_from(sorted(ENCODINGS)),
+    st.integers(0, 10**6),
+    st.integers(0, 255),
+    st.sampled_from(["cut", "byte", "chunk"]),
+)
 def test_any_damage_gives_the_map_or_one_message_with_the_file(name, place, byte, how):
     data = bytearray(ENCODINGS[name])
     if how == "cut":

@@ -6,6 +6,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from editors import grid, picture, project, save, save_apart
 from support import ROOT, pixels, run, tree
 
 
@@ -78,10 +79,25 @@ def test_the_commands_run_inside_an_installed_blender(archive, desktop):
     assert run([desktop, "blender", "-c", "wallslice", "check", "missing.txt"]).returncode == 1
 
 
-@pytest.mark.parametrize("scenario", ["paint", "slice_and_kits", "blenders_own_tools", "rough_handling"])
-def test_in_a_real_window(archive, desktop, scenario):
+def drive(archive, desktop, scenario):
     shutil.copy(Path(__file__).with_name("drive_window.py"), ".")
     window = ["blender", "--factory-startup", "--enable-event-simulate", "-p", "0", "0", "1600", "1000"]
     done = run([desktop, *window, "--python", "drive_window.py", "--", archive, scenario])
     output = done.stdout + done.stderr
     assert "PASSED" in output and "Traceback" not in output and "rna_uiItem" not in output, output
+
+
+@pytest.mark.parametrize("scenario", ["paint", "slice_and_kits", "blenders_own_tools", "rough_handling"])
+def test_in_a_real_window(archive, desktop, scenario):
+    drive(archive, desktop, scenario)
+
+
+@pytest.mark.slow
+def test_an_editors_files_are_dropped_and_followed_in_a_real_window(archive, desktop):
+    rows = ["111111", "100001", "101001", "100001", "111111"]
+    wider = [f"10{row}" for row in rows]
+    save_apart(project(Hall=[grid(rows)]))
+    save(project(Hall=[grid(wider)])["levels"][0], "next.ldtkl")
+    picture(rows).save("cave.png")
+    picture(wider).save("next.png")
+    drive(archive, desktop, "live_preview")

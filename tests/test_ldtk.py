@@ -174,7 +174,7 @@ def test_levels_in_files_of_their_own_are_inputs_and_find_their_project():
         api.check("world/Cave.ldtkl")
 
 
-@pytest.mark.parametrize("output", ["copy.txt", "copy.json", "world.txt"])
+@pytest.mark.parametrize("output", ["copy.txt", "world.json"])
 def test_convert_keeps_the_ids(output):
     found = read(entities(entity("Chest", 1, 2, gold=3), entity("Door", 0, 2)), grid(MIXED, values=("wall", "b", None)))
     api.convert("world.ldtk", output)
@@ -183,7 +183,7 @@ def test_convert_keeps_the_ids(output):
 
 
 def test_convert_never_writes_over_an_editors_file_or_its_legend():
-    read(grid(ROOM), legend='walls = {kind = "wall", style = "brick"}')
+    read(grid(ROOM))
     save(project(Hall=[grid(ROOM)]), "other.json")
     before = tree(".")
     for output in ("other.json", "world.txt"):

@@ -93,7 +93,8 @@ def _meaning(symbol: Symbol, legend: Legend, walls: Collection[str]) -> Tile:
         properties = table_text(table_in(entry.properties) | table_in(own.properties))
         # One object's own name says more than that of its class.
         is_own_entry = symbol.answers_to(legend.by_key) == own.id
-        name = own.name if own.kind == "marker" and own.name and not is_own_entry else entry.name or own.name
+        is_named = own.kind == "marker" and own.name not in ("", *symbol.aliases[-1:])
+        name = own.name if is_named and not is_own_entry else entry.name or own.name
         meant = Tile.pick(vars(own) | entry.changes() | {"id": own.id, "name": name, "properties": properties})
     if meant.kind != "wall" and symbol.answers_to(walls):
         return Tile(kind="wall", id=own.id, name=own.name)

@@ -14,7 +14,7 @@ from ..core.grids import groups
 from ..core.outputs import Output
 from . import pixel_agents
 from .legend import Legend, legend_beside, legend_document, legend_text, read_legend, with_comments
-from .reader import is_foreign, parse_map
+from .reader import SUFFIXES, is_foreign, parse_map
 from .reading import Reading
 from .tilemap import TileMap
 
@@ -43,9 +43,19 @@ def write_map(tile_map: TileMap, path: Path, output: Output) -> None:
             write_text(legend_beside(output.file), old)
             output.starters.append(legend_beside(output.file))
         return
+    _refuse_shared_legend(tile_map, path)
     literal = not _reads_back(text, path, Legend(tile_map.entries, tile_map.style, origin=tile_map.origin), tile_map)
     write_text(legend_beside(output.file), with_comments(legend_text(tile_map, path, literal), old))
     output.notes.append(f"its legend is in {beside}")
+
+
+def _refuse_shared_legend(tile_map: TileMap, path: Path) -> None:
+    """The legend of NAME.txt is also that of NAME.ldtk, and would change how that is read."""
+    namesakes = filter(is_foreign, map(path.with_suffix, SUFFIXES))
+    if any(tile.id for tile in tile_map.tiles) and (other := next(namesakes, None)):
+        raise WallSliceError(
+            f"{path}: its legend would overwrite or become that of {other.name}; choose another name, or save as .json"
+        )
 
 
 def map_document(tile_map: TileMap, path: Path) -> dict[str, Any]:
