@@ -311,9 +311,10 @@ def rough_handling():
 
 def live_preview():
     """A PNG is also Blender's to take, as a reference image, so dropping one opens a menu."""
+    pointer = {"x": region().x + 500, "y": region().y + 400}
 
     def drop(name):
-        yield from send("MOUSEMOVE", x=region().x + 500, y=region().y + 400)
+        yield from send("MOUSEMOVE", **pointer)
         yield from run("wm.drop_import_file", "INVOKE_DEFAULT", directory=f"{Path.cwd()}/", files=[{"name": name}])
 
     yield from drop("world.ldtk")
@@ -323,7 +324,7 @@ def live_preview():
     yield from drop("cave.png")
     yield from screenshot("menu")
     assert "cave" not in bpy.data.objects
-    yield from key("I", unicode="i")
+    yield from send("I", "PRESS", unicode="i", **pointer)  # for Import Tile Map
     yield from wait_until(lambda: "cave" in bpy.data.objects)
     cave = type(level())(bpy.data.objects["cave"])
     Path("next.png").replace("cave.png")

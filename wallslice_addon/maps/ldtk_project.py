@@ -19,6 +19,7 @@ MAX_LAYERS = 256
 MAX_FIELDS = 1024
 MAX_LAYER_CELLS = 4 * MAX_CELLS  # in all the IntGrid layers of a level
 _LEVEL_SUFFIX = ".ldtkl"
+_LAYER_TYPES = ("IntGrid", "Entities", "Tiles", "AutoLayer")
 
 
 class GridValue(NamedTuple):
@@ -91,10 +92,18 @@ def _named_levels(document: Value) -> list[tuple[str, Value]]:
     return named
 
 
+def _is_grid(layer: Value) -> bool:
+    """Of a layer or its definition."""
+    layer_type = layer.member("__type", layer.member("type").raw)
+    if layer_type.text() not in _LAYER_TYPES:
+        raise layer_type.fault(f"must be one of {', '.join(_LAYER_TYPES)}, not {layer_type.name()!r:.40}")
+    return layer_type.text() == "IntGrid"
+
+
 def _values(definitions: Value) -> list[GridValue]:
     values: list[GridValue] = []
     for layer in definitions.member("layers").items(MAX_LAYERS):
-        if layer.member("__type", layer.member("type").raw).text() != "IntGrid":
+        if not _is_grid(layer):
             continue
         groups = {
             group.member("uid").whole(): group.member("identifier", "").name()
@@ -113,7 +122,7 @@ def _values(definitions: Value) -> list[GridValue]:
 def contents_of(project: Project, index: int) -> Contents:
     level = _loaded(project.levels[index])
     layers = level.member("layerInstances").items(MAX_LAYERS)
-    grids = [layer for layer in layers if layer.member("__type").text() == "IntGrid"]
+    grids = [layer for layer in layers if _is_grid(layer)]
     if sum(width * height for width, height in map(_size, grids)) > MAX_LAYER_CELLS:
         raise level.member("layerInstances").fault(f"is past the limit of {MAX_LAYER_CELLS:,} cells in all its layers")
     placed = [(layer, layer.member("entityInstances", []).items(MAX_OBJECTS)) for layer in layers]
@@ -123,7 +132,7 @@ def contents_of(project: Project, index: int) -> Contents:
     art = [
         layer.member("__identifier").name()
         for layer in layers
-        if layer.member("__type").raw != "IntGrid"
+        if not _is_grid(layer)
         and (layer.member("gridTiles").raw or layer.member("autoLayerTiles").raw)
     ]
     return Contents(

@@ -33,8 +33,7 @@ class Reader(NamedTuple):
 
 
 def _is_ldtk(head: bytes) -> bool:
-    text = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")  # whatever its encoding
-    return text.startswith(b"{") and bool(_LDTK_SIGNATURE.search(text))
+    return bool(_LDTK_SIGNATURE.search(head.replace(b"\0", b"")))  # UTF-16 too
 
 
 _TEXT = Reader("text_maps", (".txt", ".json", ".csv", ".tsv", ".map", ".sok", ".xsb", ".lay", ".maze", ".md"), bool)
