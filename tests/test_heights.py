@@ -225,7 +225,7 @@ def test_water_is_clear_and_has_no_collision(blender):
 
 
 def test_2d_says_that_it_draws_floors_flat(blender):
-    assert any("flat" in note for note in api.draw(hall(), "a.png").notes)
+    assert any("at one height" in note for note in api.draw(hall(), "a.png").notes)
 
 
 def test_a_kit_keeps_few_pieces_of_heights_that_are_gone(blender):

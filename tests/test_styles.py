@@ -231,11 +231,19 @@ def test_an_artists_image_lies_at_one_repeat_for_each_tile(detail, by_hand):
 def test_trims_stay_at_the_foot_and_the_top(detail):
     colors = {"trim_color": "#FF0000", "side_color": "#0000FF", "top_color": "#00FF00"}
     api.render(
-        write_map(["###"]), "a.png", layout="edge16", tile_px=32, style="brick", detail=detail, height=3, **colors
+        write_map(["###"]),
+        "a.png",
+        layout="edge16",
+        tile_px=32,
+        style="brick",
+        detail=detail,
+        height=3,
+        drawn_height=3,
+        **colors,
     )
     front = pixels("a.png")[32:, 36:60].mean(1)
     is_trim = front[:, 0] > front[:, 2]
-    assert is_trim[:4].all() and is_trim[-4:].all() and not is_trim[7:-7].any()
+    assert is_trim[:4].all() and is_trim[-4:].all() and not is_trim[10:-10].any()
 
 
 def test_the_outline_of_blocks_follows_the_cuts():

@@ -15,6 +15,7 @@ _KERB, _CORNICE = 0.2, 0.22  # their heights, on a wall that is high enough
 _RIB = 0.055  # half its width
 _SUNK = 0.02
 _BEVEL = 0.012
+_STUD = 0.14  # half the width of the plate that a tile's gems colour in a sprite
 
 
 def _panel(shaping: Shaping, variant: str) -> Sketch:
@@ -36,6 +37,8 @@ def _panel(shaping: Shaping, variant: str) -> Sketch:
 
     if shaping.grain:  # a sprite sees neither strip, so it gets one that is a pixel high
         sketch.plate(Rect(0, kerb, 1, kerb + shaping.grain), _HULL + 0.5 * jut, Paint(ACCENT))
+        stud = Rect(0.5 - _STUD, rise - 0.5 * cornice - shaping.grain, 0.5 + _STUD, rise - 0.16 * cornice)
+        sketch.plate(stud, front + 0.002, Paint(TRIM, 1.05, VEINS["gems"]))
 
     rib = Rect(-_RIB, 0.45 * kerb, _RIB, head + 0.5 * cornice)
     sketch.block(rib.outline(), _HULL, _HULL + 0.72 * jut, 0.022 * min(shaping.relief, 1), Paint(TRIM, 1.15))

@@ -23,6 +23,7 @@ _ORES = {"ore": "basic_ore", "gems": "basic_gems"}  # by our layer
 # The base's further variants of each tile. The game picks among all, so any that we left would show among ours.
 _STONE_VARIANTS = {0: (1,), 24: (2, 4), 66: (1, 2, 3), 90: (1,)}
 _RIM_SHADE = 0.6
+_MASS = 255  # the tile with walls all round it
 
 
 def write(export: Export, folder: Path) -> None:
@@ -36,6 +37,7 @@ def write(export: Export, folder: Path) -> None:
     if sheet.frame.tile != QUAD5.tile_px or sheet.view != "oblique":
         raise WallSliceError(f"Mountaincore reads only tiles of {QUAD5.tile_px} pixels in the oblique view")
 
+    layers[NORMAL] = _levelled(layers[NORMAL])
     _write_type(folder, _STONE, layers[GREY], layers[NORMAL], _STONE_VARIANTS)
     for layer, name in _ORES.items():
         if layer in layers:
@@ -50,6 +52,15 @@ def write(export: Export, folder: Path) -> None:
     used = {sheet.set_for(tile) for tile, n in zip(tile_map.tiles, tile_map.counts) if n and tile.kind == "wall"}
     if used - {sheet.sets[0]}:
         export.notes.append(f"Mountaincore generates one kind of stone wall, so the mod has only {sheet.sets[0].name}")
+
+
+def _levelled(normals: np.ndarray) -> np.ndarray:
+    """The view sees more of each stone's south side, but the game lights the top of the mass as level ground."""
+    vectors = normals[..., :3] / 127.5 - 1
+    _, north, up = vectors[QUAD5.masks.index(_MASS)].mean((0, 1))
+    lean = np.arctan2(north, up)
+    turn = np.array([[1, 0, 0], [0, np.cos(lean), np.sin(lean)], [0, -np.sin(lean), np.cos(lean)]])
+    return with_rgb(normals, (vectors @ turn + 1) * 127.5)
 
 
 def _rim(ore: np.ndarray, stone: np.ndarray) -> np.ndarray:
