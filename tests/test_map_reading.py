@@ -255,7 +255,7 @@ def test_pixel_agents_layout_keeps_colours_and_void():
     ("content", "name", "message"),
     [
         ("", "a.txt", "empty"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "a.txt", "binary"),
+        (b"GIF89a\0\0\0\rIHDR", "a.txt", "binary"),
         ("Just a few words.\nNothing more.", "a.txt", "no map found"),
         ("####\n#.\t#\n####", "a.txt", "line 2, column 3: a tab"),
         ("  ####\n  #.\x07#\n  ####", "a.txt", "line 2, column 5: the invisible character U\\+0007"),
