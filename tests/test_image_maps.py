@@ -111,6 +111,7 @@ def test_more_colours_need_names():
 def test_an_image_without_walls_is_an_error_unless_a_legend_says_so():
     with pytest.raises(api.WallSliceError, match="no colour is known to be a wall"):
         read(picture(["00"]))
+    assert kinds(read(picture(["01"]), wall="none").map) == [".."]
     assert kinds(read(picture(["00"]), '"#FFFFFF" = "floor"').map) == [".."]
 
 

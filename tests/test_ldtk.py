@@ -57,7 +57,7 @@ def test_a_level_without_walls_is_an_error_unless_that_is_meant():
     pond = grid(["22"], values=("walls", "water"))
     with pytest.raises(api.WallSliceError, match=r"no cell is a wall \(walls\): it holds water"):
         read(pond)
-    assert kinds(read(pond, wall="walls").map) == [".."]
+    assert kinds(read(pond, wall="walls").map) == kinds(read(grid(["11"]), wall="none").map) == [".."]
     assert read(pond, legend='water = {kind = "floor", water = 0.2, height = -0.3}').map.tile_at(0, 0).water == 0.2
 
 

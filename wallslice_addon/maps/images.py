@@ -129,7 +129,7 @@ def _find_wall(
             raise WallSliceError(f"the image has no colour {listed(unknown)}; it has {ids}")
         return "named by --wall", None
     entries = [entry for symbol in symbols if (entry := in_legend(symbol, asked.legend))]
-    if any(entry.kind == "wall" for entry in entries) or (entries and not unnamed):
+    if asked.reading.has_no_walls or any(entry.kind == "wall" for entry in entries) or (entries and not unnamed):
         return "named by the legend", None
     # A legend whose wall is not in the image may have a slip in it, and the darker colour could be anything.
     if not any(tile.kind == "wall" for tile in asked.legend.ids):

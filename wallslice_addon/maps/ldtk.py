@@ -106,6 +106,8 @@ def _symbols(values: Sequence[GridValue], entity_types: Collection[str]) -> Symb
 
 def _find_walls(symbols: Symbols, entity_types: Collection[str], asked: Asked) -> tuple[str, list[GridValue]]:
     """The rule, and the values that it takes. It looks at the whole project, so that all its levels agree."""
+    if asked.reading.has_no_walls:
+        return "named by the legend", []
     if names := asked.reading.wall_names:
         known = [*symbols.values(), _EMPTY, *(Symbol(Tile(id=name)) for name in entity_types if name)]
         if unknown := [name for name in names if not any(symbol.answers_to([name]) for symbol in known)]:
@@ -199,9 +201,7 @@ def _no_walls(walls: Sequence[Symbol], shown: Sequence[Symbol]) -> WallSliceErro
     if not walls:
         return WallSliceError(f"no value is known to be a wall: {held}; name the walls with --wall or in a legend")
     ids = listed([symbol.tile.id for symbol in walls])
-    return WallSliceError(
-        f"no cell is a wall ({ids}): {held}; name the walls with --wall, which also accepts a level that has none"
-    )
+    return WallSliceError(f"no cell is a wall ({ids}): {held}; name the walls with --wall, or say --wall none")
 
 
 def _value_notes(shown: Sequence[GridValue], symbols: Symbols, walls: Collection[GridValue], asked: Asked) -> list[str]:

@@ -132,8 +132,7 @@ def contents_of(project: Project, index: int) -> Contents:
     art = [
         layer.member("__identifier").name()
         for layer in layers
-        if not _is_grid(layer)
-        and (layer.member("gridTiles").raw or layer.member("autoLayerTiles").raw)
+        if not _is_grid(layer) and (layer.member("gridTiles").raw or layer.member("autoLayerTiles").raw)
     ]
     return Contents(
         grids=list(map(_grid, grids)),

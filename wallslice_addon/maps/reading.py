@@ -42,9 +42,13 @@ class Reading(Settings):
         return self.level
 
     @property
+    def has_no_walls(self) -> bool:
+        return self.wall == "none"
+
+    @property
     def wall_names(self) -> tuple[str, ...]:
         """`wall` for a map whose cells hold ids."""
-        return tuple(name.strip() for name in self.wall.split(",") if name.strip())
+        return () if self.has_no_walls else tuple(name.strip() for name in self.wall.split(",") if name.strip())
 
     @property
     def wall_glyphs(self) -> str:
