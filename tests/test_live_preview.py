@@ -1,7 +1,10 @@
 """A level in Blender follows the files that an editor saves."""
 
 import json
+import os
 import shutil
+import sys
+import time
 from pathlib import Path
 
 import artist
@@ -167,3 +170,22 @@ def test_saving_and_editing_as_text_keep_the_ids_and_leave_the_editors_files(ble
     text.from_string(text.as_string().replace("#....#", "#.#..#"))
     tick()
     assert (level.map.tile_at(2, 3).id, level.map.tile_at(1, 1)) == ("walls", tile_map.tile_at(1, 1))
+
+
+def test_a_save_while_the_level_is_being_built_is_not_missed(blender):
+    path = save(hall())
+
+    def save_again(*_):
+        if blender.data.objects:
+            sys.setprofile(None)
+            path.write_text(json.dumps(hall(rows=PILLARED)))
+            os.utime(path, ns=(time.time_ns(),) * 2)
+
+    sys.setprofile(save_again)  # as soon as the first object is there
+    try:
+        level = api.import_map(path).level
+    finally:
+        sys.setprofile(None)
+    assert kinds(level.map) == drawn(ROOM)
+    tick()
+    assert kinds(level.map) == drawn(PILLARED)
