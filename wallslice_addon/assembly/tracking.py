@@ -21,6 +21,8 @@ def track(old_map: TileMap, new_map: TileMap, old: Sequence[Cell], new: Sequence
     """
     if not old or not new:
         return {}
+    if len(old) == len(new) == 1:  # an editor's map may have thousands of types with one marker each
+        return {old[0]: new[0]}
     shifts = _all_shifts(old_map, new_map)
     targets = set(new)
     pairs = [(cell, to) for dx, dy in shifts for cell in old if (to := (cell[0] + dx, cell[1] + dy)) in targets]
