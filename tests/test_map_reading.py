@@ -144,7 +144,6 @@ def test_a_blank_line_parts_only_whole_levels():
         ("10x10\n111\n101\n111", ["###", "#.#", "###"]),
         ("#", ["#"]),
         ("#\n.\n#", ["#", ".", "#"]),
-        ("..\n..", ["..", ".."]),
     ],
 )
 def test_no_row_is_lost(text, expected):
@@ -166,6 +165,7 @@ def test_a_legend_that_fits_is_not_written_again():
 
 @given(grids("#."), st.sampled_from(["", " ", ",", ";", "\t"]), st.sampled_from(["", "Level 1\n", "# a map\n\n"]))
 def test_any_grid_reads_the_same_under_any_title_and_separator(rows, separator, title):
+    assume("#" in "".join(rows))
     assume(separator != " " or set(rows) != {"##"})  # "# #" is as likely to be two posts
     assert kinds(read(title + "\n".join(separator.join(row) for row in rows))) == rows
 
@@ -220,7 +220,7 @@ def test_spaces_are_nothing_where_floor_has_a_glyph():
 def test_collections_are_counted_and_chosen_from():
     text = "Set #1\nAuthor: x\n\n; 1\n#####\n#@$.#\n#####\nSolution\nrR\n\nTitle: two\n######\n#@ $.#\n######\nrRR\n"
     assert (read(text).levels, read(text, level=2).map.width) == (2, 6)
-    assert "took level 1 of 2" in api.check("map.txt").file.notes[0]
+    assert "took level 1 of 2" in api.check("map.txt").file.notes[-1]
     with pytest.raises(WallSliceError, match="no level 3; the file holds 2"):
         read(text, level=3)
 
@@ -274,7 +274,7 @@ def test_pixel_agents_layout_keeps_colours_and_void():
         ('{"cols": 2, "rows": 2, "tiles": [0, 1]}', "a.json", "must hold 2 x 2"),
         ("type octile\nheight 3\nwidth 2\nmap\n..\n..", "a.map", "line 2, column 1: .*height 3.*2 rows"),
         ("type octile\nheight 2\nwidth 2\nmap\n..\n.", "a.map", "line 6, column 2: .*width 2"),
-        ("1,1,1\n1,10,1\n1,1,1", "a.csv", "line 2, column 3: a cell holds one character"),
+        ("7,7,7\n7,10,7\n7,7,7", "a.csv", "nothing says which cells are walls.*--wall. It has 7, 10"),
     ],
     ids=lambda value: str(value)[:24],
 )

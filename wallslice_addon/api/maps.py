@@ -40,6 +40,7 @@ class Report:
             "wall_glyphs": self.file.walls,
             "levels": self.file.levels,
             "counts": {kind: tile_map.count(kind) for kind in KINDS if kind != "wall"},
+            "left_out": [each._asdict() for each in self.file.left_out],
             "notes": list(self.file.notes),
             "unreachable": self.unreachable and [pocket._asdict() for pocket in self.unreachable],
             "walls": wall_records(self.plan),

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..core.errors import InputError, WallSliceError
+from .cells import Row, cell_of
 from .lines import Line
 from .tilemap import TileMap, refuse_too_many
 
@@ -47,20 +48,22 @@ def parse_json(text: str, source: str) -> dict[str, Any]:
     return document
 
 
-def json_rows(document: dict[str, Any], text: str, source: str) -> list[Line]:
-    lines = []
+def json_rows(document: dict[str, Any], text: str, source: str) -> list[Line | Row]:
+    rows: list[Line | Row] = []
     for row, (line, column) in zip(document["tiles"], _row_places(text)):
-        if isinstance(row, list) and set(map(type, row)) <= {int, str}:
-            glyphs = list(map(str, row))
-            row = "".join(glyphs) if set(map(len, glyphs)) <= {1} else row
-        if not isinstance(row, str):
-            cause = f"a row is text, or a list of single characters or digits, not {json.dumps(row):.30}"
+        if isinstance(row, str):
+            rows.append(Line(line, row, indent=column))
+        elif isinstance(row, list) and set(map(type, row)) <= {int, str, float}:
+            cells = {value: cell_of(str(value)) for value in set(row)}
+            rows.append(Row(Line(line, "", indent=column), list(map(cells.__getitem__, row))))
+        else:
+            cause = f"a row is text, or a list of glyphs or ids, not {json.dumps(row):.30}"
             raise InputError(source, cause, line, column)
-        lines.append(Line(line, row, indent=column))
-    for name, count in (("height", len(lines)), ("width", max((len(line.text) for line in lines), default=0))):
+    widths = [len(row.text if isinstance(row, Line) else row.cells) for row in rows]
+    for name, count in (("height", len(rows)), ("width", max(widths, default=0))):
         if document.get(name, count) != count:
             raise InputError(source, f'"{name}" says {document[name]!r:.20}, but the rows make it {count}')
-    return lines
+    return rows
 
 
 def _row_places(text: str) -> Any:

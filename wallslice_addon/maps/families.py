@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable, Mapping
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 Spaces = Literal["floor", "outside", "guess"]
 
 BOX_DRAWING = "".join(map(chr, range(0x2500, 0x2580)))
 PLAIN_WALLS = "#█%*X"
+_SAMPLE = 200  # rows
 MAZE_POSTS = re.compile(r"([+o])[^+o]+\1")
 
 
@@ -18,6 +20,7 @@ class Family(NamedTuple):
     floors: str = "."  # a space that is floor becomes the first
     markers: Mapping[str, str] = {}
     spaces: Spaces = "guess"
+    doors: str = ""
     drawn: bool = False  # the wall glyphs are strokes of one wall type
     reshape: Callable[[list[str]], list[str]] | None = None
 
@@ -35,6 +38,30 @@ def _is_line_maze(rows: list[str], glyphs: set[str]) -> bool:
         return False
     post, pitch = rows[0][0], rows[0].index(rows[0][0], 1)
     return all(set(row[::pitch]) <= {post, " ", "-"} for row in rows[::2])
+
+
+def _is_roguelike(rows: list[str], glyphs: set[str]) -> bool:
+    """Rooms whose corners are dashes, so that a plus is a door."""
+    if not {"-", "|"} <= glyphs or "+-" in rows[0][:2]:
+        return False
+    corners = [
+        upper[found.start()]
+        for upper, lower in pairwise(rows[:_SAMPLE])
+        for found in re.finditer(r"\|", lower[: len(upper)])
+        if "--" in upper[max(found.start() - 2, 0) : found.start() + 3] and upper[found.start()] != "|"
+    ]
+    return len(corners) > 1 and "+" not in corners and 3 * _count(rows, "-|") > _count(rows, "#")
+
+
+def _is_outline(rows: list[str], glyphs: set[str]) -> bool:
+    return "#" not in glyphs and "|" in glyphs and ("--" in rows[0] or any("+--" in row for row in rows))
+
+
+def _is_binary(rows: list[str], glyphs: set[str]) -> bool:
+    if glyphs.isdisjoint("01"):
+        return False
+    is_walled = glyphs.isdisjoint(PLAIN_WALLS) and 2 * rows[0].count("1") > len(rows[0])
+    return 2 * _count(rows, "01. " if is_walled else "01") > sum(map(len, rows))
 
 
 def _maze_tiles(rows: list[str]) -> list[str]:
@@ -55,7 +82,8 @@ FAMILIES = (
         BOX_DRAWING + "█#",
         drawn=True,
     ),
-    Family("outline", lambda rows, glyphs: "#" not in glyphs and "|" in glyphs and "--" in rows[0], "+-|", drawn=True),
+    Family("roguelike rooms", _is_roguelike, "-|", ".#", doors="+", drawn=True),
+    Family("outline", _is_outline, "+-|", drawn=True),
     Family("Sokoban", _is_sokoban, "#", "-_", SOKOBAN_MARKERS, "outside"),
     Family(
         "Pac-Man",
@@ -64,16 +92,15 @@ FAMILIES = (
         markers={"P": "player", "G": "ghost", "o": "capsule"},
         spaces="floor",
     ),
-    Family("0/1 grid", lambda rows, glyphs: bool(glyphs & set("01")) and _mostly(rows, "01"), "1", "0"),
+    Family("0/1 grid", _is_binary, "1", "0."),
     Family("plain", lambda rows, glyphs: True),
 )
 PLAIN = FAMILIES[-1]
 MOVING_AI = Family("Moving AI", PLAIN.matches, "@OT", ".GSW")
 
 
-def _mostly(rows: list[str], glyphs: str) -> bool:
-    text = "".join(rows)
-    return 2 * sum(map(text.count, glyphs)) > len(text)
+def _count(rows: list[str], glyphs: str) -> int:
+    return sum(map("".join(rows).count, glyphs))
 
 
 def recognise(rows: list[str]) -> Family:

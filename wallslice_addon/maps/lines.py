@@ -3,11 +3,25 @@
 import re
 from typing import NamedTuple
 
+from ..core.errors import InputError
+
 _FENCE = "```"
 _FENCE_LINE = re.compile(r"\s*```+ ?[a-zA-Z]*\s*")
-_FRAME = re.compile(r"(# )?\S?([^\w\s.])\2+\S?")
-_TITLE = re.compile(r"(?<!\S)[^\W\d_]{2,}\S?(?!\S)")
-_QUOTED = re.compile(r"""(\s*["'])([^"']*)["'],?\s*""")
+# A string with what may stand before and after it in a list: `rows = ["#.#",` or `"#.#\n" +`.
+_QUOTED = re.compile(
+    r"""(?P<before>(?:[\w\s\[\]*:.<>]{1,80}=)?[\s\[{(+]*+(?P<quote>["']))(?P<row>(?:(?!(?P=quote)).)*?)(?:\\n)?(?P=quote)"""
+    r"""[\s,;+\\\]})]*+(?:(?://|#\s).*)?"""
+)
+_LONGEST_QUOTED = 5000  # characters
+_CODE = re.compile(
+    r"\s*(#include|#!|(def|class|import|from|return|const|let|var|local|function|void|int|for|if|while)\s.*[=(:;.{])"
+    r"|\s*(import \w+$|\w+ = .*(\"{3}|\w [*+/-] \w))"
+    r"|.*([A-Za-z_]{2}\(.*\)|[A-Za-z]{2}.*[;{]\s*$)"
+)
+_LINES_OF_A_PROGRAM = 3
+SOURCE_CODE = (
+    "this is source code or a script, and maps are not read out of those; copy the rows into a file of their own"
+)
 
 
 class Line(NamedTuple):
@@ -24,49 +38,88 @@ class Line(NamedTuple):
         return Line(self.number, text, self.indent + cut * self.pitch, self.pitch)
 
 
-def split_lines(text: str) -> list[Line]:
+class LeftOut(NamedTuple):
+    """A line that is not a row of the map."""
+
+    line: int
+    reason: str
+
+
+def split_lines(text: str) -> tuple[list[Line], list[LeftOut]]:
     """Only the lines inside Markdown fences, if there are any, and without the "> " of a quotation."""
     # Chat programs and web pages put these in place of spaces, and after symbols.
     text = text.replace("\xa0", " ").replace("\ufe0f", "").replace("\u200b", "").rstrip("\x1a")
-    text = re.sub(r"(?<![^\r\n])~~~[a-z]*(?![^\r\n])", _FENCE, text)
+    text = re.sub(r"(?<![^\r\n])~~~[a-z]+(?![^\r\n])", _FENCE, text)
     lines = [Line(number, line) for number, line in enumerate(re.split(r"\r*\n|\r", text), 1)]
-    if 2 * sum(line.text.startswith("> ") for line in lines) > sum(bool(line.text) for line in lines):
-        lines = [line.holding(line.text[2:] if line.text.startswith(">") else "", 2) for line in lines]
-    return _without_banners(_fenced(lines) if _FENCE in text else lines)
+    lines, unquoted = _quotation(lines)
+    lines, unfenced = _fenced(lines)
+    return lines, sorted(unquoted + unfenced)
 
 
-def _fenced(lines: list[Line]) -> list[Line]:
-    fences = [index for index, line in enumerate(lines) if _FENCE in line.text]
+def _quotation(lines: list[Line]) -> tuple[list[Line], list[LeftOut]]:
+    quoted = [line for line in lines if line.text.startswith("> ")]
+    others = [line for line in lines if line.text.strip() and not line.text.startswith(">")]
+    widths = {len(line.text) for line in quoted}
+    if len(quoted) <= len(others) or any(len(line.text) in widths and " " not in line.text for line in others):
+        return lines, []
+    kept = [line.holding(line.text[2:] if line.text.startswith(">") else "", 2) for line in lines]
+    return kept, [LeftOut(line.number, "outside the quotation") for line in others]
+
+
+def _fenced(lines: list[Line]) -> tuple[list[Line], list[LeftOut]]:
+    fences = [index for index, line in enumerate(lines) if _is_fence(lines, index)] if _may_fence(lines) else []
+    if len(fences) == 1 and not _FENCE_LINE.fullmatch(lines[fences[0]].text):
+        return lines, []
     for index in fences:
         text = lines[index].text
-        lines[index] = lines[index].holding("" if _FENCE_LINE.fullmatch(text) else text.replace(_FENCE, ""))
+        is_bare = _FENCE_LINE.fullmatch(text) or text == "~~~"
+        lines[index] = lines[index].holding("" if is_bare else text.replace(_FENCE, ""))
     fenced = [line for start, end in zip(fences[::2], fences[1::2]) for line in lines[start : end + 1]]
-    return fenced or lines
+    numbers = {line.number for line in fenced}
+    outside = [LeftOut(line.number, "outside the fence") for line in lines if line.number not in numbers and line.text]
+    return (fenced, outside) if fenced else (lines, [])
 
 
-def _without_banners(lines: list[Line]) -> list[Line]:
-    """Blanks titles that are framed or underlined, whose rules could pass for walls."""
-    texts = ["", *(line.text.strip() for line in lines), "", ""]
-    doomed: set[int] = set()
-    for top in (index for index, text in enumerate(texts) if len(text) < 200 and _FRAME.fullmatch(text)):
-        if set(texts[top]) <= set("-=") and _TITLE.match(texts[top - 1]):
-            doomed.add(top)
-        elif not texts[top - 1]:
-            bottom = next(index for index in range(top + 1, len(texts)) if not _TITLE.search(texts[index][:200]))
-            after = texts[min(bottom + 1, len(texts) - 1)]
-            is_apart = len(after) != len(texts[bottom]) or _FRAME.fullmatch(after)
-            if bottom > top + 1 and texts[bottom][1:-1] == texts[top][1:-1] and is_apart:
-                doomed.update(range(top, bottom + 1))
-    kept = [line.holding("") if index in doomed else line for index, line in enumerate(lines, 1)]
-    return kept if any(line.text.strip() for line in kept) else lines
+def _may_fence(lines: list[Line]) -> bool:
+    return any(_FENCE in line.text or line.text == "~~~" for line in lines)
 
 
-def unquoted(lines: list[Line]) -> list[Line]:
+def _is_fence(lines: list[Line], index: int) -> bool:
+    """A row of a map can look like one, but is as wide as the row beside it."""
+    text = lines[index].text.strip()
+    beside = [line.text.strip() for line in lines[max(index - 1, 0) : index + 2] if line is not lines[index]]
+    is_row = any(len(other) == len(text) and (len(text) != 3 or text == "~~~") for other in beside)
+    return (text.startswith(_FENCE) or text.endswith(_FENCE) or text == "~~~") and not is_row
+
+
+def unquoted(lines: list[Line], source: str) -> tuple[list[Line], list[LeftOut]]:
     """Rows that were pasted from a program as a list of strings."""
-    matches = [_QUOTED.fullmatch(line.text) for line in lines]
-    if sum(map(bool, matches)) < max(2, sum(len(line.text.strip()) > 2 for line in lines) - 2):
-        return lines
-    return [line.holding(found[2], len(found[1])) if found else line.holding("") for line, found in zip(lines, matches)]
+    strings = {
+        line.number: found
+        for line in lines
+        if ('"' in line.text or "'" in line.text) and (found := _QUOTED.fullmatch(line.text[:_LONGEST_QUOTED]))
+    }
+    others = [line for line in lines if line.number not in strings and len(line.text.strip()) > 2]
+    widths = {len(lines[index].text) for index, line in enumerate(lines) if line.number in strings}
+    is_grid = any(len(line.text) in widths and not re.search(r"\w{2}", line.text) for line in others)
+    if len(strings) < max(2, len(others)) or is_grid:
+        return lines, []
+    for line in others:
+        if min(strings) < line.number < max(strings) and not line.text.lstrip().startswith(("//", "# ")):
+            raise InputError(source, "the rows above and below are in quotes, but this is not", line.number)
+    rows = [
+        line.holding(found["row"], len(found["before"])) if (found := strings.get(line.number)) else line.holding("")
+        for line in lines
+        if line.number in strings or not line.text.strip(" \t") or len(line.text.strip()) <= 2
+    ]
+    return rows, [LeftOut(line.number, "not in quotes") for line in others]
+
+
+def refuse_source_code(lines: list[Line], source: str) -> None:
+    """`lines` are those that are not plainly rows. In a program, some of the others would only look like rows."""
+    code = [line for line in lines if not line.text.lstrip().startswith(";") and _CODE.match(line.text[:200])]
+    if len(code) >= _LINES_OF_A_PROGRAM:
+        raise InputError(source, SOURCE_CODE, code[0].number)
 
 
 def dedented(boards: list[list[Line]]) -> list[list[Line]]:

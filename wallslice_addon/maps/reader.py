@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ..core.errors import InputError, WallSliceError
 from ..core.files import note_input, read_bytes
 from .legend import Legend, legend_beside, read_legend
+from .lines import LeftOut
 from .reading import Asked, Found, Reading
 from .tilemap import TileMap
 
@@ -37,6 +38,7 @@ class MapFile(NamedTuple):
     walls: str
     levels: int
     notes: tuple[str, ...]
+    left_out: tuple[LeftOut, ...] = ()  # the lines of a text that are not rows
 
 
 def samples() -> dict[str, Path]:
@@ -94,4 +96,4 @@ def _read(reader: Reader, data: bytes, asked: Asked) -> MapFile:
     except WallSliceError as error:
         raise InputError(asked.path, str(error)) from None
     name = level_name(asked.path, asked.reading)
-    return MapFile(found.map, name, found.family, found.walls, found.levels, found.notes)
+    return MapFile(found.map, name, found.family, found.walls, found.levels, found.notes, found.left_out)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..core.settings import Settings, setting
 from .legend import Legend
+from .lines import LeftOut
 from .tilemap import TileMap
 
 
@@ -24,14 +25,20 @@ class Reading(Settings):
     name: str = setting("", "Name of the level, if not that of its file")
 
     @property
+    def has_no_walls(self) -> bool:
+        return self.wall == "none"
+
+    @property
     def wall_names(self) -> tuple[str, ...]:
         """`wall` for a map whose cells hold ids."""
-        return tuple(name.strip() for name in self.wall.split(",") if name.strip())
+        return () if self.has_no_walls else tuple(name.strip() for name in self.wall.split(",") if name.strip())
 
     @property
     def wall_glyphs(self) -> str:
         """`wall` for a map whose cells hold glyphs. A comma is one of them unless it parts the others."""
-        return self.wall[::2] if re.fullmatch(r"[^,](,[^,])+", self.wall) else self.wall
+        if self.has_no_walls:
+            return ""
+        return self.wall.replace(",", "") if re.fullmatch(r"[^,]+(,[^,]+)+", self.wall) else self.wall
 
 
 class Asked(NamedTuple):
@@ -46,3 +53,4 @@ class Found(NamedTuple):
     walls: str  # which cells were taken for walls
     notes: tuple[str, ...] = ()
     levels: int = 1
+    left_out: tuple[LeftOut, ...] = ()

@@ -1,143 +1,124 @@
-"""Finds the levels in plain text, among its titles and comments.
-
-Only a line that reads as words is passed over, and only above, below or between levels. Whatever
-else is strange stays in the map, where it is reported as a marker.
-"""
+"""Finds the levels in plain text: the blocks of its rows."""
 
 import re
-from collections import Counter
 from itertools import groupby
 
-from .families import BOX_DRAWING, PLAIN_WALLS
-from .lines import Line, dedented, unquoted
+from ..core.errors import InputError
+from .lines import LeftOut, Line, dedented, refuse_source_code, unquoted
+from .roles import BLANK, COMMENT, ROW, has_width_of, roles_of, terrain_of
 
-_ALPHABETS = (PLAIN_WALLS + "." + BOX_DRAWING, "01", "+-|o")
-_WORD = re.compile(r"[^\W\d_]{2,}")
-_SPACED_WORD = re.compile(r"(?<=\s)[^\W\d_][^\W\dA-Z_]{2,}|[^\W\d_][^\W\dA-Z_]{2,}(?=[\s:])")
-_COMMENT = re.compile(r"(;+|//+)(\s.*|\w.*)?")
-_HEADING = re.compile(r"#+ [^\W\d_]{3,} \d+")
-_NUMBER = re.compile(r"#? ?\d+[.:)]?")
-_LONG_WALL = re.compile(r"(\S)\1\1")
-_RULE = re.compile(r"#? ?([-=~_*\]\[])\1*[,;]?")
-_SAMPLE = 2000  # lines
-_WIDTH = 200  # characters of a line that are looked at
+Block = list[Line]
 
 
-def text_levels(lines: list[Line], known: str) -> list[list[Line]]:
-    """The blocks of rows in a file. `known` holds the glyphs that the user has named."""
-    lines = unquoted(lines)
-    judge = _Judge(lines, known)
-    blocks: list[list[Line]] = []
-    for is_row, run in groupby(range(len(lines)), judge.may_be_row):
-        if is_row and (rows := judge.trimmed([lines[index] for index in run])):
-            is_after_blank = rows[0].number in judge.after_blank
-            if (
-                is_after_blank
-                and blocks
-                and rows[0].number == blocks[-1][-1].number + 2
-                and _continues(blocks[-1], rows)
-            ):
-                blocks[-1] += rows
-            else:
-                blocks.append(rows)
-    boards = [block for block in blocks if len(block) > 1 or not _is_uniform(block[0].text)] or blocks  # not rules
-    return [_unspaced(_without_trailing_separator(board, known)) for board in dedented(boards)]
+def text_levels(lines: list[Line], known: str, source: str) -> tuple[list[Block], list[LeftOut]]:
+    """`known` holds the glyphs that the user has named."""
+    all_lines = lines
+    lines, left_out = unquoted(lines, source)
+    terrain = terrain_of(lines, known)
+    roles = roles_of(lines, terrain)
+    _keep_rows_of_spaces(lines, roles)
+    _drop_empty_comments(lines, roles)
+    left_out += [LeftOut(line.number, role) for line, role in zip(lines, roles) if role not in (ROW, BLANK)]
+    numbers = {each.line for each in left_out}
+    refuse_source_code([line for line in all_lines if line.number in numbers], source)
+
+    blocks, gaps = _blocks(lines, roles)
+    levels = [block for block in blocks if _is_level(block, terrain)] or blocks
+    kept = {block[0].number for block in levels}
+    left_out += [
+        LeftOut(row.number, "apart from the map") for each in blocks if each[0].number not in kept for row in each
+    ]
+    levels = [[row.holding(row.text.rstrip()) for row in level] for level in levels]
+    levels = [_unspaced(_without_trailing_separator(level, known)) for level in dedented(levels)]
+    return levels, sorted(left_out + gaps)
 
 
-class _Judge:
-    """Tells rows from remarks, by the glyphs that this file's terrain is made of."""
-
-    def __init__(self, lines: list[Line], known: str) -> None:
-        self._lines = lines
-        self.after_blank = {line.number + 1 for line in lines if not line.text.strip()}
-        sample = [line.text[:_WIDTH] for line in lines[:_SAMPLE] if not _SPACED_WORD.search(line.text[:_WIDTH])]
-        counts = Counter("".join(sample))
-        self._terrain = {*max(_ALPHABETS, key=lambda glyphs: sum(counts[glyph] for glyph in glyphs)), *known} - {" "}
-        # Glyphs that stand on a line with terrain: a line of nothing but these is a row, not a rule.
-        self._scenery = set().union(*(text for text in sample if not self._terrain.isdisjoint(text.lstrip("# "))))
-
-    def may_be_row(self, index: int) -> bool:
-        """False for the lines that part two levels."""
-        line = self._lines[index].text
-        text = line.strip()[:_WIDTH]
-        near = [other.text for other in self._lines[index - 1 : index + 2 : 2]]
-        fits = len(near) == 2 and all(len(other) == len(line) and other.strip() for other in near)
-        if not text:  # spaces are a row only in the open: not under a closing wall, nor beside a title
-            return fits and not any(_LONG_WALL.search(other) or re.search(r"\w", other) for other in near)
-        if _HEADING.fullmatch(text) or (_NUMBER.fullmatch(text) and "0" not in self._terrain and not fits):
-            return False
-        if text[0] in self._terrain:
-            return True
-        if _COMMENT.fullmatch(text) and not (fits and text[-1] in self._terrain):
-            return False
-        if not self._terrain.isdisjoint(text) and not _SPACED_WORD.search(text):
-            return True
-        is_inset = fits and all(len(other.lstrip()) > len(line.lstrip()) for other in near)
-        return is_inset or not (_has_words(text, self._terrain) or self._is_rule(text))
-
-    def _is_rule(self, text: str) -> bool:
-        found = _RULE.fullmatch(text)
-        return bool(found and found[1] not in self._scenery and found[1] not in self._terrain)
-
-    def _is_remark(self, line: str, neighbour: str) -> bool:
-        """Whether the first or last line of a block is not part of the map."""
-        text, fits = line.strip()[:_WIDTH], len(line) == len(neighbour) or len(line.rstrip()) == len(neighbour.rstrip())
-        strange = [glyph for glyph in text if glyph.isalnum() and glyph not in self._terrain]
-        if "0" in self._terrain and not fits and not self._terrain.issuperset(text) and re.search(r"\d\D", text):
-            return True  # a size or a date above a grid of digits
-        if not strange:
-            return self._is_rule(text) or (self._terrain.isdisjoint(text) and not self._scenery.issuperset(text))
-        if _SPACED_WORD.search(text):
-            return True
-        if fits and text[0] in self._terrain and text[-1] in self._terrain:
-            return False
-        is_creatures = fits and "".join(strange).isupper() and not re.search(r"[A-Z]{4}|\d", text)
-        is_stub = len(text) == 2 and text[0] in self._terrain  # such as "#S"
-        return not (is_creatures or is_stub) and 2 * len(strange) >= len(text.replace(" ", ""))
-
-    def trimmed(self, rows: list[Line]) -> list[Line]:
-        """Without the remarks at its top and bottom."""
-        for _ in range(2):  # from the top, then from the bottom
-            start = 0
-            for index, row in enumerate(rows):
-                following = rows[index + 1].text if index + 1 < len(rows) else ""
-                is_bare = row.text.strip() == "#" and len(row.text) != len(following)  # an empty line of a comment
-                if self._is_remark(row.text, following) or (is_bare and 0 < start == index):
-                    start = index + 1
-                elif not is_bare:
-                    break
-            rows = rows[start:][::-1]
-        has_terrain = any(not self._terrain.isdisjoint(row.text) for row in rows)
-        return [row.holding(row.text.rstrip()) for row in rows] if has_terrain else []
+def _keep_rows_of_spaces(lines: list[Line], roles: list[str]) -> None:
+    """Spaces as wide as the rows above and below are a row, unless a wall closes both of those."""
+    for role, run in groupby(range(len(lines)), roles.copy().__getitem__):
+        blanks = list(run)
+        above, below = blanks[0] - 1, blanks[-1] + 1
+        if role == BLANK and above >= 0 and below < len(lines) and roles[above] == roles[below] == ROW:
+            fits = len({len(line.text) for line in lines[above : below + 1]}) == 1
+            if fits and not all(_is_closing(lines[index].text) for index in (above, below)):
+                roles[blanks[0] : below] = [ROW] * len(blanks)
 
 
-def _has_words(text: str, terrain: set[str]) -> bool:
-    return any(len(set(word)) > 1 and not terrain.issuperset(word) for word in _WORD.findall(text))
+def _is_closing(text: str) -> bool:
+    return _is_uniform(text) and "." not in text and bool(re.search(r"(\S)\1\1", text))
+
+
+def _drop_empty_comments(lines: list[Line], roles: list[str]) -> None:
+    """A bare # beside a comment is part of it."""
+    for index, line in enumerate(lines):
+        if line.text.strip() == "#":
+            beside = [each for each in (index - 1, index + 1) if 0 <= each < len(lines)]
+            is_in_comment = any(roles[each] != ROW and lines[each].text.lstrip()[:1] == "#" for each in beside)
+            if is_in_comment and not any(roles[each] == ROW and has_width_of(lines[each].text, "#") for each in beside):
+                roles[index] = COMMENT
+
+
+def _blocks(lines: list[Line], roles: list[str]) -> tuple[list[Block], list[LeftOut]]:
+    """The runs of rows, joined over blank lines that are slips, and those blank lines."""
+    blocks: list[Block] = []
+    gaps = []
+    for role, run in groupby(range(len(lines)), roles.__getitem__):
+        if role != ROW:
+            continue
+        first, *rest = run
+        rows = lines[first : first + len(rest) + 1]
+        if first > 1 and roles[first - 2 : first] == [ROW, BLANK] and _continues(blocks[-1], rows):
+            blocks[-1] += rows
+            gaps.append(LeftOut(lines[first - 1].number, "blank, inside the map"))
+        else:
+            blocks.append(rows)
+    return blocks, gaps
+
+
+def _continues(upper: Block, lower: Block) -> bool:
+    """Whether one blank line between these rows is a slip or double spacing, rather than the end of a level."""
+    top, last, first = (row.text.rstrip() for row in (upper[0], upper[-1], lower[0]))
+    if len(last) != len(first):
+        is_double_spaced = upper[-1].number - upper[0].number == 2 * (len(upper) - 1)
+        return len(lower) == 1 and is_double_spaced
+    if min(len(upper), len(lower)) < 3:
+        is_rule_above = len(lower) > 1 and last == first and _is_uniform(last)
+        is_after_whole = len(upper) > 2 and len(lower) == 1 and _is_closing(top) and _is_closing(last)
+        return not (is_rule_above or (is_after_whole and upper[-1].number - upper[0].number < len(upper)))
+    # A level that is closed at the top ends only where a wall closes it again.
+    return _is_uniform(top) and all(4 * row.count(top[-1]) < 3 * len(row.replace(" ", "")) for row in (last, first))
 
 
 def _is_uniform(text: str) -> bool:
     return len(set(text) - {" "}) == 1
 
 
-def _continues(upper: list[Line], lower: list[Line]) -> bool:
-    """Whether one blank line between these rows is a slip or double spacing, rather than the end of a level."""
-    top, last, first = upper[0].text, upper[-1].text, lower[0].text
-    if len(last) != len(first):
-        return len(lower) == 1 and upper[-1].number - upper[0].number == 2 * (len(upper) - 1)
-    if min(len(upper), len(lower)) < 3:
-        return len(lower) == 1 or last != first or not _is_uniform(last)  # not a rule drawn above the map
-    # A level that is closed at the top ends only where a wall closes it again.
-    return _is_uniform(top) and all(4 * row.count(top[-1]) < 3 * len(row.replace(" ", "")) for row in (last, first))
+def _is_level(block: Block, terrain: frozenset[str]) -> bool:
+    return len(block) > 1 and any(not terrain.isdisjoint(row.text) for row in block)
 
 
-def _without_trailing_separator(rows: list[Line], known: str) -> list[Line]:
+def refuse_doubtful_ends(rows: Block, terrain: frozenset[str], source: str) -> None:
+    """A first or last line that neither fits a rectangular map nor is made of its glyphs could be row or remark."""
+    for end, body in ((rows[0], rows[1:]), (rows[-1], rows[:-1])) if len(rows) > 2 else ():
+        text = end.text.strip()
+        if len({len(row.text) for row in body}) > 1 or len(end.text) == len(body[0].text) or end.text[0] == " ":
+            continue
+        strange = set(text) - set().union(*(row.text for row in body)) - terrain - {" "}
+        is_walled = text[0] in {row.text[:1] for row in body} and (text[1:2] != " " or text[-1] in terrain)
+        if strange and not is_walled:
+            cause = "this could be a row or a remark; make it as wide as the map, or put a blank line between them"
+            raise InputError(source, cause, end.number)
+
+
+def _without_trailing_separator(rows: Block, known: str) -> Block:
     mark = rows[0].text[-1:]
-    if mark in (",", ";") and mark not in known and not any(mark in row.text[:-1] for row in rows):
+    is_after_each = all(row.text.endswith(mark) for row in rows[:-1]) and len(rows[0].text) > 1
+    if mark in (",", ";") and mark not in known and is_after_each and not any(mark in row.text[:-1] for row in rows):
         return [row.holding(row.text.removesuffix(mark).rstrip()) for row in rows]
     return rows
 
 
-def _unspaced(rows: list[Line]) -> list[Line]:
+def _unspaced(rows: Block) -> Block:
     """Without the space that some people put between all glyphs, to make cells look square."""
     if any(row.text[1::2].strip() for row in rows):
         return rows

@@ -1,77 +1,131 @@
-"""Reads the maps that are text: plain, tables, Moving AI and JSON."""
+"""Reads the maps that are text: JSON, Moving AI, numbers in brackets, tables and plain text, tried in that order."""
 
 from functools import lru_cache
-from pathlib import Path
+from typing import Any, NamedTuple
 
-from ..core.errors import WallSliceError
+from ..core.errors import InputError, WallSliceError
 from ..core.files import decoded
 from . import documents, pixel_agents, tables
+from .brackets import bracketed_levels
+from .cells import Row, interpret_cells
 from .families import MOVING_AI, PLAIN
 from .glyphs import interpret
-from .legend import MAP_FORMAT, Legend, parse_legend
-from .lines import Line, split_lines
-from .reading import Asked, Found, Reading
-from .text import text_levels
+from .legend import MAP_FORMAT, parse_legend
+from .lines import LeftOut, Line, split_lines
+from .reading import Asked, Found
+from .roles import terrain_of
+from .text import refuse_doubtful_ends, text_levels
 from .tilemap import MAX_CELLS
 
 MAX_LINES = 262_144
+_MAX_LISTED = 8
+
+
+class _Levels(NamedTuple):
+    """What loose text holds: levels of either glyphs or cells."""
+
+    form: str
+    of_glyphs: list[list[Line]]
+    of_cells: list[list[Row]]
+    left_out: list[LeftOut]
 
 
 def read(data: bytes, asked: Asked) -> Found:
-    found, levels = _parse(decoded(data), *asked)
-    return found._replace(levels=levels)
-
-
-def _parse(text: str, path: Path, reading: Reading, legend: Legend) -> tuple[Found, int]:
-    source = str(path)
-    if "\0" in text:
-        raise WallSliceError("this is a binary file, not a map; if it is text, save it as UTF-8")
-    cells = max(sum(map(text.count, glyphs)) for glyphs in ("#.@%", "01"))  # roughly, before any work
-    if cells > 1.05 * MAX_CELLS or max(text.count("\n"), text.count("\r")) > MAX_LINES:
-        raise WallSliceError(f"the file is past the limit of {MAX_CELLS:,} cells or {MAX_LINES:,} lines")
-    if legend.literal:
-        rows = [Line(number, row) for number, row in enumerate(text.splitlines(), 1)]
-        return interpret(rows, source, legend, reading.wall, reading.spaces, PLAIN), 1
+    text = decoded(data)
+    _refuse_unreadable(text)
+    if asked.legend.literal:
+        return interpret([Line(number, row) for number, row in enumerate(text.splitlines(), 1)], asked, PLAIN)
     if not text.strip():
         raise WallSliceError("the file is empty")
-    lines = list(_lines_of_collection(text)) if reading.level > 1 else split_lines(text)
-    if (json_text := documents.find_json(lines, path.suffix.lower() == ".json")) is not None:
-        return _parse_json(json_text, path, reading, legend)
-    if (moving_ai := documents.moving_ai_rows(lines, source)) is not None:
-        return interpret(moving_ai, source, legend, reading.wall, reading.spaces, MOVING_AI), 1
-
-    known = reading.wall + "".join(tile.glyph for tile in legend.tiles)
-    separator, boards = _boards(tuple(lines), known, source)
-    if not boards:
-        raise WallSliceError("no map found; if its walls are not # % * X █ or lines, name them with --wall")
-    found = interpret(boards[min(reading.level, len(boards)) - 1], source, legend, reading.wall, reading.spaces)
-    if separator:
-        found = found._replace(family=f"{tables.NAMES[separator]}, {found.family}")
-    return found, len(boards)
+    lines, unwrapped = _lines_of_collection(text) if asked.reading.level > 1 else split_lines(text)
+    found = _read_structured(lines, asked) or _read_loose(lines, asked)
+    left_out = tuple(sorted([*unwrapped, *found.left_out]))
+    return found._replace(left_out=left_out, notes=(*found.notes, *_note_on(left_out)))
 
 
 # A batch reads one collection once for each of its levels.
 _lines_of_collection = lru_cache(1)(split_lines)
 
 
-@lru_cache(1)
-def _boards(lines: tuple[Line, ...], known: str, source: str) -> tuple[str, list[list[Line]]]:
-    if separator := tables.find_separator(list(lines), known):
-        return separator, tables.table_levels(list(lines), separator, source)
-    return "", text_levels(list(lines), known)
+def _refuse_unreadable(text: str) -> None:
+    if "\0" in text:
+        raise WallSliceError("this is a binary file, not a map; if it is text, save it as UTF-8")
+    cells = max(sum(map(text.count, glyphs)) for glyphs in ("#.@%", ",;\t"))  # roughly, before any work
+    cells = max(cells, text.count("0") + text.count("1")) if "," not in text and " " not in text else cells
+    if cells > 1.05 * MAX_CELLS or max(text.count("\n"), text.count("\r")) > MAX_LINES:
+        raise WallSliceError(f"the file is past the limit of {MAX_CELLS:,} cells or {MAX_LINES:,} lines")
 
 
-def _parse_json(text: str, path: Path, reading: Reading, legend: Legend) -> tuple[Found, int]:
-    document = documents.parse_json(text, str(path))
+def _note_on(left_out: tuple[LeftOut, ...]) -> list[str]:
+    listed = ", ".join(f"{line} ({reason})" for line, reason in left_out[:_MAX_LISTED])
+    more = f" and {len(left_out) - _MAX_LISTED:,} more" if len(left_out) > _MAX_LISTED else ""
+    return [f"left out {'lines' if len(left_out) > 1 else 'line'} {listed}{more}"] if left_out else []
+
+
+def _read_structured(lines: list[Line], asked: Asked) -> Found | None:
+    source, is_json_file = str(asked.path), asked.path.suffix.lower() == ".json"
+    if (text := documents.find_json(lines, is_json_file)) is not None:
+        try:
+            document = documents.parse_json(text, source)
+        except InputError:
+            if '"' in text or not bracketed_levels(lines, source)[0]:
+                raise
+            return None
+        first = text.count("\n", 0, len(text) - len(text.lstrip())) + 1
+        titles = [LeftOut(line.number, "title") for line in lines if line.number < first and line.text.strip()]
+        return _read_json(document, text, asked)._replace(left_out=tuple(titles))
+    if (rows := documents.moving_ai_rows(lines, source)) is not None:
+        return interpret(rows, asked, MOVING_AI)
+    return None
+
+
+def _read_json(document: dict[str, Any], text: str, asked: Asked) -> Found:
     if pixel_agents.is_layout(document):
         notes = ("the layout's furniture is not shown, but is kept for the game",) if document.get("furniture") else ()
-        return Found(pixel_agents.layout_map(document), "Pixel Agents", "#", notes), 1
-    document = MAP_FORMAT.upgraded(document, path)
-    inline = parse_legend(document, path.parent)
-    legend = legend if legend.tiles and (reading.legend or not inline.tiles) else inline
-    rows = documents.json_rows(document, text, str(path))
-    found = interpret(rows, str(path), legend, reading.wall, reading.spaces)
+        return Found(pixel_agents.layout_map(document), "Pixel Agents", "#", notes)
+    document = MAP_FORMAT.upgraded(document, asked.path)
+    inline = parse_legend(document, asked.path.parent)
+    if not (asked.legend.by_key and (asked.reading.legend or not inline.by_key)):
+        asked = asked._replace(legend=inline)
+    rows = documents.json_rows(document, text, str(asked.path))
+    if all(isinstance(row, Line) for row in rows):
+        found = interpret([row for row in rows if isinstance(row, Line)], asked)
+    else:
+        found = interpret_cells([Row(row, list(row.text)) if isinstance(row, Line) else row for row in rows], asked)
     colored = documents.with_cell_colors(found.map, document.get("colors", []))
     if pixel_agents.MEMBER in document:
         colored = pixel_agents.with_layout(colored, document[pixel_agents.MEMBER])
-    return found._replace(map=colored, family=f"JSON, {found.family}"), 1
+    return found._replace(map=colored, family=f"JSON, {found.family}")
+
+
+def _read_loose(lines: list[Line], asked: Asked) -> Found:
+    glyphs = asked.reading.wall_glyphs + "".join(tile.glyph for tile in asked.legend.tiles)
+    ids = (*asked.reading.wall_names, *(tile.id for tile in asked.legend.ids))
+    form, of_glyphs, of_cells, left_out = _levels(tuple(lines), glyphs, ids, str(asked.path))
+    spans = [(rows[0].number, rows[-1].number) for rows in of_glyphs]
+    spans += [(rows[0].line.number, rows[-1].line.number) for rows in of_cells]
+    if not spans:
+        raise WallSliceError("no map found; if its walls are not # % * X █ or lines, name them with --wall")
+    index = min(asked.reading.level, len(spans)) - 1
+    if of_cells:
+        found = interpret_cells(of_cells[index], asked)
+    else:
+        refuse_doubtful_ends(of_glyphs[index], terrain_of(of_glyphs[index], glyphs), str(asked.path))
+        found = interpret(of_glyphs[index], asked)
+    # Of a collection, only the lines round this level.
+    after = spans[index - 1][1] if index else 0
+    before = spans[index + 1][0] if index + 1 < len(spans) else MAX_LINES + 2
+    near = tuple(each for each in left_out if after < each.line < before)
+    return found._replace(family=f"{form}, {found.family}" if form else found.family, levels=len(spans), left_out=near)
+
+
+@lru_cache(1)
+def _levels(lines: tuple[Line, ...], glyphs: str, ids: tuple[str, ...], source: str) -> _Levels:
+    """`glyphs` and `ids` are those that the user has named."""
+    levels, left_out = bracketed_levels(list(lines), source)
+    if levels:
+        return _Levels("numbers in brackets", [], levels, left_out)
+    if separator := tables.find_separator(list(lines), {*glyphs, *ids}):
+        return _Levels(tables.NAMES[separator], [], *tables.table_levels(list(lines), separator, source))
+    blocks, left_out = text_levels(list(lines), glyphs, source)
+    return _Levels("", blocks, [], left_out)
