@@ -43,7 +43,8 @@ def describe(report: Report) -> str:
 
 
 def _walls(file: MapFile) -> str:
-    return f"wall glyphs: {' '.join(file.walls) or 'none'}" if file.is_text else f"walls: {file.walls or 'none'}"
+    has_glyphs = file.is_text and not file.family.endswith("ids")
+    return f"wall glyphs: {' '.join(file.walls) or 'none'}" if has_glyphs else f"walls: {file.walls or 'none'}"
 
 
 def _ids(tile_map: TileMap) -> list[str]:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from ..core.errors import InputError, WallSliceError
 from ..core.files import file_name, note_input, read_bytes
 from .legend import Legend, legend_beside, read_legend
+from .lines import LeftOut
 from .reading import Asked, Found, PngDecoder, Reading, level_index
 from .tilemap import TileMap
 
@@ -57,6 +58,7 @@ class MapFile(NamedTuple):
     walls: str
     levels: int
     notes: tuple[str, ...]
+    left_out: tuple[LeftOut, ...] = ()  # the lines of a text that are not rows
     level_names: tuple[str, ...] = ()
     is_text: bool = True  # and not an image or an editor's file
 
@@ -163,5 +165,4 @@ def _read(reader: Reader, data: bytes, asked: Asked) -> MapFile:
         found: Found = reader.load().read(data, asked)
         if number > found.levels:
             raise WallSliceError(f"there is no level {number}; the file holds {found.levels}")
-    name, is_text = level_name(asked.path, reading), reader is _TEXT
-    return MapFile(found.map, name, found.family, found.walls, found.levels, found.notes, found.level_names, is_text)
+    return MapFile(**found._asdict(), name=level_name(asked.path, reading), is_text=reader is _TEXT)

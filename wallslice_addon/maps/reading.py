@@ -11,6 +11,7 @@ from ..core.errors import WallSliceError
 from ..core.settings import Settings, setting
 from .ids import listed
 from .legend import Legend
+from .lines import LeftOut
 from .tilemap import TileMap
 
 PngDecoder = Callable[[bytes], Image]  # Blender's, which this package may not import
@@ -53,7 +54,9 @@ class Reading(Settings):
     @property
     def wall_glyphs(self) -> str:
         """`wall` for a map whose cells hold glyphs. A comma is one of them unless it parts the others."""
-        return self.wall[::2] if re.fullmatch(r"[^,](,[^,])+", self.wall) else self.wall
+        if self.has_no_walls:
+            return ""
+        return self.wall.replace(",", "") if re.fullmatch(r"[^,]+(,[^,]+)+", self.wall) else self.wall
 
 
 class Asked(NamedTuple):
@@ -69,6 +72,7 @@ class Found(NamedTuple):
     walls: str  # which cells were taken for walls
     notes: tuple[str, ...] = ()
     levels: int = 1
+    left_out: tuple[LeftOut, ...] = ()
     level_names: tuple[str, ...] = ()
 
 
