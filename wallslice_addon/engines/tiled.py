@@ -10,7 +10,9 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from ..core.grids import groups
+from ..core.grids import Rectangles, groups
+from ..maps.kinds import KINDS
+from ..maps.tiled.stamp import PROPERTY, UNSEEN, stamp_text, stamped_order
 from ..maps.tilemap import NONE
 from ..sprites.film import NORMAL
 from ..sprites.picture import Layer, Picture
@@ -20,6 +22,7 @@ from ..sprites.tilesets import FLOOR_TILES, Tileset
 from .atlases import EXTRUDE, Atlas, facing, write_atlases
 from .export import Export
 from .tile_shapes import Solid, solids
+from .tiled_unseen import marker_stamps, unseen_of
 
 _VERSION = "1.8"
 _UNSET, _WALL, _OPEN = 0, 1, 2  # Wang colours; with only one, Tiled would drop the lone wall
@@ -44,24 +47,50 @@ def write(export: Export, folder: Path) -> None:
         _save(_tileset(picture, atlas), folder / f"{atlas.stem}.tsx")
     export.library.share(folder)
 
-    layers = [*picture.floors, picture.standing]
+    unseen = unseen_of(export.assembly, picture)
+    layers = [*unseen.layers, *picture.floors, picture.standing]
     # A layer that lies on the points of the grid has one more column and row.
     height, width = max(layer.number.shape for layer in layers)
     orientation = "isometric" if frame.is_iso else "orthogonal"
     sizes = {"width": width, "height": height, "tilewidth": frame.tile, "tileheight": frame.depth}
     root = _add(None, "map", version=_VERSION, orientation=orientation, renderorder="right-down", **sizes, infinite=0)
+    path = export.destination / f"{export.name}.tmx"
+    _add_properties(root, {PROPERTY: _stamp(picture, atlases, (height, width), path)})
     first_gids = _add_tilesets(root, atlases)
     # A Tiled map starts at (0, 0), so its layers are shifted to keep the level's root there.
     offset = frame.step(*export.assembly.map.origin)
     shift = {name: pixels for name, pixels in zip(("offsetx", "offsety"), offset) if pixels}
     for number, layer in enumerate(layers, 1):
         element = _add(root, "layer", id=number, name=layer.name, width=width, height=height, **shift)
+        if number <= len(unseen.layers):
+            element.set("visible", "0")
+            _add_properties(element, {PROPERTY: UNSEEN})
         _add(element, "data", encoding="csv").text = _csv(layer, first_gids, width, height)
     # Hidden, or Tiled would draw its pins into pictures of the map.
     markers = _add(root, "objectgroup", id=len(layers) + 1, name="Markers", visible=0)
     _add_markers(markers, export, frame)
-    root.attrib |= {"nextlayerid": str(len(layers) + 2), "nextobjectid": str(len(markers) + 1)}
-    _save(root, folder / f"{export.name}.tmx")
+    if len(unseen.boxes.key):
+        group = _add(root, "objectgroup", id=len(layers) + 2, name="Without sprites", visible=0)
+        _add_boxes(group, unseen.boxes, picture, first_id=len(markers) + 1)
+    objects = len(markers) + len(unseen.boxes.key)
+    root.attrib |= {"nextlayerid": str(len(layers) + 3), "nextobjectid": str(objects + 1)}
+    _save(root, folder / path.name)
+
+
+def _stamp(picture: Picture, atlases: list[Atlas], shape: tuple[int, int], path: Path) -> str:
+    tile_map = picture.plan.map
+    order = stamped_order(tile_map)
+    meanings = {each.stem: order[each.key] if each.tileset.kind in KINDS else each.tileset.kind for each in atlases}
+    return stamp_text(tile_map, meanings, shape != tile_map.cells.shape, path)
+
+
+def _add_boxes(group: Element, boxes: Rectangles, picture: Picture, first_id: int) -> None:
+    tile_map, unit = picture.plan.map, picture.sheet.frame.depth
+    order, (left, top) = stamped_order(tile_map), tile_map.origin
+    for number, (index, col, row, width, height) in enumerate(np.stack(boxes, 1).tolist(), first_id):
+        box = {"x": (left + col) * unit, "y": (top + row) * unit, "width": width * unit, "height": height * unit}
+        element = _add(group, "object", id=number, type=tile_map.tiles[index].label, **box)
+        _add_properties(element, {PROPERTY: order[index]})
 
 
 def _add_tilesets(root: Element, atlases: list[Atlas]) -> dict[int, int]:
@@ -85,12 +114,13 @@ def _csv(layer: Layer, first_gids: dict[int, int], width: int, height: int) -> s
 
 def _add_markers(group: Element, export: Export, frame: Frame) -> None:
     """On an isometric map, Tiled measures along the sides of the diamond, in units of its height."""
+    stamps = marker_stamps(export.assembly, frame)
     for number, (marker, entry) in enumerate(export.assembly.marker_entities, 1):
         pose = {"x": round(marker.place[0] * frame.depth, 3), "y": round(-marker.place[1] * frame.depth, 3)}
         if rotation := round(math.degrees(facing(frame, marker.angle)), 3):
             pose["rotation"] = rotation
         point = _add(group, "object", id=number, name=marker.name, type=entry.label, **pose)
-        _add_properties(point, marker.properties)
+        _add_properties(point, {**marker.properties, **stamps[number - 1]})
         _add(point, "point")
 
 
@@ -118,8 +148,10 @@ def _tileset(picture: Picture, atlas: Atlas) -> Element:
     _add(root, "tileoffset", x=x, y=y)  # Tiled stands a tall tile on its cell, as we do
     if frame.is_iso:
         _add(root, "grid", orientation="isometric", width=frame.tile, height=frame.depth)
+    properties = _add(root, "properties")
     if tileset.has_normals:
-        _add(_add(root, "properties"), "property", name="normals", type="file", value=layer_file(atlas.stem, NORMAL))
+        _add(properties, "property", name="normals", type="file", value=layer_file(atlas.stem, NORMAL))
+    _add(properties, "property", name=PROPERTY, value=tileset.kind)
     _add(root, "image", source=f"{atlas.stem}.png", width=atlas.size[0], height=atlas.size[1])
     walls = sorted(solids(picture.sheet, tileset), key=lambda each: each.number)
     for wall in walls:

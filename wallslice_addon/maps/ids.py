@@ -70,7 +70,7 @@ def tile_map_of(grid: np.ndarray, symbols: Sequence[Symbol], legend: Legend, wal
     used = np.flatnonzero(np.bincount(grid.ravel(), minlength=len(symbols)))
     if len(used) > MAX_TILES:
         raise WallSliceError(f"more than the limit of {MAX_TILES:,} different tiles and objects")
-    meant = [_meaning(symbols[index], legend, walls) for index in used]
+    meant = [meaning(symbols[index], legend, walls) for index in used]
     called = {symbols[index].answers_to(legend.by_key): tile for index, tile in zip(used[::-1], meant[::-1])}
     unused = [replace(tile, id=key) for key, tile in legend.by_key.items() if key not in called]
     # The first wall and floor are the map's usual ones, so the commonest come first.
@@ -83,7 +83,7 @@ def tile_map_of(grid: np.ndarray, symbols: Sequence[Symbol], legend: Legend, wal
     return TileMap(lookup[grid], _with_glyphs(tiles, floor_ids), legend.style, legend.origin).completed()
 
 
-def _meaning(symbol: Symbol, legend: Legend, walls: Collection[str]) -> Tile:
+def meaning(symbol: Symbol, legend: Legend, walls: Collection[str]) -> Tile:
     own, entry = symbol.tile, in_legend(symbol, legend)
     if entry is None:
         meant = own

@@ -2,8 +2,9 @@
 
 import json
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,11 +13,14 @@ from ..core.errors import WallSliceError
 from ..core.tables import table_text
 from .ids import Symbol, in_legend, kind_named, listed
 from .legend import Legend
-from .tilemap import MAX_TILES, Tile
+from .tilemap import MAX_CELLS, MAX_TILES, Tile
 
 MAX_OBJECTS = 100_000
-_REACHES = (0, 1, 4, 32)  # how far a free cell is looked for
-_OPENINGS = ("door", "window", "stairs")
+MAX_COVERED = 64 * MAX_CELLS  # cells, of all objects together
+_REACHES = (1, 4, 32)  # how far a free cell is looked for
+_MAX_SHIFT = 100  # as a tile's
+# Stairs need floors of two heights, which only a legend gives. Without one, "Stairs" is the way to another level.
+OPENINGS = ("door", "window")
 
 
 class MapObject(NamedTuple):
@@ -26,13 +30,17 @@ class MapObject(NamedTuple):
     box: tuple[float, float, float, float]  # left, top, right and bottom, in cells of the grid
     properties: Mapping[str, Any]
     turn: float = 0  # degrees anticlockwise
+    aliases: tuple[str, ...] = ()  # what else a legend may call it, such as its layer
+    tile: Tile | None = None  # if the file says all that it is; it has an id
 
     @property
     def label(self) -> str:
-        return printable(self.name or self.type) or "object"
+        return printable(self.name) or printable(self.type) or "object"
 
 
 def printable(text: str) -> str:
+    if text.isprintable() and "\ufffd" not in text:
+        return text.strip()
     return "".join(each if each.isprintable() else " " for each in text.replace("\ufffd", "?")).strip()
 
 
@@ -46,105 +54,160 @@ def with_objects(
     """
     if len(objects) > MAX_OBJECTS:
         raise WallSliceError(f"more than the limit of {MAX_OBJECTS:,} objects")
+    if not objects:
+        return grid, list(symbols), []
     board = _Board(grid, symbols, legend)
-    kinds = [board.kind_of(_symbol(each, _kind_in_file(each))) for each in objects]
-    left_out = [each.label for each, kind in zip(objects, kinds) if kind != "marker" and not board.fill(each)]
-    left_out += [each.label for each, kind in zip(objects, kinds) if kind == "marker" and not board.mark(each)]
-    notes = [f"left out objects that are off the map or have no floor near them: {listed(left_out)}"]
+    kinds = [board.kind_of(board.symbol(each)) for each in objects]
+    left_out = [each for each, kind in zip(objects, kinds) if kind != "marker" and not board.fill(each)]
+    # Those that have a free cell take it before any other looks for one.
+    crowded = [each for each, kind in zip(objects, kinds) if kind == "marker" and not board.mark(each)]
+    left_out += [each for each in crowded if not board.mark_nearby(each)]
+    labels = dict.fromkeys(each.label for each in left_out)
+    notes = [
+        f"left out objects that are off the map or have no floor near them, {len(left_out):,} in all: {listed(labels)}"
+    ]
     return board.grid, board.symbols, notes if left_out else []
 
 
-def _kind_in_file(thing: MapObject) -> str:
+def kind_in_file(thing: MapObject) -> str:
     kind = kind_named(thing.type) or ("" if thing.type else kind_named(thing.name))
-    return kind if kind in _OPENINGS else "marker"
+    return kind if kind in OPENINGS else "marker"
 
 
-def _symbol(thing: MapObject, kind: str, **settings: Any) -> Symbol:
-    """Objects that differ in nothing but their cell share one symbol."""
-    type_name = printable(thing.type) or thing.label
-    properties = _plain(thing.properties)
-    if kind == "door" and isinstance(thing.properties.get("open"), bool):
-        settings["open"] = thing.properties["open"]
-    is_plain = thing.label == type_name and not properties and not settings
-    identity = type_name if is_plain else f"{type_name} {printable(thing.identity)}"
-    tile = Tile(kind=kind, id=identity, name=thing.label, properties=properties, **settings)
-    return Symbol(tile, (thing.label, type_name))
-
-
-def _plain(properties: Mapping[str, Any]) -> str:
+def properties_text(properties: Mapping[str, Any]) -> str:
     """A value that an engine's node cannot hold as it is goes as its JSON."""
-    pairs = []
+    pairs = {}
     for name, value in properties.items():
         key = printable(name).encode()[:60].decode(errors="ignore") or "_"
         for form in (value, json.dumps(value)) if value is not None else ():
             with suppress(ValueError):
-                pairs.append((key, table_text({key: form})))
+                pairs[key] = table_text({key: form})
                 break
-    return ", ".join(dict(pairs).values())
+    return ", ".join(pairs.values())
+
+
+def _symbol(thing: MapObject, settings: dict[str, Any]) -> Symbol:
+    """Objects that differ in nothing but their cell share one symbol."""
+    if known := thing.tile:
+        shifts = {name: getattr(known, name) + settings[name] for name in ("shift_x", "shift_y") if name in settings}
+        if shifts and max(map(abs, shifts.values())) <= _MAX_SHIFT:
+            known = replace(known, id=f"{known.label} {printable(thing.identity)}", **shifts)
+        return Symbol(known, (known.label, *thing.aliases))
+    kind, type_name = kind_in_file(thing), printable(thing.type) or thing.label
+    properties = properties_text(thing.properties)
+    if kind == "door" and isinstance(thing.properties.get("open"), bool):
+        settings = settings | {"open": thing.properties["open"]}
+    if thing.label != type_name or properties or settings.keys() - {"floor"}:
+        identity = f"{type_name} {printable(thing.identity)}"
+    else:
+        identity = f"{type_name} on {settings['floor']}" if settings else type_name
+    tile = Tile(kind=kind, id=identity, name=thing.label, properties=properties, **settings)
+    return Symbol(tile, (thing.label, type_name, *thing.aliases))
 
 
 class _Board:
     def __init__(self, grid: np.ndarray, symbols: Sequence[Symbol], legend: Legend) -> None:
         self.grid, self.symbols, self._legend = grid.astype(np.int32), list(symbols), legend
         self._numbers: dict[Symbol, int] = {}
+        self._made: dict[str, Symbol] = {}
+        self._kinds: dict[Symbol, str] = {}
+        self._tiles = {symbol.tile.id: symbol.tile for symbol in symbols}
+        self._covered = 0
         kinds = np.array([self.kind_of(symbol) for symbol in symbols])
         self._is_free = (kinds == "floor")[grid]
         self._is_empty = (kinds == "void")[grid]
 
+    def symbol(self, thing: MapObject, **settings: Any) -> Symbol:
+        """Made once for all plain objects of a type, since a tile takes long to check."""
+        if settings.keys() - {"floor"} or thing.properties or thing.tile or thing.name not in ("", thing.type):
+            return _symbol(thing, settings)
+        key = repr((thing.type, thing.aliases, settings))
+        if key not in self._made:
+            self._made[key] = _symbol(thing, settings)
+        return self._made[key]
+
     def kind_of(self, symbol: Symbol) -> str:
-        return (in_legend(symbol, self._legend) or symbol.tile).kind
+        if symbol not in self._kinds:
+            if len(self._kinds) >= MAX_TILES + len(self.symbols):
+                raise _too_many()
+            self._kinds[symbol] = (in_legend(symbol, self._legend) or symbol.tile).kind
+        return self._kinds[symbol]
 
     def _number(self, symbol: Symbol) -> int:
         if symbol not in self._numbers:
             if len(self._numbers) >= MAX_TILES:
-                raise WallSliceError(f"more than the limit of {MAX_TILES:,} different tiles and objects")
+                raise _too_many()
             self._numbers[symbol] = len(self.symbols)
-            self.symbols.append(symbol)
+            self.symbols.append(self._with_own_id(symbol))
         return self._numbers[symbol]
+
+    def _with_own_id(self, symbol: Symbol) -> Symbol:
+        """A class of objects may have the name of a layer or a value."""
+        tile = symbol.tile
+        while self._tiles.setdefault(tile.id, tile) != tile:
+            tile = replace(tile, id=f"{tile.id} {tile.kind}")
+        return symbol if tile == symbol.tile else Symbol(tile, (symbol.tile.id, *symbol.aliases))
 
     def fill(self, thing: MapObject) -> bool:
         left, top, right, bottom = thing.box
-        cells = np.s_[_covered(top, bottom), _covered(left, right)]
-        if not self.grid[cells].size:
+        rows, cols = (
+            slice(max(each.start, 0), max(each.stop, 0)) for each in (covered(top, bottom), covered(left, right))
+        )
+        if not (size := self.grid[rows, cols].size):
             return False
-        self.grid[cells] = self._number(_symbol(thing, _kind_in_file(thing)))
-        self._is_free[cells] = self._is_empty[cells] = False
+        self._covered += size
+        if self._covered > MAX_COVERED:
+            raise WallSliceError(f"the objects cover more than the limit of {MAX_COVERED:,} cells")
+        symbol = self.symbol(thing)
+        self.grid[rows, cols] = self._number(symbol)
+        self._is_free[rows, cols] = self.kind_of(symbol) == "floor"
+        self._is_empty[rows, cols] = self.kind_of(symbol) == "void"
         return True
 
     def mark(self, thing: MapObject) -> bool:
-        left, top, right, bottom = thing.box
-        col, row = math.floor((left + right) / 2), math.floor((top + bottom) / 2)
+        col, row = _middle(thing)
         height, width = self.grid.shape
-        is_in_void = 0 <= col < width and 0 <= row < height and self._is_empty[row, col]
-        cell = (col, row) if is_in_void else next(self._free_cells(col, row), None)
-        if cell is None:
+        if not (0 <= col < width and 0 <= row < height and (self._is_free[row, col] or self._is_empty[row, col])):
             return False
-        turn = round(math.remainder(thing.turn, 360), 3)
-        pose = {"shift_x": col - cell[0], "shift_y": cell[1] - row, "turn": turn}
-        settings: dict[str, Any] = {name: float(value) for name, value in pose.items() if value}
-        if (under := self.symbols[self.grid[cell[::-1]]]).tile.kind != "void" and self._is_special(under):
-            settings["floor"] = under.tile.id
-        self.grid[cell[::-1]] = self._number(_symbol(thing, "marker", **settings))
-        self._is_free[cell[::-1]] = self._is_empty[cell[::-1]] = False
+        self._put(thing, col, row)
         return True
 
-    def _is_special(self, floor: Symbol) -> bool:
-        """Whether a marker must name this floor, since the one beside it could be another."""
-        return in_legend(floor, self._legend) is not None
-
-    def _free_cells(self, col: int, row: int) -> Iterator[tuple[int, int]]:
-        """Nearest first."""
+    def mark_nearby(self, thing: MapObject) -> bool:
+        col, row = _middle(thing)
         for reach in _REACHES:
             left, top = max(col - reach, 0), max(row - reach, 0)
             rows, cols = np.nonzero(self._is_free[top : max(row + reach + 1, 0), left : max(col + reach + 1, 0)])
-            for index in np.argsort(np.hypot(cols + left - col, rows + top - row), kind="stable"):
-                yield int(cols[index]) + left, int(rows[index]) + top
+            if len(rows):
+                nearest = np.hypot(cols + left - col, rows + top - row).argmin()
+                self._put(thing, int(cols[nearest]) + left, int(rows[nearest]) + top)
+                return True
+        return False
+
+    def _put(self, thing: MapObject, col: int, row: int) -> None:
+        own_col, own_row = _middle(thing)
+        pose = {"shift_x": own_col - col, "shift_y": row - own_row, "turn": round(math.remainder(thing.turn, 360), 3)}
+        settings: dict[str, Any] = {name: float(value) for name, value in pose.items() if value}
+        under = self.symbols[self.grid[row, col]]
+        # A floor that the legend names may differ from the one beside it.
+        if self._is_free[row, col] and in_legend(under, self._legend):
+            settings["floor"] = under.tile.id
+        self.grid[row, col] = self._number(self.symbol(thing, **settings))
+        self._is_free[row, col] = self._is_empty[row, col] = False
 
 
-def _covered(low: float, high: float) -> slice:
+def _too_many() -> WallSliceError:
+    return WallSliceError(f"more than the limit of {MAX_TILES:,} different tiles and objects")
+
+
+def _middle(thing: MapObject) -> tuple[int, int]:
+    left, top, right, bottom = thing.box
+    return math.floor((left + right) / 2), math.floor((top + bottom) / 2)
+
+
+def covered(low: float, high: float) -> range:
     """The cells whose middles lie between, or else the one that the middle of the span is in."""
     first, end = math.ceil(low - 0.5), math.ceil(high - 0.5)
     if end <= first:
         first = math.floor((low + high) / 2)
         end = first + 1
-    return slice(max(first, 0), max(end, 0))
+    return range(first, end)

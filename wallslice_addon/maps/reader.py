@@ -10,6 +10,7 @@ from ..core.errors import InputError, WallSliceError
 from ..core.files import note_input, read_bytes
 from .legend import Legend, legend_beside, read_legend
 from .reading import Asked, Found, Reading
+from .tiled.signature import is_tiled
 from .tilemap import TileMap
 
 SAMPLE = "sample:"
@@ -23,8 +24,9 @@ class Reader(NamedTuple):
 
 
 _TEXT = Reader("text_maps", (".txt", ".json", ".csv", ".tsv", ".map", ".sok", ".xsb", ".lay", ".maze", ".md"), bool)
+_TILED = Reader("tiled.reader", (".tmx", ".tmj"), is_tiled)
 # The first that has the file's suffix or signature is taken.
-READERS = (_TEXT,)
+READERS = (_TILED, _TEXT)
 SUFFIXES = tuple(suffix for reader in READERS for suffix in reader.suffixes)
 
 

@@ -1,0 +1,130 @@
+"""The cells of a tile layer, in each of Tiled's encodings -> an array of gids."""
+
+import base64
+import re
+import zlib
+from typing import Any
+
+import numpy as np
+
+from ..tilemap import MAX_CELLS, Region
+from .nodes import Node
+
+GID_BITS = 0x0FFFFFFF  # the others flip and turn the sprite
+_CSV = re.compile(r"(?:\s*+\d{1,10}+\s*+(?:,|\Z))*+\s*+", re.ASCII)
+_ZLIB_OR_GZIP = zlib.MAX_WBITS | 32
+_SETTING = "in Tiled, set Map > Map Properties > Tile Layer Format to CSV or to Base64 (zlib compressed), and save"
+
+
+def pieces_of(layer: Node) -> list[tuple[Node, Region]]:
+    """The chunks of an infinite map's layer, or else the whole layer, each with the cells that it claims."""
+    pieces = layer.children("chunks") or ([layer] if layer.has("data") and not _is_blank(layer) else [])
+    return [(each, _region(each)) for each in pieces]
+
+
+def _is_blank(layer: Node) -> bool:
+    data = layer.members["data"]
+    return data == [] or (isinstance(data, str) and not data.strip())
+
+
+def _region(piece: Node) -> Region:
+    size = piece.whole("width", least=0), piece.whole("height", least=0)
+    return Region(piece.whole("x", 0), piece.whole("y", 0), *size)
+
+
+def union(regions: list[Region]) -> Region:
+    filled = [each for each in regions if each.width and each.height]
+    if not filled:
+        return Region(0, 0, 0, 0)
+    col, row = min(each.col for each in filled), min(each.row for each in filled)
+    right, bottom = max(each.col + each.width for each in filled), max(each.row + each.height for each in filled)
+    return Region(col, row, right - col, bottom - row)
+
+
+def within(whole: Region, part: Region) -> tuple[slice, slice]:
+    """Where `part` is in an array of `whole`."""
+    left, top = part.col - whole.col, part.row - whole.row
+    return slice(top, top + part.height), slice(left, left + part.width)
+
+
+def refuse_too_wide(node: Node, region: Region) -> None:
+    if region.width * region.height > MAX_CELLS:
+        raise node.error(f"{region.width:,} x {region.height:,} cells are past the limit of {MAX_CELLS:,}")
+
+
+def gids_of(layer: Node, pieces: list[tuple[Node, Region]], extent: Region) -> np.ndarray:
+    gids = np.zeros((extent.height, extent.width), np.uint32)
+    for piece, region in pieces:
+        count = region.width * region.height
+        values = _decoded(layer, piece, count)
+        if count:
+            gids[within(extent, region)] = values.reshape(region.height, region.width)
+    gids &= GID_BITS
+    return gids
+
+
+def _decoded(layer: Node, piece: Node, count: int) -> np.ndarray:
+    data, encoding = piece.members.get("data"), layer.text("encoding") or "csv"
+    if isinstance(data, list):
+        _refuse_count(piece, len(data), count)
+        return _from_list(piece, data)
+    if not isinstance(data, str):
+        raise piece.wrong("data", "a list of numbers, or text")
+    if encoding == "csv":
+        return _from_csv(piece, data, count)
+    if encoding != "base64":
+        raise layer.error(f"cannot read the encoding {encoding!r:.20}; {_SETTING}")
+    packed = _from_base64(piece, data, layer.text("compression"), 4 * count)
+    _refuse_count(piece, len(packed) / 4, count)
+    return np.frombuffer(packed, "<u4")
+
+
+def _refuse_count(piece: Node, found: float, count: int) -> None:
+    if found != count:
+        raise piece.error(f"the width and height make {count:,} cells, but the data holds {found:,.10g}")
+
+
+def _from_list(piece: Node, data: list[Any]) -> np.ndarray:
+    if set(map(type, data)) <= {int} and min(data, default=0) >= 0 and max(data, default=0) < 2**32:
+        return np.array(data, np.uint32)
+    index = next(index for index, each in enumerate(data) if type(each) is not int or not 0 <= each < 2**32)
+    raise _not_a_gid(piece, index)
+
+
+def _from_csv(piece: Node, text: str, count: int) -> np.ndarray:
+    valid = _CSV.match(text)
+    if valid and valid.end() < len(text):
+        raise _not_a_gid(piece, text.count(",", 0, valid.end()))
+    text = text.strip().removesuffix(",")
+    _refuse_count(piece, text.count(",") + bool(text), count)
+    values = np.fromstring(text, np.int64, sep=",")
+    if values.max(initial=0) >= 2**32:
+        raise _not_a_gid(piece, int(values.argmax()))
+    return values
+
+
+def _not_a_gid(piece: Node, index: int) -> Exception:
+    row, col = divmod(index, max(piece.whole("width"), 1))
+    return piece.error(f"the cell in column {col}, row {row} of the data is not the number of a tile")
+
+
+def _from_base64(piece: Node, text: str, compression: str, size: int) -> bytes:
+    if compression not in ("", "zlib", "gzip"):
+        name = "Zstandard (zstd)" if compression == "zstd" else f"{compression!r:.20}"
+        raise piece.error(f"cannot read layers that are compressed with {name}; {_SETTING}")
+    try:
+        packed = base64.b64decode(text.encode("ascii").translate(None, b" \t\r\n"), validate=True)
+    except ValueError:
+        raise piece.error("the data is not valid Base64") from None
+    if not compression:
+        return packed
+    inflater = zlib.decompressobj(_ZLIB_OR_GZIP)
+    try:
+        unpacked = inflater.decompress(packed, size + 1)
+    except zlib.error:
+        raise piece.error(f"the {compression} data is damaged") from None
+    if len(unpacked) > size:
+        raise piece.error(f"the compressed data holds more than the {size // 4:,} cells of its width and height")
+    if not inflater.eof:
+        raise piece.error(f"the {compression} data is cut short")
+    return unpacked

@@ -1,0 +1,16 @@
+"""What a Tiled file may ask for. Each is checked before the work that it would cause."""
+
+from ...core.errors import WallSliceError
+from ..tilemap import MAX_CELLS
+
+MAX_LAYER_CELLS = 8 * MAX_CELLS  # of all layers together
+MAX_LAYERS = 1024
+MAX_LAYER_TILES = 65_535  # different tiles, counted for each layer and added up
+MAX_PARTS = 1_000_000  # XML elements other than cells, JSON lists and objects, or the points of all shapes
+MAX_DEPTH = 32
+MAX_NUMBER = 2**32
+
+
+def refuse_past(count: float, limit: int, what: str) -> None:
+    if count > limit:
+        raise WallSliceError(f"more than the limit of {limit:,} {what}")
