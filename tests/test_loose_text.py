@@ -67,7 +67,7 @@ def test_typed_maps(shared, name, wall, expected):
 @st.composite
 def any_grids(draw):
     """Rectangles over a few of any glyphs, with a wall. Quotes and separators have meanings of their own."""
-    signs = sorted(set(string.digits + string.ascii_letters + string.punctuation + "é♣墙") - set("#,;\"'"))
+    signs = sorted(set(string.digits + string.ascii_letters + string.punctuation + "é♣墙") - set("#,;\"'`"))
     alphabet = ["#", *draw(st.lists(st.sampled_from(signs) | st.just("."), min_size=1, max_size=4))]
     width = draw(st.integers(2, 9))
     rows = draw(st.lists(st.text(alphabet, min_size=width, max_size=width), min_size=2, max_size=7))

@@ -42,7 +42,7 @@ def _is_line_maze(rows: list[str], glyphs: set[str]) -> bool:
 
 def _is_roguelike(rows: list[str], glyphs: set[str]) -> bool:
     """Rooms whose corners are dashes, so that a plus is a door."""
-    if not {"-", "|"} <= glyphs or "+-" in rows[0][:2]:
+    if not {"-", "|", "."} <= glyphs or 2 * sum(row.count("|.") + row.count(".|") for row in rows) < _count(rows, "|"):
         return False
     corners = [
         upper[found.start()]

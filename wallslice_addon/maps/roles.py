@@ -30,6 +30,7 @@ _LETTER, _SMALL = r"[^\W\d_]", r"[^\W\dA-Z_]"
 _SPACED_WORD = re.compile(rf"(?<=\s){_LETTER}{_SMALL}{{2,}}|{_LETTER}{_SMALL}{{2,}}(?=[\s:])")
 _LETTERS = re.compile(rf"{_LETTER}{{2,}}")
 _VOWEL = re.compile(r"[aeiouyAEIOUY]|[^\x00-\x7f]")
+_TRIPLE = re.compile(r"(.)\1\1")
 _COMMENT = re.compile(r"(;+|//+)(\s.*|\w.*)?|::.*|#+ \w.*")
 _NUMBER = re.compile(r"#? ?\d+[.:)]?")
 _SIZE_OR_DATE = re.compile(r"\d+([-/x×:]\d+)+|\d+ \d+")
@@ -62,6 +63,7 @@ def _words(text: str) -> list[str]:
         for word in _LETTERS.findall(text)
         if len(set(word.lower())) >= (2 if _is_caseless(word) else 3)
         and _VOWEL.search(word)
+        and not _TRIPLE.search(word)
         and (word[1:].islower() or word.isupper() or _is_caseless(word))
     ]
 
@@ -145,7 +147,10 @@ def _is_written_in_a_room(line: Touch) -> bool:
     """Words between two walls, or padded to the map's width."""
     text, ends = line.text.strip(), {line.row.strip()[0], line.beyond.strip()[:1]}
     is_walled = text[0] in ends and text[-1] in line.glyphs.terrain and text[-1] != "."
-    is_inside = bool(line.beyond) and line.fits and (text[0] in ends or line.text[0] == " " != line.row[0])
+    is_unbroken = " " not in text and not text.istitle() and line.role == TITLE
+    is_inside = (
+        bool(line.beyond) and line.fits and (text[0] in ends or is_unbroken or line.text[0] == " " != line.row[0])
+    )
     return is_inside or (is_walled and (line.fits or bool(line.beyond)))
 
 

@@ -13,8 +13,8 @@ from .lines import LeftOut, Line
 
 NAMES = {",": "CSV", ";": "CSV", "\t": "TSV", " ": "table"}
 _PLAIN_ROW = re.compile(f"[{re.escape(PLAIN_WALLS)}.]{{2,}}")
-_ID = re.compile(r".|-?\d+|\w[\w-]{0,39}|#[0-9A-Fa-f]{6}")
-_WORD = re.compile(r"[^\W\d_]{2}")
+_ID = re.compile(r".|-?\d+|(?!.*([^\d])\1\1)\w[\w-]{0,39}|#[0-9A-Fa-f]{6}")
+_WORD = re.compile(r"([^\W\d_])(?!\1)[^\W\d_]")
 _INTEGERS = re.compile(r"-?\d+( +-?\d+){2,}")
 _SAMPLE = 200  # lines, and characters of each
 _LONG_HEADING = 10  # columns; fewer counting numbers could be tiles
@@ -32,17 +32,18 @@ def find_separator(lines: list[Line], known: Collection[str]) -> str:
 
 def _outvotes(rows: list[str], separator: str, others: list[str]) -> bool:
     """Whether the lines that are rows of a table outweigh those that would be rows of plain text."""
-    others = [text for text in others if not _WORD.search(text)]
     widths = set(map(len, rows))
+    if len(widths) == 1 < len({text.count(separator) for text in rows}) and _SAMPLE not in widths:
+        return False  # rows of one width with any number of cells
+    others = [text for text in others if not _WORD.search(text) or (len(text) in widths and separator in text)]
     if any(
         _PLAIN_ROW.match(text) and (len(set(text)) > 1 or len(text) in widths)
         for text in others
         if separator not in text
     ):
         return False
-    cells = Counter(text.count(separator) for text in rows)
-    is_grid = cells.most_common(1)[0][1] > 2 and not any(len(text) in widths for text in others)
-    return is_grid or len(rows) > len(others)
+    is_grid = Counter(text.count(separator) for text in rows).most_common(1)[0][1] > 2
+    return (is_grid and not any(len(text) in widths for text in others)) or len(rows) > len(others)
 
 
 def _is_row(text: str, separator: str) -> bool:

@@ -23,7 +23,10 @@ def text_levels(lines: list[Line], known: str, source: str) -> tuple[list[Block]
     refuse_source_code([line for line in all_lines if line.number in numbers], source)
 
     blocks, gaps = _blocks(lines, roles)
-    levels = [block for block in blocks if _is_level(block, terrain)] or blocks
+    levels = [block for block in blocks if _is_level(block, terrain)]
+    levels = levels or [
+        block for block in blocks if 2 * sum(map(block[0].text.count, terrain)) >= len(block[0].text.replace(" ", ""))
+    ]
     kept = {block[0].number for block in levels}
     left_out += [
         LeftOut(row.number, "apart from the map") for each in blocks if each[0].number not in kept for row in each
@@ -105,7 +108,7 @@ def refuse_doubtful_ends(rows: Block, terrain: frozenset[str], source: str) -> N
             continue
         strange = set(text) - set().union(*(row.text for row in body)) - terrain - {" "}
         is_walled = text[0] in {row.text[:1] for row in body} and (text[1:2] != " " or text[-1] in terrain)
-        if strange and not is_walled:
+        if strange and (text[0].isdigit() or not is_walled):
             cause = "this could be a row or a remark; make it as wide as the map, or put a blank line between them"
             raise InputError(source, cause, end.number)
 
