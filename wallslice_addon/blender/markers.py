@@ -349,7 +349,8 @@ class MarkerKeeper:
 
 def _is_kin(one: str, other: str) -> bool:
     """Whether one id is that of a type, and the other that of one object of it."""
-    return one.startswith(other + " ") or other.startswith(one + " ")
+    one, other = one.partition(" on ")[0], other.partition(" on ")[0]  # without the floor that it stands on
+    return one == other or one.startswith(other + " ") or other.startswith(one + " ")
 
 
 class _Ids:

@@ -98,10 +98,17 @@ def _symbols(values: Sequence[GridValue], entity_types: Collection[str]) -> Symb
     for value in values:
         short = value.name or str(value.number)
         full, numbered = f"{value.layer}:{short}", f"{value.layer}:{value.number}"
-        tile = Tile(kind=kind_named(value.name) or "floor", id=short if counts[short] == 1 else full, name=value.name)
+        tile = Tile(
+            kind=_kind_by_name(value.name) or "floor", id=short if counts[short] == 1 else full, name=value.name
+        )
         aliases = (full, numbered, short, str(value.number), value.group, value.layer)
         symbols[value] = Symbol(tile, tuple(filter(None, aliases)))
     return symbols
+
+
+def _kind_by_name(name: str) -> str:
+    """Stairs need floors of two heights, which only a legend can give."""
+    return kind if (kind := kind_named(name)) != "stairs" else ""
 
 
 def _find_walls(symbols: Symbols, entity_types: Collection[str], asked: Asked) -> tuple[str, list[GridValue]]:
@@ -209,7 +216,7 @@ def _value_notes(shown: Sequence[GridValue], symbols: Symbols, walls: Collection
     guessed = [
         value
         for value in shown
-        if kind_named(value.name) != symbols[value].tile.kind and not in_legend(symbols[value], asked.legend)
+        if _kind_by_name(value.name) != symbols[value].tile.kind and not in_legend(symbols[value], asked.legend)
     ]
     floors = [symbols[value].tile.id for value in guessed if value not in walls]
     solids = [symbols[value].tile.id for value in guessed if value in walls]

@@ -15,6 +15,7 @@ from ..core.files import file_name, note_input, read_bytes
 from .legend import Legend, legend_beside, read_legend
 from .lines import LeftOut
 from .reading import Asked, Found, PngDecoder, Reading, level_index
+from .tiled.signature import is_tiled
 from .tilemap import TileMap
 
 SAMPLE = "sample:"
@@ -40,12 +41,9 @@ def _is_ldtk(head: bytes) -> bool:
 _TEXT = Reader("text_maps", (".txt", ".json", ".csv", ".tsv", ".map", ".sok", ".xsb", ".lay", ".maze", ".md"), bool)
 _IMAGE = Reader("images", (".png",), lambda head: head.startswith(b"\x89PNG"))
 _LDTK = Reader("ldtk", (".ldtk", ".ldtkl"), _is_ldtk, names_levels=True)
+_TILED = Reader("tiled.reader", (".tmx", ".tmj"), is_tiled)
 # The first that has the file's suffix or signature is taken.
-READERS = (
-    _IMAGE,
-    _LDTK,
-    _TEXT,
-)
+READERS = (_IMAGE, _LDTK, _TILED, _TEXT)
 SUFFIXES = tuple(suffix for reader in READERS for suffix in reader.suffixes)
 
 
