@@ -9,6 +9,7 @@ from pathlib import Path
 
 import artist
 import pytest
+import tiled_maps
 from artist import tick
 from editors import ROOM, drawn, entities, entity, grid, kinds, picture, project, save, save_apart
 from support import census, tree
@@ -189,3 +190,35 @@ def test_a_save_while_the_level_is_being_built_is_not_missed(blender):
     assert kinds(level.map) == drawn(ROOM)
     tick()
     assert kinds(level.map) == drawn(PILLARED)
+
+
+def test_a_tiled_map_follows_its_tileset_and_its_template(blender):
+    def rewrite(members, name):
+        save(tiled_maps.save(members, f"draft{Path(name).suffix}").read_bytes(), name)
+        tick()
+
+    def template(name):
+        return {"type": "template", "object": {"name": name, "type": "Mob", "point": True}}
+
+    rewrite(tiled_maps.tileset({"id": 0, "type": "wall"}), "sets/set.tsx")
+    rewrite(template("rat"), "sets/mob.tj")
+    ground = tiled_maps.layer("Main", ["#####", "#,,.#", "#...#", "#####"], {"#": 1, ",": 2, ".": 3})
+    things = tiled_maps.objects("Things", {"template": "sets/mob.tj", "x": 24, "y": 40})
+    rewrite(tiled_maps.document(ground, things, tilesets=[{"firstgid": 1, "source": "sets/set.tsx"}]), "map.tmx")
+    blender.ops.wallslice.import_map(filepath="map.tmx")
+    (level,), marker = api.levels(), hang_on(blender, blender.data.objects["rat"]).parent
+    rewrite(tiled_maps.tileset({"id": 0, "type": "wall"}, {"id": 1, "type": "wall"}), "sets/set.tsx")
+    assert kinds(level.map)[1:3] == ["###.#", "#@..#"]
+    rewrite(template("bat"), "sets/mob.tj")
+    assert (marker.name, cell_of(marker), status(level)) == ("bat", (1, 2), "")
+
+
+def test_an_infinite_map_is_where_its_file_says(blender):
+    def infinite(row):
+        piece = {"x": 0, "y": 0, "width": 16, "height": 1, "data": [int(each == "#") for each in row.ljust(16)]}
+        return tiled_maps.document({"type": "tilelayer", "name": "Walls", "chunks": [piece]}, infinite=True)
+
+    level = api.import_map(save(infinite("#.##"), "map.tmj")).level
+    save(infinite("#....#.##"), "map.tmj")
+    tick()
+    assert level.region == (0, 0, 9, 1)

@@ -154,7 +154,8 @@ def continued(level: Level, found: MapFile) -> tuple[TileMap, Cell]:
     """A map that has been read again, with the glyphs and in the place that the level has it; and its shift."""
     before, shift = level.built_map, _shift(level)
     tile_map = _shifted(found.map, shift)
-    if not found.is_text and tile_map.origin == before.origin:  # otherwise the file has said how it grew
+    says_how_it_grew = found.is_text or found.is_anchored or tile_map.origin != before.origin
+    if not says_how_it_grew:
         step = corner_step(before, tile_map)
         tile_map, shift = _shifted(tile_map, step), (shift[0] + step[0], shift[1] + step[1])
     away = [Tile(glyph, "marker", id=id) for id, glyph in _away(level).items() if glyph not in before.legend]

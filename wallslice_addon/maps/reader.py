@@ -58,6 +58,7 @@ class MapFile(NamedTuple):
     notes: tuple[str, ...]
     left_out: tuple[LeftOut, ...] = ()  # the lines of a text that are not rows
     level_names: tuple[str, ...] = ()
+    is_anchored: bool = False
     is_text: bool = True  # and not an image or an editor's file
 
     def is_same_level(self, one: int | str, other: int | str) -> bool:

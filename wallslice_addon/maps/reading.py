@@ -74,6 +74,7 @@ class Found(NamedTuple):
     levels: int = 1
     left_out: tuple[LeftOut, ...] = ()
     level_names: tuple[str, ...] = ()
+    is_anchored: bool = False  # its cells keep their places in the file when it grows, as in an infinite map
 
 
 def level_index(level: int | str, names: Sequence[str]) -> int:

@@ -18,4 +18,4 @@ def read(data: bytes, asked: Asked) -> Found:
         notes.append(f"left out the text objects {listed(texts)}")
     faults = [each.fault for each in level.tilesets if each.fault and not (stamp and each.stem in stamp.tilesets)]
     notes += [f"doors and classes in a tileset are not known, as it cannot be read: {each}" for each in faults[:3]]
-    return found._replace(notes=(*found.notes, *notes))
+    return found._replace(notes=(*found.notes, *notes), is_anchored=level.size is None)
