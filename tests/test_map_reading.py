@@ -274,6 +274,7 @@ def test_pixel_agents_layout_keeps_colours_and_void():
         ('{"cols": 2, "rows": 2, "tiles": [0, 1]}', "a.json", "must hold 2 x 2"),
         ("type octile\nheight 3\nwidth 2\nmap\n..\n..", "a.map", "line 2, column 1: .*height 3.*2 rows"),
         ("type octile\nheight 2\nwidth 2\nmap\n..\n.", "a.map", "line 6, column 2: .*width 2"),
+        ("1,1,1\n1,n/a,1\n1,1,1", "a.csv", "line 2, column 3: the cell 'n/a' is not a whole number"),
         ("7,7,7\n7,10,7\n7,7,7", "a.csv", "nothing says which cells are walls.*--wall. It has 7, 10"),
     ],
     ids=lambda value: str(value)[:24],

@@ -18,7 +18,7 @@ from .tilemap import MAX_TILES, Tile, is_glyph, refuse_too_many
 
 EMPTY = " "
 _NO_TILE = "-1"  # as Tiled writes an empty cell
-_WHOLE = re.compile(r"(-?\d+)[.,]0*")
+_NUMBER = re.compile(r"[-−]?\d{1,15}([.,]\d*)?([eE]\+?\d{1,2})?")
 
 
 class Row(NamedTuple):
@@ -29,7 +29,9 @@ class Row(NamedTuple):
 def cell_of(field: str) -> str:
     """Without the padding, quotes and decimals that a spreadsheet adds."""
     field = field.strip().strip('"').strip() if len(field) > 1 else field
-    return whole[1] if len(field) > 1 and (whole := _WHOLE.fullmatch(field)) else field or EMPTY
+    if _NUMBER.fullmatch(field) and (number := float(field.replace(",", ".").replace("−", "-"))).is_integer():
+        return field if field.isascii() and field.isdigit() else str(int(number))
+    return field or EMPTY
 
 
 def interpret_cells(rows: list[Row], asked: Asked) -> Found:
@@ -41,14 +43,22 @@ def interpret_cells(rows: list[Row], asked: Asked) -> Found:
         return interpret(dedented([lines])[0], asked)
     if len(counts) > MAX_TILES:
         raise WallSliceError(f"more than the limit of {MAX_TILES:,} different ids: this is not a map")
-    _refuse_unprintable(rows, counts, asked)
+    _refuse_odd_cells(rows, counts, asked)
     return _interpret_ids(rows, counts, asked)
 
 
-def _refuse_unprintable(rows: list[Row], counts: Counter[str], asked: Asked) -> None:
-    if bad := {cell for cell in counts if not all(map(is_glyph, cell))}:
-        row, cell = next((row, cell) for row in rows for cell in row.cells if cell in bad)
-        raise InputError(asked.path, f"the cell {cell!r:.30} is not printable UTF-8", row.line.number)
+def _refuse_odd_cells(rows: list[Row], counts: Counter[str], asked: Asked) -> None:
+    """Text among numbers is a spreadsheet's error, unless the user has named it."""
+    named = {*asked.reading.wall_names, *asked.legend.by_key}
+    texts = {cell for cell in counts if len(cell) > 1 and not cell.removeprefix("-").isdigit()}
+    is_numeric = 2 * sum(count for cell, count in counts.items() if cell.removeprefix("-").isdigit()) > counts.total()
+    odd = {cell: "is not a whole number, or in the legend" for cell in texts - named if is_numeric}
+    odd |= {cell: "is not printable UTF-8" for cell in counts if not all(map(is_glyph, cell))}
+    if odd:
+        line, cell = next((row.line, cell) for row in rows for cell in row.cells if cell in odd)
+        raise InputError(
+            asked.path, f"the cell {cell!r:.30} {odd[cell]}", line.number, max(line.text.find(cell), 0) + 1
+        )
 
 
 def _interpret_ids(rows: list[Row], counts: Counter[str], asked: Asked) -> Found:

@@ -24,6 +24,7 @@ COMMENT, TITLE, FRAME, NUMBER, RULE, LABEL, OTHER = (
 )
 _ALPHABETS = (PLAIN_WALLS + "." + BOX_DRAWING, "01", "+-|o")
 _SAMPLE = 2000  # lines
+_NEAR = 20  # lines
 _WIDTH = 200  # characters of a line that are looked at
 
 _LETTER, _SMALL = r"[^\W\d_]", r"[^\W\dA-Z_]"
@@ -183,6 +184,8 @@ def roles_of(lines: list[Line], terrain: frozenset[str]) -> list[str]:
 
 def _own_role(line: str, glyphs: Glyphs) -> str:
     text = line.strip()
+    if len(text) > 2 and glyphs.terrain.issuperset(text) and not _SIZE_OR_DATE.fullmatch(text):
+        return ROW
     if len(text) > _WIDTH and not glyphs.terrain.isdisjoint(text) and not _SPACED_WORD.search(text[:_WIDTH]):
         return ROW
     return next((role for role, fits in REMARKS.items() if fits(text[:_WIDTH], glyphs)), ROW) if text else BLANK
@@ -216,7 +219,7 @@ def _end_of_banner(texts: list[str], roles: list[str], top: int) -> int | None:
         return None
     after = "".join(texts[bottom + 1 : bottom + 2]).strip()
     is_apart = len(after) != len(texts[bottom].strip()) or _FRAME.fullmatch(after)
-    has_more = any(role != BLANK for role in (*roles[:top][:_SAMPLE], *roles[bottom + 1 : bottom + _SAMPLE]))
+    has_more = any(role != BLANK for role in (*roles[max(top - _NEAR, 0) : top], *roles[bottom + 1 : bottom + _NEAR]))
     return bottom if is_apart and has_more else None
 
 
@@ -226,12 +229,13 @@ def _has_spaced_word(text: str) -> bool:
 
 def _mark_lone_grids(texts: list[str], roles: list[str], terrain: frozenset[str]) -> None:
     """A map may have no line that is plainly a row, if it is tiny or mostly letters."""
+    is_one_line = len(roles) - roles.count(BLANK) == 1
     for doubtful in ((LABEL, NUMBER, RULE), (TITLE, COMMENT)):
         if ROW in roles:
             return
         for index, text in enumerate(texts):
             beside = texts[max(index - 1, 0) : index] + texts[index + 1 : index + 2]
-            is_in_grid = any(len(other) == len(text) for other in beside) or len("".join(texts)) == len(text)
+            is_in_grid = any(len(other) == len(text) for other in beside) or is_one_line
             is_prose = roles[index] in (TITLE, COMMENT) and " " in text.strip()
             if roles[index] in doubtful and is_in_grid and not is_prose and not terrain.isdisjoint(text):
                 roles[index] = ROW

@@ -94,7 +94,7 @@ def _is_title(cells: list[str], width: int) -> bool:
     filled = [cell for cell in cells if cell != EMPTY] if cells.count(EMPTY) else cells
     has_words = any(_WORD.search(cell) for cell in set(filled))
     prose = {cell for cell in set(filled) if not _ID.fullmatch(cell)}
-    is_prose = bool(prose) and 2 * sum(map(filled.count, prose)) >= len(filled)
+    is_prose = has_words and 2 * sum(cell in prose for cell in filled) >= len(filled)
     return len(cells) == 1 or is_prose or (has_words and (len(filled) == 1 or 2 * len(cells) <= width))
 
 

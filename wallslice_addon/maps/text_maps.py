@@ -52,8 +52,8 @@ def _refuse_unreadable(text: str) -> None:
         raise WallSliceError("this is a binary file, not a map; if it is text, save it as UTF-8")
     cells = max(sum(map(text.count, glyphs)) for glyphs in ("#.@%", ",;\t"))  # roughly, before any work
     cells = max(cells, text.count("0") + text.count("1")) if "," not in text and " " not in text else cells
-    if cells > 1.05 * MAX_CELLS or max(text.count("\n"), text.count("\r")) > MAX_LINES:
-        raise WallSliceError(f"the file is past the limit of {MAX_CELLS:,} cells or {MAX_LINES:,} lines")
+    if cells > 1.05 * MAX_CELLS or max(map(text.count, ("\n", "\r", "],", "},", "]["))) > MAX_LINES:
+        raise WallSliceError(f"the file is past the limit of {MAX_CELLS:,} cells or {MAX_LINES:,} rows")
 
 
 def _note_on(left_out: tuple[LeftOut, ...]) -> list[str]:
