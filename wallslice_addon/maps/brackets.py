@@ -7,7 +7,7 @@ import re
 from itertools import groupby
 
 from .cells import Row, cell_of
-from .lines import LeftOut, Line, refuse_source_code
+from .lines import MAX_LINES, LeftOut, Line, refuse_source_code
 
 _OPEN, _CLOSE = r"[\[{(]", r"[\]})]"
 _NUMBERS = r"[-\d.,\s]++"
@@ -23,7 +23,7 @@ def bracketed_levels(lines: list[Line], source: str) -> tuple[list[list[Row]], l
         return [], []
     texts = [_COMMENT.sub("", line.text) for line in lines]
     text = "\n".join(texts)
-    if sum(map(text.count, "[{(")) != sum(map(text.count, "]})")):
+    if not sum(map(text.count, "[{(")) == sum(map(text.count, "]})")) <= MAX_LINES:
         return [], []
     levels, used, line, counted = [], set(), 0, 0
     for grid in _GRID.finditer(text):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..core.errors import InputError
 
+MAX_LINES = 262_144
 _FENCE = "```"
 _FENCE_LINE = re.compile(r"\s*```+ ?[a-zA-Z]*\s*")
 # A string with what may stand before and after it in a list: `rows = ["#.#",` or `"#.#\n" +`.

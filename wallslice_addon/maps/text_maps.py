@@ -11,13 +11,12 @@ from .cells import Row, interpret_cells
 from .families import MOVING_AI, PLAIN
 from .glyphs import interpret
 from .legend import MAP_FORMAT, parse_legend
-from .lines import LeftOut, Line, split_lines
+from .lines import MAX_LINES, LeftOut, Line, split_lines
 from .reading import Asked, Found
 from .roles import terrain_of
 from .text import refuse_doubtful_ends, text_levels
 from .tilemap import MAX_CELLS
 
-MAX_LINES = 262_144
 _MAX_LISTED = 8
 
 
@@ -52,8 +51,8 @@ def _refuse_unreadable(text: str) -> None:
         raise WallSliceError("this is a binary file, not a map; if it is text, save it as UTF-8")
     cells = max(sum(map(text.count, glyphs)) for glyphs in ("#.@%", ",;\t"))  # roughly, before any work
     cells = max(cells, text.count("0") + text.count("1")) if "," not in text and " " not in text else cells
-    if cells > 1.05 * MAX_CELLS or max(map(text.count, ("\n", "\r", "],", "},", "]["))) > MAX_LINES:
-        raise WallSliceError(f"the file is past the limit of {MAX_CELLS:,} cells or {MAX_LINES:,} rows")
+    if cells > 1.05 * MAX_CELLS or max(text.count("\n"), text.count("\r")) > MAX_LINES:
+        raise WallSliceError(f"the file is past the limit of {MAX_CELLS:,} cells or {MAX_LINES:,} lines")
 
 
 def _note_on(left_out: tuple[LeftOut, ...]) -> list[str]:
