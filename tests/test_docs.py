@@ -121,4 +121,5 @@ def test_doors_are_known_only_to_their_rule_their_art_and_the_formats():
     art |= {"sprites/fittings.py", "sprites/minimap.py", "blender/drawn_kit.py", "blender/layout_render.py"}
     art |= {"sprites/sight.py", "sprites/edges.py"}
     rule |= {"maps/ids.py", "maps/objects.py"}
+    rule |= {f"maps/tiled/{name}.py" for name in ("exported", "foreign", "reader", "rules", "stamp")}
     assert knowing == rule | art | {"maps/kinds.py", "styles/style.py", "engines/custom.py"}

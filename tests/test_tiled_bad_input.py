@@ -3,7 +3,6 @@
 import base64
 import copy
 import json
-import os
 import re
 import sys
 import zlib
@@ -121,7 +120,7 @@ def assert_reads_or_says_why(path):
 
 
 @pytest.mark.filterwarnings("error")
-@settings(max_examples=int(os.environ.get("WALLSLICE_EXAMPLES", 200)))
+@settings(max_examples=200)
 @given(st.sampled_from(VALID), st.data())
 def test_any_damage_to_json(valid, data):
     damaged = copy.deepcopy(valid)
@@ -135,7 +134,7 @@ def test_any_damage_to_json(valid, data):
 
 
 @pytest.mark.filterwarnings("error")
-@settings(max_examples=int(os.environ.get("WALLSLICE_EXAMPLES", 200)))
+@settings(max_examples=200)
 @given(st.sampled_from(VALID), st.sampled_from(["csv", "xml", "zlib"]), st.data())
 def test_any_damage_to_xml(valid, encoding, data):
     path = save(with_stamps_as_text(valid), encoding=encoding)

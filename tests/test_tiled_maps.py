@@ -74,6 +74,10 @@ def test_it_is_known_by_its_content_under_other_names(name):
     assert read(save(document(big, size=(60, 60)), name)).family == "Tiled, by layer name"
 
 
+def test_whole_numbers_may_have_a_point():
+    assert kinds(read(save(document(layer("Walls", ROOM, {"#": 1.0}, width=5.0)), "map.tmj"))) == ROOM
+
+
 def test_our_own_json_is_not_taken_for_tileds():
     Path("map.json").write_text(json.dumps({"layers": 1, "data": 2, "tiles": ROOM}))
     assert read("map.json").family.startswith("JSON")
@@ -300,7 +304,20 @@ def test_shapes_in_a_collision_layer_are_walls(made):
         {"x": 72, "y": 0, "polyline": [{"x": 0, "y": 0}, {"x": 0, "y": 30}]},
         {"name": "spawn", "x": 40, "y": 40, "point": True},
     )
-    assert kinds(made(GROUND, shapes)) == ["##..#", "#...#", "..@..", "#####"]
+    for options in ({}, {"wall": "Collision"}, {"legend": 'Collision = "wall"'}):
+        assert kinds(made(GROUND, shapes, **options)) == ["##..#", "#...#", "..@..", "#####"]
+
+
+def test_a_layer_named_floor_is_not_all_floor(made):
+    assert kinds(made(GROUND, layer("Floor", ROOM), wall="Floor")) == ROOM
+
+
+def test_objects_that_are_alike_share_an_entry(made):
+    coins = [
+        {"type": "Coin", "x": x, "y": 24, "properties": properties(worth=worth)}
+        for x, worth in ((24, 1), (40, 1), (56, 5))
+    ]
+    assert made(WALLS, objects("Things", *coins)).map.rows()[1] == "#CCc#"
 
 
 def test_a_class_may_have_the_name_of_a_layer(made):
@@ -351,7 +368,7 @@ def test_old_files():
         <map version="1.0" orientation="orthogonal" width="3" height="1" tilewidth="8" tileheight="8">
          <tileset firstgid="1" name="a"><terraintypes><terrain name="wall"/></terraintypes>
           <tile id="0" terrain="0,0,,0"/></tileset>
-         <layer name="A" width="3" height="1"><data><tile gid="1"/><tile gid="2"/><tile gid="2"/></data></layer>
+         <layer name="A" width="3" height="1"><data><tile gid="1"/><tile gid='2'></tile><tile gid="2"/></data></layer>
          <objectgroup name="B"><object x="9" y="1"><properties><property name="say">two\nlines</property>
           <property name="loot" type="class"><properties><property name="n" type="int" value="2"/></properties>
           </property></properties></object></objectgroup>

@@ -1,5 +1,6 @@
 """Our Tiled export reads back as the same level, and what is done to it in Tiled shows."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -7,9 +8,10 @@ import layered
 import pytest
 from PIL import Image
 from support import ROOT, tree, write_map
-from tiled_maps import kinds, read, tiled
+from tiled_maps import ROOM, document, kinds, layer, objects, properties, read, save, tiled
 
 from wallslice_addon import api
+from wallslice_addon.maps.tiled.stamp import stamp_text
 
 LEGEND = layered.LEGEND | {
     "t": {"kind": "marker", "name": "lamp", "prop": "torch", "light": 20, "properties": 'hp = 3, say = "<é>"'},
@@ -33,7 +35,7 @@ def source():
     [
         {"layout": "edge16", "shadow": True},
         pytest.param({"view": "iso", "variants": 2, "dress": True, "tileset": "all"}, marks=pytest.mark.slow),
-        pytest.param({"layout": "quad5", "view": "top", "floor": False, "style": "blocks"}, marks=pytest.mark.slow),
+        pytest.param({"layout": "quad5", "view": "top", "floor": False, "style": "rock"}, marks=pytest.mark.slow),
     ],
     ids=str,
 )
@@ -117,10 +119,23 @@ def test_edits_made_in_tiled_show(blender, desktop, view):
         assert read("out/embedded.json").map == found.map
 
 
+def test_a_map_from_tiled_can_go_out_and_come_back(blender):
+    things = objects("Things", {"name": "loot", "type": "Chest", "x": 8, "y": 24, "properties": properties(gold=3)})
+    source = save(document(layer("Walls", ROOM), things))
+    api.export(source, "out", "tiled", layout="edge16", **SMALL)
+    assert read("out/map.tmx").map == read(source).map
+
+
+def test_a_file_far_from_the_export_keeps_only_its_name():
+    tile_map = read(write_map(["#"])).map.with_entry("@", sprite=str(Path("icon.png").absolute()))
+    stamp = json.loads(stamp_text(tile_map, {}, False, Path(Path.cwd().anchor, "elsewhere", "map.tmx")))
+    assert stamp["legend"]["@"]["sprite"] == "icon.png"
+
+
 def test_an_export_of_version_1_reads():
     shutil.copytree(ROOT / "tests/stored/1/tiled", "old")
     found = read("old/m1.tmx")
-    assert found.map.rows() == ["##+###  ", "#.@.A#  ", "D.o,,###", "#A..,.B#", "########"]
+    assert found.map.rows() == ["##+###  ", "#.@.c#  ", "D.o,,###", "#c..,.m#", "########"]
     names = [found.map.tile_at(*cell).label for cell in ((2, 1), (4, 1), (1, 3), (0, 2), (2, 2), (3, 2))]
     assert names == ["spawn", "coin", "coin", "oak", "gold", "moss"]
     for path in Path("old").glob("*.tsx"):

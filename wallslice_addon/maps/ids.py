@@ -106,7 +106,7 @@ def _with_glyphs(tiles: list[Tile], floor_ids: dict[str, str]) -> tuple[Tile, ..
     spare = (glyph for glyph in spare_glyphs() if glyph not in taken)
     glyphs: list[str] = []
     for tile in tiles:
-        usual = (glyph for glyph in _usual_glyphs(tile) if glyph not in taken)
+        usual = (glyph for glyph in usual_glyphs(tile) if glyph not in taken)
         is_own = len(tile.id) == 1
         glyphs.append(tile.id if is_own else next(usual, "") or next(spare))
         taken.add(glyphs[-1])
@@ -122,7 +122,7 @@ def _with_glyphs(tiles: list[Tile], floor_ids: dict[str, str]) -> tuple[Tile, ..
     )
 
 
-def _usual_glyphs(tile: Tile) -> str:
+def usual_glyphs(tile: Tile) -> str:
     initial = tile.name[:1] if tile.name[:1].isascii() and tile.name[:1].isalpha() else ""
     if tile.kind == "marker" and tile.name.casefold() != "spawn":  # "@" is where the player starts
         return initial + initial.swapcase()

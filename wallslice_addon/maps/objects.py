@@ -69,7 +69,7 @@ def with_objects(
     return board.grid, board.symbols, notes if left_out else []
 
 
-def kind_in_file(thing: MapObject) -> str:
+def _kind_in_file(thing: MapObject) -> str:
     kind = kind_named(thing.type) or ("" if thing.type else kind_named(thing.name))
     return kind if kind in OPENINGS else "marker"
 
@@ -87,13 +87,12 @@ def properties_text(properties: Mapping[str, Any]) -> str:
 
 
 def _symbol(thing: MapObject, settings: dict[str, Any]) -> Symbol:
-    """Objects that differ in nothing but their cell share one symbol."""
     if known := thing.tile:
         shifts = {name: getattr(known, name) + settings[name] for name in ("shift_x", "shift_y") if name in settings}
         if shifts and max(map(abs, shifts.values())) <= _MAX_SHIFT:
             known = replace(known, id=f"{known.label} {printable(thing.identity)}", **shifts)
         return Symbol(known, (known.label, *thing.aliases))
-    kind, type_name = kind_in_file(thing), printable(thing.type) or thing.label
+    kind, type_name = _kind_in_file(thing), printable(thing.type) or thing.label
     properties = properties_text(thing.properties)
     if kind == "door" and isinstance(thing.properties.get("open"), bool):
         settings = settings | {"open": thing.properties["open"]}
@@ -109,7 +108,7 @@ class _Board:
     def __init__(self, grid: np.ndarray, symbols: Sequence[Symbol], legend: Legend) -> None:
         self.grid, self.symbols, self._legend = grid.astype(np.int32), list(symbols), legend
         self._numbers: dict[Symbol, int] = {}
-        self._made: dict[str, Symbol] = {}
+        self._made: dict[tuple[Tile | None, str], Symbol] = {}
         self._kinds: dict[Symbol, str] = {}
         self._tiles = {symbol.tile.id: symbol.tile for symbol in symbols}
         self._covered = 0
@@ -118,10 +117,8 @@ class _Board:
         self._is_empty = (kinds == "void")[grid]
 
     def symbol(self, thing: MapObject, **settings: Any) -> Symbol:
-        """Made once for all plain objects of a type, since a tile takes long to check."""
-        if settings.keys() - {"floor"} or thing.properties or thing.tile or thing.name not in ("", thing.type):
-            return _symbol(thing, settings)
-        key = repr((thing.type, thing.aliases, settings))
+        """Objects that differ in nothing but their cell share one, which has the identity of the first."""
+        key = (thing.tile, repr((thing.type, thing.name, thing.properties, thing.aliases, settings)))
         if key not in self._made:
             self._made[key] = _symbol(thing, settings)
         return self._made[key]

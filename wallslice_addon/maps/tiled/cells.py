@@ -87,8 +87,10 @@ def _refuse_count(piece: Node, found: float, count: int) -> None:
 def _from_list(piece: Node, data: list[Any]) -> np.ndarray:
     if set(map(type, data)) <= {int} and min(data, default=0) >= 0 and max(data, default=0) < 2**32:
         return np.array(data, np.uint32)
-    index = next(index for index, each in enumerate(data) if type(each) is not int or not 0 <= each < 2**32)
-    raise _not_a_gid(piece, index)
+    for index, each in enumerate(data):  # some programs write all their numbers as 1.0
+        if type(each) not in (int, float) or not 0 <= each < 2**32 or each % 1:
+            raise _not_a_gid(piece, index)
+    return np.array(data, np.uint32)
 
 
 def _from_csv(piece: Node, text: str, count: int) -> np.ndarray:

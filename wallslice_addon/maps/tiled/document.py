@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...core.errors import WallSliceError
+from ...core.files import MAX_BYTES
 from ..objects import MAX_OBJECTS
 from ..tilemap import Region
 from . import cells
@@ -19,6 +20,7 @@ from .tilesets import Tilesets, name_in
 
 _SQUARE_GRIDS = ("orthogonal", "isometric", "oblique")
 _LAYER_TYPES = ("tilelayer", "objectgroup", "imagelayer", "group")
+_OF_SHAPES = ("width", "height", "rotation", "point", "ellipse", "polygon", "polyline", "text")
 _COUNTED_GIDS = 2**22  # up to here, counting them is quicker than sorting
 
 
@@ -80,6 +82,11 @@ class _Template(NamedTuple):
     node: Node
     properties: Properties
     sprite: Sprite | None
+
+    @property
+    def members(self) -> dict[str, Any]:
+        """Those that give an object its shape."""
+        return {name: self.node.members[name] for name in _OF_SHAPES if name in self.node.members}
 
 
 class _Sources:
@@ -171,10 +178,10 @@ def _numbered(gids: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 def _things(layers: list[_Layer], lattice: Lattice, sources: _Sources) -> list[Thing]:
     placed = [(layer, node) for layer in layers for node in layer.node.children("objects")]
     refuse_past(len(placed), MAX_OBJECTS, "objects")
-    things, parts = [], 0
+    things, parts, characters = [], 0, 0
     for number, (layer, instance) in enumerate(placed, 1):
         template = sources.template(instance)
-        node = instance._replace(members={**template.node.members, **instance.members})
+        node = instance._replace(members=template.members | dict(instance.members))
         sprite = _sprite_of(instance, sources.tilesets) or template.sprite
         facts = sprite.facts if sprite else TileFacts()
         thing = Thing(
@@ -188,6 +195,9 @@ def _things(layers: list[_Layer], lattice: Lattice, sources: _Sources) -> list[T
             rotation=node.number("rotation", 0),
             sprite=sprite,
         )
+        # A template or a tile can give much to many objects.
+        characters += len(thing.name) + len(thing.class_name) + len(repr(thing.properties))
+        refuse_past(characters, MAX_BYTES // 8, "characters in the names and properties of objects")
         parts += len(thing.outline) + len(thing.properties)
         refuse_past(parts, MAX_PARTS, "points and properties of objects")
         things.append(thing)

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from ...core.files import file_name
 from ...core.grids import around, regions
 from ...core.tables import table_in
-from ..ids import Symbol, listed, meaning
+from ..ids import Symbol, listed, meaning, usual_glyphs
 from ..kinds import KINDS, WALKABLE
-from ..legend import Legend
 from ..objects import MapObject, printable, properties_text, with_objects
 from ..reading import Asked, Found
 from ..tilemap import Region, Tile, TileMap, spare_glyphs
@@ -49,7 +49,7 @@ def read_exported(level: TiledMap, stamp: Stamp, asked: Asked) -> Found:
     _keep_reached_floor(canvas, stamp, asked.reading.spaces)
 
     others = [thing for thing in level.things if thing not in unseen and thing not in shapes and thing.shape != "text"]
-    markers = _Markers(stamp, canvas, level.lattice)
+    markers = _Markers(stamp, canvas, level.lattice, naming)
     grid, symbols, left_out = with_objects(canvas.grid, canvas.symbols, list(map(markers.object, others)), asked.legend)
     tile_map = _tile_map(grid, symbols, stamp, asked, canvas.region)
     if stamp.has_spare_edge:
@@ -89,7 +89,7 @@ class _Painter:
     """Says what each sprite stands for, and counts those that stand for nothing."""
 
     def __init__(self, canvas: Canvas, stamp: Stamp, naming: Naming) -> None:
-        self.palette, self._stamp, self._naming = Palette(canvas), stamp, naming
+        self.palette, self._stamp, self._naming = Palette(canvas, naming), stamp, naming
         self._strangers: Counter[str] = Counter()
         self._props: Counter[str] = Counter()
 
@@ -139,8 +139,8 @@ def _keep_reached_floor(canvas: Canvas, stamp: Stamp, spaces: str) -> None:
 class _Markers:
     """Gives each object the entry that it was written from or has the class of, with what was changed in Tiled."""
 
-    def __init__(self, stamp: Stamp, canvas: Canvas, lattice: Lattice) -> None:
-        self._stamp, self._canvas, self._lattice = stamp, canvas, lattice
+    def __init__(self, stamp: Stamp, canvas: Canvas, lattice: Lattice, naming: Naming) -> None:
+        self._stamp, self._canvas, self._lattice, self._naming = stamp, canvas, lattice, naming
         self._by_label = {tile.label: tile for tile in reversed(stamp.blank.tiles) if tile.kind == "marker"}
         self._keyed = {tile: symbol.tile for tile, symbol in zip(stamp.blank.tiles, canvas.symbols)}
 
@@ -152,7 +152,7 @@ class _Markers:
         entry = self._stamp.blank.tiles[written.tile] if written else None
         if not entry or entry.label != thing.class_name:
             entry, written = self._by_label.get(thing.class_name or thing.name), None
-        plain = map_object(thing, self._canvas, self._lattice)
+        plain = map_object(thing, self._canvas, self._lattice, self._naming)
         if not entry:
             return plain
         changes = self._changes(thing, entry, written)
@@ -186,9 +186,8 @@ class _Markers:
 
 def _is_numbered(thing: Thing) -> bool:
     """Whether its name is one that version 1 made from its class."""
-    return thing.name.startswith("marker ") or re.sub(r"(_\d+){1,3}$", "", thing.name[:80]) == re.sub(
-        r"[^\w\- ]", "_", thing.class_name
-    )
+    stem = re.sub(r"(_\d+){1,3}$", "", thing.name[:80])
+    return thing.name.startswith("marker ") or stem == file_name(thing.class_name)
 
 
 def _shifted(entry: Tile, written: MarkerStamp) -> dict[str, float]:
@@ -200,17 +199,16 @@ def _shifted(entry: Tile, written: MarkerStamp) -> dict[str, float]:
 
 def _tile_map(grid: np.ndarray, symbols: list[Symbol], stamp: Stamp, asked: Asked, region: Region) -> TileMap:
     """The stamp's tiles keep their glyphs and their order, which decides the usual floor and how floors blend."""
-    legend, stamped = asked.legend, stamp.blank.tiles
+    legend, walls, stamped = asked.legend, asked.reading.wall_names, stamp.blank.tiles
     numbers = {symbol.tile: number for number, symbol in reversed(list(enumerate(symbols[: len(stamped)])))}
     glyphs = {tile.key: tile.glyph for tile in stamped}
     taken = set(stamp.blank.legend)
     spare = (glyph for glyph in spare_glyphs() if glyph not in taken)
-    tiles = [replace(_meant(each, legend, asked), glyph=own.glyph, id=own.id) for each, own in zip(symbols, stamped)]
+    tiles = [replace(meaning(each, legend, walls), glyph=own.glyph, id=own.id) for each, own in zip(symbols, stamped)]
     for symbol in symbols[len(stamped) :]:
         if numbers.setdefault(symbol.tile, len(tiles)) == len(tiles):
-            tile = _meant(symbol, legend, asked)
-            is_spawn = tile.kind != "marker" or tile.name.casefold() == "spawn"
-            usual = (glyph for glyph in KINDS[tile.kind].glyphs if is_spawn and glyph not in taken)
+            tile = meaning(symbol, legend, walls)
+            usual = (glyph for glyph in usual_glyphs(tile) if glyph not in taken)
             glyphs[tile.id] = glyph = next(usual, "") or next(spare)
             taken.add(glyph)
             tiles.append(replace(tile, glyph=glyph))
@@ -220,10 +218,6 @@ def _tile_map(grid: np.ndarray, symbols: list[Symbol], stamp: Stamp, asked: Aske
     origin = legend.origin if any(legend.origin) else region[:2]
     style = legend.style or stamp.blank.style
     return replace(stamp.blank, cells=cells, tiles=tuple(tiles), style=style, origin=origin).completed()
-
-
-def _meant(symbol: Symbol, legend: Legend, asked: Asked) -> Tile:
-    return meaning(symbol, legend, asked.reading.wall_names)
 
 
 def _without_spare_edge(tile_map: TileMap) -> TileMap:

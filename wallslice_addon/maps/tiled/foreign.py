@@ -19,6 +19,7 @@ from .names import Naming, contents, names_of_sprite, names_of_thing
 from .outlines import bounds_of
 
 _RANKS = {"floor": Rank.NAMED_FLOOR, "void": Rank.NAMED_FLOOR, "marker": Rank.MARKER, "wall": Rank.WALL}
+_TERRAIN = ("wall", "floor", "void")
 _ADVICE = "name the layers, classes or tile ids that are walls with --wall"
 
 
@@ -45,8 +46,9 @@ def read_foreign(level: TiledMap, asked: Asked) -> Found:
     if not walls and not _is_meant(roles, naming):
         raise WallSliceError(f"found no walls; {_ADVICE}. {contents(level)}")
 
-    canvas = Canvas(_region(level, shapes), [Symbol(Tile(kind="void", id="void"))])
-    palette = Palette(canvas)
+    canvas = Canvas(_region(level, shapes), [])
+    palette = Palette(canvas, naming)
+    palette.mark(Role("void", "void"))  # the first symbol is that of empty cells
     for layer, own in zip(level.layers, roles):
         canvas.lay(layer, [palette.mark(role) for role in own])
     outside = [thing for thing, role in shapes.items() if not canvas.draw(thing, palette.mark(role))]
@@ -58,7 +60,7 @@ def read_foreign(level: TiledMap, asked: Asked) -> Found:
         notes.append(f"left out shapes that are off the map, {len(outside):,} in all")
 
     others = [thing for thing in level.things if thing not in shapes and thing.shape != "text"]
-    objects = [map_object(thing, canvas, level.lattice) for thing in others]
+    objects = [map_object(thing, canvas, level.lattice, naming) for thing in others]
     grid, symbols, left_out = with_objects(canvas.grid, canvas.symbols, objects, asked.legend)
     origin = asked.legend.origin if any(asked.legend.origin) else canvas.region[:2]
     named_walls = [name for name, role in walls.items() if role.is_named]
@@ -104,7 +106,7 @@ def role_of_shape(thing: Thing, naming: Naming) -> Role | None:
             return None
         named = naming.closest(thing.layer.names, are_layers=True)
     if named:
-        return Role(*named, is_named=True) if named[1] in ("wall", "floor", "void") else None
+        return Role(*named, is_named=True) if named[1] in _TERRAIN else None
     wall = "" if naming.walls else printable(rules.wall_of_object(thing))
     return Role(wall, "wall") if wall else None
 
@@ -113,7 +115,7 @@ def _opening(thing: Thing) -> str:
     return rules.opening_of(thing.class_name or thing.name, thing.properties)
 
 
-def map_object(thing: Thing, canvas: Canvas, lattice: Lattice) -> MapObject:
+def map_object(thing: Thing, canvas: Canvas, lattice: Lattice, naming: Naming) -> MapObject:
     """One without a class is of its layer's, if it has no name either or the layer is of doors or windows."""
     class_name = thing.class_name
     if opening := _opening(thing) or ("" if class_name else rules.opening_of_layer(thing.layer)):
@@ -122,7 +124,10 @@ def map_object(thing: Thing, canvas: Canvas, lattice: Lattice) -> MapObject:
     elif not class_name and not printable(thing.name):
         class_name = thing.layer.name
     turn = lattice.heading(thing.rotation) - lattice.heading(0)
-    aliases = (*filter(None, names_of_thing(thing)[1:]), *thing.layer.names)
+    # The points and doors in a layer of walls are not walls.
+    of_layer = naming.closest(thing.layer.names, are_layers=True)
+    layer_names = () if of_layer and of_layer[1] in _TERRAIN else thing.layer.names
+    aliases = (*filter(None, names_of_thing(thing)[1:]), *layer_names)
     return MapObject(thing.id, class_name, thing.name, canvas.box_of(thing), thing.properties, turn, aliases)
 
 
@@ -184,22 +189,23 @@ def _region(level: TiledMap, shapes: dict[Thing, Role]) -> Region:
 class Palette:
     """The symbol of each role."""
 
-    def __init__(self, canvas: Canvas) -> None:
-        self._canvas = canvas
-        self._numbers: dict[tuple[str, str], int] = {}
+    def __init__(self, canvas: Canvas, naming: Naming) -> None:
+        self._canvas, self._naming = canvas, naming
+        self._numbers: dict[Role, int] = {}
         self._ids = {symbol.tile.id for symbol in canvas.symbols}
 
     def mark(self, role: Role | None) -> Mark:
         if role is None:
             return NO_MARK
-        if role[:2] not in self._numbers:
-            is_taken = role.id in self._ids and not role.is_named
-            own = f"{role.id} {role.kind}" if is_taken else role.id
+        if role not in self._numbers:
+            own = role.id
+            while not role.is_named and (own in self._ids or self._naming.is_taken(own)):
+                own = f"other {own}"
             self._ids.add(own)
             name = "" if role.id == role.kind else role.id
             tile = Tile(kind=role.kind, id=own, name=name, open=role.is_open)
-            self._numbers[role[:2]] = self._canvas.add(Symbol(tile))
-        return self._numbers[role[:2]], Rank.FLOOR if role == _FLOOR else _RANKS.get(role.kind, Rank.OPENING)
+            self._numbers[role] = self._canvas.add(Symbol(tile))
+        return self._numbers[role], Rank.FLOOR if role == _FLOOR else _RANKS.get(role.kind, Rank.OPENING)
 
 
 def _fill_spaces(canvas: Canvas, palette: Palette, spaces: str) -> list[str]:

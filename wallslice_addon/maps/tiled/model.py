@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -68,7 +69,8 @@ class Sprite(NamedTuple):
         return self.tileset.tiles.get(self.id, TileFacts())
 
 
-class Heading(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Heading:
     """What every layer has, with what its groups pass down."""
 
     name: str
@@ -77,7 +79,7 @@ class Heading(NamedTuple):
     properties: Mapping[str, Any]
     is_visible: bool
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
         """What a legend or --wall may call it, the closest first."""
         names = ("/".join([*self.groups, self.name]), self.name, self.class_name, *reversed(self.groups))

@@ -82,6 +82,10 @@ class Naming:
                 return key, self.legend.by_key[key].kind
         return None
 
+    def is_taken(self, name: str) -> bool:
+        """Whether the user means something on the map by this name, so that nothing else may have it as its id."""
+        return folded(name) in self._present and (folded(name) in self.walls or folded(name) in self._keys)
+
     @property
     def unmatched_keys(self) -> list[str]:
         return [

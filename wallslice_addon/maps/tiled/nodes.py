@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...core.errors import InputError
-from .limits import MAX_DEPTH, MAX_NUMBER
+from .limits import MAX_DEPTH, MAX_NUMBER, MAX_PROPERTIES
 
 PLACE = ("line", "column")  # the key of an XML element's place; no file can spell it
 Properties = dict[str, Any]
@@ -86,8 +86,11 @@ class Node(NamedTuple):
         return f"{self.route}.{name:.40}" if self.route else name
 
     def properties(self, name: str = "properties") -> Properties:
-        if isinstance(self.members.get(name), dict):  # JSON before Tiled 1.2
-            return self._shallow(self.members[name], MAX_DEPTH)
+        listed = self.members.get(name)
+        if isinstance(listed, dict | list) and len(listed) > MAX_PROPERTIES:
+            raise self.error(f"more than the limit of {MAX_PROPERTIES:,} properties")
+        if isinstance(listed, dict):  # JSON before Tiled 1.2
+            return self._shallow(listed, MAX_DEPTH)
         return {each.text("name"): each._value() for each in self.children(name)}
 
     def _value(self) -> Any:

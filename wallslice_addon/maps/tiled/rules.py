@@ -35,6 +35,7 @@ def _first(names: list[str], *kinds: str) -> str:
     return next((name for name in names if kind_of_name(name) in kinds), "")
 
 
+@lru_cache(64)  # it is asked for each tile and object of a layer
 def _layer_named(heading: Heading, *kinds: str) -> str:
     """Its own name or class says more than that of its group."""
     names = [*true_names(heading.properties), heading.name, heading.class_name, *reversed(heading.groups)]

@@ -130,7 +130,8 @@ def _parsed(document: dict[str, Any], folder: Path) -> Stamp:
 def _first_version(level: TiledMap) -> Stamp | None:
     """Version 1 named each tileset's file after the kind and the glyph of its tile."""
     matches = {each: found for each in level.tilesets if (found := _FIRST_STEM.fullmatch(each.stem))}
-    if not {"Walls", "Markers"} <= {each.name for each in level.headings} or not matches:
+    has_walls = any(found[1] == "wall" for found in matches.values())
+    if not {"Walls", "Markers"} <= {each.name for each in level.headings} or not has_walls:
         return None
     tiles: list[Tile] = []
     for tileset, found in matches.items():

@@ -1,7 +1,6 @@
 """Tiled's XML -> the members that its JSON has, so that all the rest is written once.
 
-Expat is driven directly: it tells each element's line, lets a DTD be refused before it is read, and need not make an
-object for each cell.
+Expat is driven directly: it tells each element's line, and lets a DTD be refused before it is read.
 """
 
 import re
@@ -15,6 +14,7 @@ from .limits import MAX_DEPTH, MAX_LAYER_CELLS, MAX_PARTS
 from .nodes import PLACE
 
 _DECLARATION = re.compile(r"\s*+<\?xml\s[^>]*+>")
+_CELLS = re.compile(r'(<(?:data|chunk)\b[^<>/]*+>)((?:\s*+<tile(?: gid="[0-9]++")?+ ?/>)++)')
 _MAX_DEPTH = MAX_DEPTH + 8  # what the deepest group holds is deeper still
 _LAYER_TYPES = {"layer": "tilelayer", "objectgroup": "objectgroup", "imagelayer": "imagelayer", "group": "group"}
 # The list that an element goes into. Any other is a member under its own name.
@@ -53,6 +53,7 @@ def parse_xml(text: str, file: Path) -> dict[Any, Any]:
     # It is text by now, whatever encoding it declares.
     if declaration := _DECLARATION.match(text):
         text = re.sub(r"\S", " ", declaration[0]) + text[declaration.end() :]
+    text = _CELLS.sub(_as_csv, text)
     builder = _Builder(file)
     try:
         builder.parser.Parse(text, True)
@@ -62,6 +63,12 @@ def parse_xml(text: str, file: Path) -> dict[Any, Any]:
         message = "the XML is cut short" if is_cut else f"not valid XML: {cause}"
         raise InputError(file, message, error.lineno, error.offset + 1) from None
     return builder.root
+
+
+def _as_csv(cells: re.Match[str]) -> str:
+    """An element for each cell would take several times as long. The lines stay where they are."""
+    text = cells[2].replace(" />", "/>").replace('<tile gid="', "").replace('"/>', ",").replace("<tile/>", "0,")
+    return cells[1] + text
 
 
 class _Builder:
@@ -87,9 +94,6 @@ class _Builder:
             raise self._error("XML entities and other declarations are not read; save the file again in Tiled")
 
     def _start(self, tag: str, attributes: dict[Any, Any]) -> None:
-        if tag == "tile" and self._open and self._open[-1].tag in ("data", "chunk"):
-            self._read_cells(attributes)
-            return
         self._count += 1
         if self._count > MAX_PARTS:
             raise self._error(f"more than the limit of {MAX_PARTS:,} elements")
@@ -97,27 +101,6 @@ class _Builder:
             raise self._error(f"elements are nested more than the limit of {MAX_DEPTH} deep")
         attributes[PLACE] = self._place()
         self._open.append(_Element(tag, attributes))
-
-    def _read_cells(self, first: dict[str, str]) -> None:
-        """Takes <tile> elements as CSV until their parent ends, with handlers that do as little as they can."""
-        parent, parser = self._open[-1], self.parser
-        gids = [first.get("gid", "0")]
-        shared: dict[str, str] = {}  # one string for each gid, and not for each cell
-
-        def start(tag: str, attributes: dict[str, str]) -> None:
-            if tag != "tile":
-                raise self._error(f"<{tag:.40}> cannot stand among the cells of a layer")
-            gid = attributes.get("gid", "0")
-            gids.append(shared.setdefault(gid, gid) if len(shared) < MAX_PARTS else gid)
-
-        def end(tag: str) -> None:
-            if tag != "tile":
-                parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
-                parser.CharacterDataHandler = self._text
-                parent.text = [",".join(gids)]
-                self._end(tag)
-
-        parser.StartElementHandler, parser.EndElementHandler, parser.CharacterDataHandler = start, end, None
 
     def _text(self, text: str) -> None:
         if self._open[-1].tag in _TEXT_AS:
@@ -137,7 +120,9 @@ class _Builder:
 
 
 def _attach(parent: _Element, tag: str, members: dict[Any, Any]) -> None:
-    if tag in _WRAPPERS:
+    if tag == "tile" and parent.tag in ("data", "chunk"):
+        parent.text.append(f"{members.get('gid', 0)},")
+    elif tag in _WRAPPERS:
         if tag != "data":  # the faults of a layer are mostly in its data
             del members[PLACE]
         parent.members |= members
