@@ -11,13 +11,12 @@ from .cells import Row, interpret_cells
 from .families import MOVING_AI, PLAIN
 from .glyphs import interpret
 from .legend import MAP_FORMAT, parse_legend
-from .lines import LeftOut, Line, split_lines
+from .lines import MAX_LINES, LeftOut, Line, split_lines
 from .reading import Asked, Found
 from .roles import terrain_of
 from .text import refuse_doubtful_ends, text_levels
 from .tilemap import MAX_CELLS
 
-MAX_LINES = 262_144
 _MAX_LISTED = 8
 
 
