@@ -222,3 +222,13 @@ def test_an_infinite_map_is_where_its_file_says(blender):
     save(infinite("#....#.##"), "map.tmj")
     tick()
     assert level.region == (0, 0, 9, 1)
+
+
+@pytest.mark.parametrize("first", [[], [entity("Mob", 1, 1, "a", hp=9)]], ids=["deleted", "changed"])
+def test_of_two_entities_that_are_alike_the_second_keeps_its_marker(blender, first):
+    second = entity("Mob", 4, 3, "b", hp=1)
+    api.import_map(save(hall(entity("Mob", 1, 1, "a", hp=1), second)))
+    marker = hang_on(blender, blender.data.objects["Mob_4_3"]).parent
+    save(hall(*first, second))
+    tick()
+    assert cell_of(marker) == (4, 3)
