@@ -120,6 +120,6 @@ def test_doors_are_known_only_to_their_rule_their_art_and_the_formats():
     rule |= {"assembly/barriers.py", *(f"engines/godot{part}.py" for part in ("", "_doors", "_gridmap", "_preview"))}
     art |= {"sprites/fittings.py", "sprites/minimap.py", "blender/drawn_kit.py", "blender/layout_render.py"}
     art |= {"sprites/sight.py", "sprites/edges.py"}
-    rule |= {"maps/ids.py", "maps/objects.py"}
+    rule |= {"maps/ids.py", "maps/objects.py", "maps/families.py", "maps/glyphs.py"}
     rule |= {f"maps/tiled/{name}.py" for name in ("exported", "foreign", "reader", "rules", "stamp")}
     assert knowing == rule | art | {"maps/kinds.py", "styles/style.py", "engines/custom.py"}
