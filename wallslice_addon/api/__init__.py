@@ -14,10 +14,12 @@ if TYPE_CHECKING:
     from .maps import *  # noqa: F403
     from .outputs import *  # noqa: F403
     from .props import *  # noqa: F403
+    from .revising import *  # noqa: F403
     from .scenes import *  # noqa: F403
     from .sprites import *  # noqa: F403
 
-_MODULES = ("maps", "outputs", "sprites", "scenes", "editing", "kits", "props")  # each lists its verbs in `__all__`
+# Each lists its verbs in `__all__`.
+_MODULES = ("maps", "outputs", "sprites", "scenes", "editing", "revising", "kits", "props")
 
 
 def __getattr__(name: str) -> Any:

@@ -1,13 +1,16 @@
 """The verbs that change a level of the open file. Cells are (col, row) from its root, and may be negative."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from operator import index
 from pathlib import Path
 from typing import Any
 
 from bpy.types import Text
 
+from ..assembly.assistance import assisted
 from ..blender import events, sources
 from ..blender.level import Level, set_aside_notes
 from ..blender.scratch import all_or_nothing
@@ -43,6 +46,8 @@ __all__ = [
     "set_map",
 ]
 
+Lines = tuple[float | None, float | None]
+
 
 def set_map(level: Level, tile_map: TileMap) -> Notes:
     """Markers that are still in their cells keep their objects."""
@@ -56,11 +61,20 @@ def rebuild(level: Level) -> Notes:
 
 
 def paint(
-    level: Level, glyph: str, cells: Iterable[Cell], shape: str = strokes.CELLS, *, over: TileMap | None = None
+    level: Level,
+    glyph: str,
+    cells: Iterable[Cell],
+    shape: str = strokes.CELLS,
+    *,
+    over: TileMap | None = None,
+    symmetry: Lines = (None, None),
+    assist: bool = False,
 ) -> Notes:
     """Puts a glyph or id in these cells, or in a shape through them. The map grows to hold them.
 
     `over` is the map to paint on, if not the level's: a drag paints each new size of its shape over the same one.
+    `symmetry` is the column and the row to mirror it in. With `assist`, as in the window, floors go under markers, and
+    stairs that lead nowhere wait instead of being refused.
     """
     tile_map = over or level.map
     notes: Notes = ()
@@ -70,7 +84,10 @@ def paint(
             tile_map.with_tile(Tile(glyph, "marker")),
             (f"no legend entry for {glyph}: placed as markers",),
         )
-    return notes + set_map(level, strokes.paint(tile_map, _shape(shape), _cells(cells), tile_map.legend[glyph]))
+    brush = tile_map.legend[glyph]
+    stroke = partial(strokes.paint, shape=_shape(shape), points=_cells(cells), brush=brush, symmetry=_lines(symmetry))
+    lays_floor = tile_map.tiles[brush].kind == "floor"
+    return notes + set_map(level, assisted(tile_map, stroke, lays_floor) if assist else stroke(tile_map))
 
 
 def erase(
@@ -80,11 +97,22 @@ def erase(
     *,
     down_to: str = "floor",
     over: TileMap | None = None,
+    symmetry: Lines = (None, None),
+    assist: bool = False,
 ) -> Notes:
     """Clears cells down to "floor" or to "void"."""
     if down_to not in ("floor", "void"):
         raise WallSliceError(f"down_to must be floor or void, not {down_to!r}")
-    return set_map(level, strokes.erase(over or level.map, _shape(shape), _cells(cells), down_to))
+    tile_map, lines = over or level.map, _lines(symmetry)
+    stroke = partial(strokes.erase, shape=_shape(shape), points=_cells(cells), down_to=down_to, symmetry=lines)
+    return set_map(level, assisted(tile_map, stroke, lays_floor=False) if assist else stroke(tile_map))
+
+
+def _lines(given: Lines) -> strokes.Symmetry:
+    with suppress(TypeError):
+        if len(given) == 2 and all(line is None or (abs(line) <= MAX_CELLS and line % 0.5 == 0) for line in given):
+            return strokes.Symmetry(*given)
+    raise WallSliceError("symmetry is a column and a row in whole or half cells, or None for one, such as (4.5, None)")
 
 
 def _shape(name: str) -> str:

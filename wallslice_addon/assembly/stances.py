@@ -107,8 +107,12 @@ def is_on_wall(tile: Tile) -> bool:
     return tile.place == "wall" or (tile.place == "auto" and hangs(tile.prop))
 
 
+def follows_walls(tile: Tile) -> bool:
+    return is_on_wall(tile) or tile.place == "facing"
+
+
 def is_turned(tile: Tile) -> bool:
-    return is_on_wall(tile) or tile.place == "facing" or bool(tile.turn) or tile.random_turn
+    return follows_walls(tile) or bool(tile.turn) or tile.random_turn
 
 
 def marker_stances(plan: Plan, tile: Tile, places: np.ndarray) -> Stances:

@@ -1,7 +1,7 @@
 """A level's lamps as point lights. One that the artist has moved, changed or deleted stays so."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import bpy
@@ -13,6 +13,7 @@ from ..assembly.assembly import Assembly
 from ..assembly.lamps import Lamp, lamps
 from ..assembly.tracking import carried
 from ..core.color import rgb
+from ..maps.regions import Motion
 from ..maps.tilemap import Cell, TileMap
 from . import fingerprints
 from .access import custom
@@ -93,12 +94,26 @@ class LampKeeper:
 
     def follow_text(self, before: TileMap, after: TileMap) -> None:
         """When columns or rows have been typed in or out, the artist's work moves with the walls round it."""
+        self._follow(lambda cells: carried(before, after, cells))
+
+    def follow_motion(self, motion: Motion) -> None:
+        """The same for a region that is moved. A lamp that another lands on is set aside."""
+
+        def new_cells(cells: list[Cell]) -> dict[Cell, Cell]:
+            inside = [cell for cell in cells if motion.region.holds(*np.array(cell))]
+            landed = [(col, row) for col, row in motion.cells(np.reshape(inside, (-1, 2))).tolist()]
+            return {cell: cell for cell in cells if cell not in landed} | dict(zip(inside, landed))
+
+        self._follow(new_cells)
+
+    def _follow(self, new_cells: Callable[[list[Cell]], dict[Cell, Cell]]) -> None:
+        """For the lamps of the dressing that the artist has changed or deleted."""
         parts = self._parts
         loose = {key: each for key, each in self._held().items() if not key.startswith(LAMP + MARKER)}
         deleted = [cell for cell in self.lit if _key(cell) not in loose]
         standing = {cell_of(each): key for key, each in loose.items()}
         edited = [cell for cell, key in standing.items() if loose[key].is_touched()]
-        moves = carried(before, after, sorted([*deleted, *edited]))
+        moves = new_cells(sorted([*deleted, *edited]))
         stays = {cell: cell for cell in standing if cell not in edited and cell not in moves.values()}
         homes = {standing[old]: new for old, new in (moves | stays).items() if old in standing}
         parts.release(lambda key, holding: key in loose and key not in homes)

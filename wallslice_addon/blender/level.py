@@ -15,6 +15,7 @@ from ..tiling.plan import Rules
 from . import fingerprints, instancing, level_upgrades
 from .access import Properties, current_scene, custom, mesh_in, put, unit_of
 from .blueprint import Blueprint, kits_for
+from .carrying import Porter
 from .finishes import Finisher
 from .kit import Kit
 from .lamp_objects import LampKeeper
@@ -178,11 +179,17 @@ class Level:
             known[""] = Kit.of_style(tile_map.style, kept_measures(known[""]))
         return Blueprint(self.name, tile_map, kits_for(tile_map, known | dict(kits)), self.rules)
 
-    def build(self, blueprint: Blueprint, is_retyped: bool = False, kept: Cell | None = None) -> list[str]:
+    def build(
+        self,
+        blueprint: Blueprint,
+        is_retyped: bool = False,
+        kept: Cell | None = None,
+        errand: Callable[[Porter], None] | None = None,
+    ) -> list[str]:
         """Stores and shows it, and returns what had to be set aside. If the rules refuse it, nothing changes.
 
         `is_retyped` says that the map was read again, so that markers may have moved in it. `kept` is the cell of a
-        prop that becomes a marker.
+        prop that becomes a marker. `errand` takes objects to their cells in the new map.
         """
         data, assembly = self.writable(), blueprint.assembly
         refuse_too_many_turned(assembly)
@@ -201,6 +208,8 @@ class Level:
             instancing.lay_floor(blueprint, parts, finisher, pitch, swaps)
             lamps = LampKeeper(parts, json.loads(data.get("lit_cells", "[]")))
             keeper = MarkerKeeper(parts, blueprint, blueprint.with_props(models), pitch)
+            if errand:
+                errand(Porter(parts, keeper, lamps, assembly.plan, self.pitch))
             keeper.keep_up(edits.map, edits.duplicates, is_retyped)
             lamps.adopt(edits.duplicates)
             if is_retyped:

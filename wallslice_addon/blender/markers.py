@@ -12,6 +12,7 @@ from ..assembly import stances
 from ..assembly.assembly import Assembly, Markers
 from ..assembly.entities import marker_name, new_id, refuse_many, type_name
 from ..assembly.tracking import track
+from ..assembly.twins import are_twins
 from ..geometry.surface import Surface
 from ..maps.tilemap import Cell, Tile, TileMap
 from . import fingerprints
@@ -84,14 +85,14 @@ class MarkerKeeper:
     def __init__(self, parts: Parts, blueprint: Blueprint, models: Mapping[str, Shown], pitch: float) -> None:
         self._blueprint, assembly = blueprint, blueprint.assembly
         self._parts, self._assembly, self._models, self._pitch = parts, assembly, models, pitch
-        self._map = assembly.map
+        self._map, self.ids = assembly.map, _Ids(parts)
         self._recipes = {model: recipe_of(model, parts.census) for model in (None, *models.values())}
         self._counts: Counter[str] = Counter()
         for tile, places in assembly.markers:
             self._counts[type_name(tile)] += len(places)
         self._stances: dict[str, dict[Cell, Stance]] = {}
 
-    def _stance(self, tile: Tile, cell: Cell) -> Stance:
+    def stance(self, tile: Tile, cell: Cell) -> Stance:
         if tile.glyph not in self._stances:
             none = np.zeros(0, int)
             places = next((each.places for each in self._assembly.markers if each.tile.glyph == tile.glyph), none)
@@ -116,7 +117,7 @@ class MarkerKeeper:
         for duplicate in duplicates:
             self._adopt(duplicate, before.tiles[before.legend[duplicate.glyph]])
         homes = self._homes(before, is_retyped)
-        self._retire([key for key in present(parts.held) if key not in homes])
+        self.retire([key for key in present(parts.held) if key not in homes])
         settled = set(homes.values())
         for key, cell in homes.items():
             self._settle(key, cell)
@@ -137,16 +138,26 @@ class MarkerKeeper:
                 tile, glyph = self._map.tile_at(*cell_of(holding)), holding.details["glyph"]
                 # An editor's objects keep their glyphs, so there a glyph that is gone has not been changed.
                 is_changed = tile and glyph not in self._map.legend and not (is_retyped and tile.id)
+                is_changed = is_changed or (not is_retyped and self._has_twin(holding, before))
                 by_glyph[tile.glyph if tile and is_changed else glyph][key] = holding
         homes: dict[str, Cell] = {}
         for tile, places in self._assembly.markers:
             markers = by_glyph[tile.glyph]
             if _is_cloud(Markers(tile, places)):
                 stays = {key: cell_of(each) for key, each in markers.items() if is_worked_on(key, self._parts)}
+                taken = {cell for key, cell in stays.items() if not markers[key].details["is_away"]}
+                stays = {key: at for key, at in stays.items() if not (markers[key].details["is_away"] and at in taken)}
                 homes |= {key: cell for key, cell in stays.items() if self._entry_at(cell) == tile}
             else:
                 homes |= self._match(markers, self._cells(places), before, is_retyped)
         return homes | (self._heirs(before, homes) if is_retyped else {})
+
+    def _has_twin(self, holding: Holding, before: TileMap) -> bool:
+        """Whether its cell now holds the same marker, on another floor or in another pose."""
+        entry, index = self._entry_at(cell_of(holding)), before.legend.get(holding.details["glyph"])
+        if not entry or index is None or entry.glyph == holding.details["glyph"]:
+            return False
+        return are_twins(entry, before.tiles[index])
 
     def _heirs(self, before: TileMap, homes: Mapping[str, Cell]) -> dict[str, Cell]:
         """For the markers left over whose objects have another id, as one has when it is first given a name."""
@@ -202,7 +213,7 @@ class MarkerKeeper:
         if doomed:
             self._parts.release(lambda each, holding: each in doomed)
 
-    def _retire(self, keys: list[str]) -> None:
+    def retire(self, keys: list[str]) -> None:
         """A marker with work in it is hidden until its glyph comes back, as it does when a stroke is cancelled."""
         kept = [key for key in keys if is_worked_on(key, self._parts)]
         self._remove([key for key in keys if key not in kept])
@@ -215,7 +226,7 @@ class MarkerKeeper:
 
     def _hold(self, marker: bpy.types.Object, tile: Tile, cell: Cell, is_alone: bool) -> str:
         parts, model = self._parts, self._models.get(tile.shows)
-        key = MARKER + new_id(cell, _Ids(parts))
+        key = MARKER + new_id(cell, self.ids)
         holding = parts.add(key, marker, glyph=tile.glyph)
         holding.details = {
             "cell": cell,
@@ -223,7 +234,7 @@ class MarkerKeeper:
             "is_alone": is_alone,
             "is_away": False,
             "pitch": self._pitch,
-            "stance": list(self._stance(tile, cell)),
+            "stance": list(self.stance(tile, cell)),
         }
         holding.details |= {"name": marker.name, "title": "", "recipe": self._recipes[model]}
         note_model(holding, model, parts.data_print(marker))
@@ -231,11 +242,11 @@ class MarkerKeeper:
 
     def _add(self, tile: Tile, cell: Cell) -> None:
         parts, model, count = self._parts, self._models.get(tile.shows), self._counts[type_name(tile)]
-        name = marker_name(tile, new_id(cell, _Ids(parts)), count == 1)
+        name = marker_name(tile, new_id(cell, self.ids), count == 1)
         marker = new_marker(name, model, parts.collection, self._pitch)
         marker.parent, marker.show_name = parts.root, not model and count <= _MAX_LABELS
-        turn(marker, Stance(), self._stance(tile, cell))
-        shift(marker, self._stance(tile, cell).home(cell, self._pitch), parts.root)
+        turn(marker, Stance(), self.stance(tile, cell))
+        shift(marker, self.stance(tile, cell).home(cell, self._pitch), parts.root)
         key = self._hold(marker, tile, cell, count == 1)
         parts.held[key].details["title"] = name
         add_children(key, model, parts)
@@ -258,7 +269,7 @@ class MarkerKeeper:
             parts.restored.append(marker.name)
         if not marker.parent:
             reparent(marker, parts.root)
-        stance = self._stance(tile, cell)
+        stance = self.stance(tile, cell)
         if (cell, self._pitch, stance) != (cell_of(holding), details["pitch"], Stance.of(holding)):
             self._move(holding, cell, stance)
         if details["glyph"] != tile.glyph:
@@ -278,7 +289,10 @@ class MarkerKeeper:
             nudge = from_root(root, marker).translation - old_home
             nudge.z = 0
             shift(marker, stance.home(cell, self._pitch) - old_home + nudge * (growth - 1), root)
-            turn(marker, Stance.of(holding), stance)
+            old, new = Stance.of(holding), stance
+            if marker.matrix_parent_inverse.is_negative:  # an animated one that was mirrored turns the other way
+                old, new = old._replace(angle=-old.angle), new._replace(angle=-new.angle)
+            turn(marker, old, new)
         if marker.type == "EMPTY":
             marker.empty_display_size *= growth
         details |= {"cell": cell, "pitch": self._pitch, "stance": list(stance)}

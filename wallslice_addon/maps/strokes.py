@@ -3,45 +3,67 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from ..core.grids import regions
 from .kinds import KINDS, ON_FLOOR
-from .tilemap import NONE, Cell, Tile, TileMap, refuse_too_many
+from .regions import cells_in, grown, places_of
+from .tilemap import NONE, Cell, Tile, TileMap
 
-# Given the grid with room for the stroke, the stroke's points in it, the brush and the floor, paints in place.
-Painter = Callable[[np.ndarray, np.ndarray, int, int], None]
-
-
-def _dots(cells: np.ndarray, points: np.ndarray, brush: int, floor: int) -> None:
-    cells[points[:, 1], points[:, 0]] = brush
+_BRUSH, _INSIDE = 1, 2  # what a stroke does to a cell; the inside of a room gets floor
+# Given a grid of those with room for the stroke, the stroke's points in it and the map's grid, marks in place.
+Painter = Callable[[np.ndarray, np.ndarray, np.ndarray], None]
 
 
-def _freehand(cells: np.ndarray, points: np.ndarray, brush: int, floor: int) -> None:
+class Symmetry(NamedTuple):
+    """The lines that a stroke is mirrored in, in cells: 4 is the west edge of column 4, and 4.5 its middle."""
+
+    col: float | None = None
+    row: float | None = None
+
+    def images(self, cells: np.ndarray) -> np.ndarray:
+        """These cells, and then their mirror images."""
+        for axis, line in enumerate(self):
+            if line is not None:
+                mirrored = cells.copy()
+                mirrored[:, axis] = round(2 * line) - 1 - cells[:, axis]
+                cells = np.concatenate([cells, mirrored])
+        return cells
+
+
+NO_SYMMETRY = Symmetry()
+
+
+def _dots(marks: np.ndarray, points: np.ndarray, cells: np.ndarray) -> None:
+    marks[points[:, 1], points[:, 0]] = _BRUSH
+
+
+def _freehand(marks: np.ndarray, points: np.ndarray, cells: np.ndarray) -> None:
     for start, end in pairwise([points[0], *points]):
         steps = np.abs(end - start).max() + 1
-        _dots(cells, np.floor(np.linspace(start, end, steps) + 0.5).astype(int), brush, floor)
+        _dots(marks, np.floor(np.linspace(start, end, steps) + 0.5).astype(int), cells)
 
 
-def _box(cells: np.ndarray, points: np.ndarray) -> np.ndarray:
+def _box(marks: np.ndarray, points: np.ndarray) -> np.ndarray:
     (left, top), (right, bottom) = points.min(0), points.max(0)
-    return cells[top : bottom + 1, left : right + 1]
+    return marks[top : bottom + 1, left : right + 1]
 
 
-def _rectangle(cells: np.ndarray, points: np.ndarray, brush: int, floor: int) -> None:
-    _box(cells, points)[:] = brush
+def _rectangle(marks: np.ndarray, points: np.ndarray, cells: np.ndarray) -> None:
+    _box(marks, points)[:] = _BRUSH
 
 
-def _room(cells: np.ndarray, points: np.ndarray, brush: int, floor: int) -> None:
-    _rectangle(cells, points, brush, floor)
-    _box(cells, points)[1:-1, 1:-1] = floor
+def _room(marks: np.ndarray, points: np.ndarray, cells: np.ndarray) -> None:
+    _rectangle(marks, points, cells)
+    _box(marks, points)[1:-1, 1:-1] = _INSIDE
 
 
-def _fill(cells: np.ndarray, points: np.ndarray, brush: int, floor: int) -> None:
-    col, row = points[0]
-    region = regions(cells == cells[row, col])
-    cells[region == region[row, col]] = brush
+def _fill(marks: np.ndarray, points: np.ndarray, cells: np.ndarray) -> None:
+    for col, row in points:
+        region = regions(cells == cells[row, col])
+        marks[region == region[row, col]] = _BRUSH
 
 
 CELLS = "cells"  # just the cells that are named
@@ -61,25 +83,31 @@ def blank_map(origin: Cell = (0, 0)) -> TileMap:
     return TileMap(np.full((1, 1), list(KINDS).index("void"), np.uint16), tiles, origin=origin)
 
 
-def paint(tile_map: TileMap, shape: str, points: Sequence[Cell], brush: int) -> TileMap:
+def paint(
+    tile_map: TileMap, shape: str, points: Sequence[Cell], brush: int, symmetry: Symmetry = NO_SYMMETRY
+) -> TileMap:
     """The map grows to hold the stroke, except for a fill."""
-    if not len(points) or (shape == "fill" and not tile_map.tile_at(*points[0])):
+    if not len(points):
         return tile_map
-    ends = [points[0], points[-1]]
-    in_grid = np.subtract({CELLS: points, "freehand": points, "fill": ends[:1]}.get(shape, ends), tile_map.origin)
-    size = np.array([tile_map.width, tile_map.height])
-    west, north = before = np.maximum(-in_grid.min(0), 0)
-    east, south = after = np.maximum(in_grid.max(0) + 1 - size, 0)
-    refuse_too_many(*(size + before + after).tolist())
-    cells = np.pad(tile_map.cells, ((north, south), (west, east)), constant_values=tile_map.first("void"))
-    SHAPES[shape](cells, in_grid + before, brush, tile_map.first("floor"))
-    return replace(tile_map, cells=cells, origin=(int(tile_map.origin[0] - west), int(tile_map.origin[1] - north)))
+    through = np.array(points if shape in (CELLS, "freehand") else [points[0], points[-1]])
+    if shape == "fill":  # each image fills what it finds on its own side
+        starts = symmetry.images(through[:1])
+        through, symmetry = starts[tile_map.region.holds(*starts.T)], NO_SYMMETRY
+    result = grown(tile_map, symmetry.images(through))
+    marks = np.zeros(result.cells.shape, np.uint8)
+    SHAPES[shape](marks, through - result.origin, result.cells)
+    # Insides come last, so that a room and its image become one where they overlap.
+    for mark, tile in ((_BRUSH, brush), (_INSIDE, tile_map.first("floor"))):
+        result.cells.flat[places_of(result, symmetry.images(cells_in(result, marks == mark)))] = tile
+    return result
 
 
-def erase(tile_map: TileMap, shape: str, points: Sequence[Cell], down_to: str) -> TileMap:
+def erase(
+    tile_map: TileMap, shape: str, points: Sequence[Cell], down_to: str, symmetry: Symmetry = NO_SYMMETRY
+) -> TileMap:
     """Clears cells down to "floor" or to "void". It never grows the map or lays new floor."""
     void = tile_map.first("void")
-    painted = paint(tile_map, "rectangle" if shape == "room" else shape, points, void)
+    painted = paint(tile_map, "rectangle" if shape == "room" else shape, points, void, symmetry)
     cleared = painted.cropped(tile_map.region).cells == void
     if down_to == "floor":
         cleared &= tile_map.where("wall", *ON_FLOOR)
