@@ -124,7 +124,7 @@ def start():
 
 def paint():
     yield from screenshot("empty")
-    yield from run("wallslice.new_level")
+    yield from run("wallslice.new_level", scale="board")
     room = level().map.rows()
     assert room[:2] == ["#" * 12, "#" + "." * 10 + "#"]
 

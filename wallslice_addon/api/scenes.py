@@ -16,7 +16,7 @@ from ..blender.watching import opening
 from ..core.errors import plain_errors
 from ..core.requests import Request
 from ..kits.hints import Hints
-from ..maps import strokes
+from ..maps import starters, strokes
 from ..maps.reader import SAMPLE
 from ..maps.reading import Reading
 from ..maps.tilemap import Cell, TileMap
@@ -27,7 +27,8 @@ from .options import MapSource, Notes, Styling, adjusted, kit_file, main_style, 
 
 __all__ = ["delete_level", "import_map", "levels", "make_objects", "new_level"]
 
-_NEW_ROOM = (12, 9)
+NEW_SIZE = 2.0
+_WALKABLE: dict[str, Any] = {"style": "brick", "size": NEW_SIZE, "height": 3.0}
 
 
 class Imported(NamedTuple):
@@ -73,14 +74,18 @@ def import_map(map: MapSource, scene: Scene | None = None, **options: Any) -> Im
     return Imported(level, (*found.notes, *taken, *notes, *blueprint_notes(blueprint, level.models(found.map.tiles))))
 
 
-def new_level(scene: Scene | None = None, *, blank_at: Cell | None = None) -> Imported:
-    """Adds a walled room to paint on, or a level with nothing in it but room for this cell."""
-    tile_map = strokes.blank_map(blank_at or (0, 0))
-    if blank_at is None:
-        tile_map = strokes.paint(
-            tile_map, "room", [(0, 0), (_NEW_ROOM[0] - 1, _NEW_ROOM[1] - 1)], tile_map.first("wall")
-        )
-    return import_map(tile_map, scene, name="Level")
+def new_level(
+    scene: Scene | None = None, *, map: TileMap | None = None, blank_at: Cell | None = None, is_board: bool = False
+) -> Imported:
+    """Adds a level to paint on, at human scale or as a board of 1 m blocks, unless the scene has a kit of its choice.
+
+    It holds this map, or only room for this cell, or else a walled room.
+    """
+    scene = scene or current_scene()
+    tile_map = starters.with_brushes(map or (strokes.blank_map(blank_at) if blank_at else starters.room()))
+    chosen = chosen_kit(scene)
+    look = {} if is_board or (chosen and chosen in Kit.all()) else _WALKABLE
+    return import_map(tile_map, scene, name="Level", **look)
 
 
 def make_objects(level: Level) -> Notes:

@@ -21,6 +21,10 @@ from .paint import PaintTool
 from .workshop import leave_workshop
 
 _props: Any = bpy.props
+_SCALES = [
+    ("walkable", "Walkable Room", "Stone walls 3 m high, on tiles of 2 m"),
+    ("board", "1 m Board", "Plain blocks of 1 m, as for a board game or a blockout"),
+]
 # A property of Blender's is a number or text, never either.
 _LEVEL_NAME = {
     "level_name": _props.StringProperty(
@@ -92,9 +96,10 @@ class NewLevel(_Adding):
     bl_idname = "wallslice.new_level"
     bl_label = "New Level"
     needs = ("object mode",)
+    __annotations__ = {"scale": _props.EnumProperty(name="Scale", items=_SCALES, options={"SKIP_SAVE"})}
 
     def add(self, scene: Scene) -> Imported:
-        return api.new_level(scene)
+        return api.new_level(scene, is_board=self.scale == "board")
 
     def act(self, context: Context) -> str:
         message = super().act(context)
