@@ -34,7 +34,8 @@ def test_the_zip_holds_nothing_stray(archive):
     others = {
         name
         for name in names
-        if not name.endswith((".py", ".gd")) and not name.startswith(("sample_maps/", "styles/presets/"))
+        if not name.endswith((".py", ".gd"))
+        and not name.startswith(("sample_maps/", "styles/presets/", "ui/pictures/"))
     }
     assert others == {"blender_manifest.toml", "LICENSE"}
 

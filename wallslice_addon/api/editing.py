@@ -108,17 +108,20 @@ def change_rules(level: Level, **options: Any) -> Notes:
     return tuple(set_aside_notes(level.build(blueprint)))
 
 
-def add_tile(level: Level, kind: str) -> Tile:
-    """Adds an entry to the legend, with a glyph that is free."""
+def add_tile(level: Level, kind: str, **options: Any) -> Tile:
+    """Adds an entry to the legend, with a glyph that is free. The options are its keys."""
     if kind not in KINDS:
         raise WallSliceError(f"there is no kind {kind!r}; there are {', '.join(KINDS)}")
-    set_map(level, level.map.with_new_tile(kind))
-    return level.tiles[-1]
+    tile_map = level.map.with_new_tile(kind)
+    return _with_entry(level, tile_map, tile_map.tiles[-1].glyph, options)[0]
 
 
 def change_tile(level: Level, glyph: str, /, **options: Any) -> Notes:
     """Changes a legend entry. The options are its keys, and `glyph`."""
-    tile_map = level.map
+    return _with_entry(level, level.map, glyph, options)[1]
+
+
+def _with_entry(level: Level, tile_map: TileMap, glyph: str, options: dict[str, Any]) -> tuple[Tile, Notes]:
     tile = Request.parse(options, [Tile]).over(tile_map.tiles[_entry(tile_map, glyph)])
     tile = tile.with_paths(lambda path: str(Path(path).resolve()))
     if tile.style and not names_file(tile.style):
@@ -128,7 +131,7 @@ def change_tile(level: Level, glyph: str, /, **options: Any) -> Notes:
     with all_or_nothing():
         blueprint = level.blueprint(tile_map.with_entry(glyph, **vars(tile)))
         blueprint.assembly  # noqa: B018  a kit that was made for it goes again if the rules refuse it
-    return tuple(set_aside_notes(level.build(blueprint)))
+    return tile, tuple(set_aside_notes(level.build(blueprint)))
 
 
 def remove_tile(level: Level, glyph: str) -> Notes:

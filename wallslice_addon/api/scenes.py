@@ -27,8 +27,8 @@ from .options import MapSource, Notes, Styling, adjusted, kit_file, main_style, 
 
 __all__ = ["delete_level", "import_map", "levels", "make_objects", "new_level"]
 
-NEW_SIZE = 2.0
-_WALKABLE: dict[str, Any] = {"style": "brick", "size": NEW_SIZE, "height": 3.0}
+NEW_STYLE, NEW_SIZE = "brick", 2.0
+_WALKABLE: dict[str, Any] = {"style": NEW_STYLE, "size": NEW_SIZE, "height": 3.0}
 
 
 class Imported(NamedTuple):

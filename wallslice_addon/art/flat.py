@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..core.color import Image, rgb, to_bytes
+from ..geometry.raster import foremost
 from ..geometry.surface import Surface
 from ..geometry.weld import Triangles
 from ..styles import patterns
@@ -39,25 +40,9 @@ def _picture(relief: Surface, height: int, colors: np.ndarray, backing: np.ndarr
     triangles = triangles.take(triangles.crosses()[:, 2] > 1e-12)
     picture = np.tile(backing, (height, _SIZE, 1))
     if len(triangles.points):
-        faces, weights = _foremost((triangles.points * (1, -1, 1) + (0.5, 0.5, 0)) * (_SIZE, height, 1), height)
+        faces, weights = foremost((triangles.points * (1, -1, 1) + (0.5, 0.5, 0)) * (_SIZE, height, 1), _SIZE, height)
         normals = triangles.crosses() / np.linalg.norm(triangles.crosses(), axis=1, keepdims=True)
         warmth, shade = np.einsum("yxc,yxct->tyx", weights, triangles.attributes[TONE][faces])
         lit = (shade + 1) * (1 + light * normals[faces, 1])
         picture = np.where(faces[..., None] < 0, picture, toned(colors[triangles.materials[faces]], warmth, lit))
     return to_bytes(np.dstack([picture, np.full((height, _SIZE), 255)]))
-
-
-def _foremost(corners: np.ndarray, height: int) -> tuple[np.ndarray, np.ndarray]:
-    """For each texel, the triangle that it shows or -1, and the weights of that one's corners."""
-    faces, weights = np.full((height, _SIZE), -1), np.zeros((height, _SIZE, 3))
-    nearest = np.full((height, _SIZE), -np.inf)
-    texels = np.dstack([*np.meshgrid(np.arange(_SIZE) + 0.5, np.arange(height) + 0.5), np.ones((height, _SIZE))])
-    to_weights = np.linalg.inv(np.dstack([corners[..., :2], np.ones(corners.shape[:2])]))
-    lows, highs = np.floor(corners.min(1)).clip(0).astype(int), np.ceil(corners.max(1)).astype(int)
-    for face, ((left, top, _), (right, bottom, _)) in enumerate(zip(lows.tolist(), highs.tolist())):
-        box = np.s_[top:bottom, left:right]
-        blend = texels[box] @ to_weights[face]
-        out = blend @ corners[face, :, 2]
-        is_shown = (blend > -1e-9).all(-1) & (out > nearest[box])
-        faces[box][is_shown], weights[box][is_shown], nearest[box][is_shown] = face, blend[is_shown], out[is_shown]
-    return faces, weights

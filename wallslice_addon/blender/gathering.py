@@ -44,7 +44,9 @@ def loose_children(piece: Object) -> list[Object]:
 
 
 def _has_faces(candidate: Object) -> bool:
-    return candidate.type in ("MESH", *_CONVERTED) or candidate.instance_type == "COLLECTION"
+    return candidate.type in ("MESH", *_CONVERTED) or (
+        candidate.instance_type == "COLLECTION" and bool(candidate.instance_collection)
+    )
 
 
 def gathered(parts: Iterable[Object], frame: Matrix | None = None) -> Art:

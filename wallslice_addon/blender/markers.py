@@ -43,7 +43,6 @@ from .scratch import free_name
 
 MAX_OBJECTS = 1000  # of one type; more become the points of one mesh
 _MAX_TURNED = 10_000
-_MAX_LABELS = 20
 
 
 def is_renamed(marker: Holding) -> bool:
@@ -233,7 +232,7 @@ class MarkerKeeper:
         parts, model, count = self._parts, self._models.get(tile.shows), self._counts[type_name(tile)]
         name = marker_name(tile, new_id(cell, _Ids(parts)), count == 1)
         marker = new_marker(name, model, parts.collection, self._pitch)
-        marker.parent, marker.show_name = parts.root, not model and count <= _MAX_LABELS
+        marker.parent = parts.root
         turn(marker, Stance(), self._stance(tile, cell))
         shift(marker, self._stance(tile, cell).home(cell, self._pitch), parts.root)
         key = self._hold(marker, tile, cell, count == 1)

@@ -49,6 +49,7 @@ class Parts:
     def mend(self) -> None:
         """Makes good what everyday editing does to a level."""
         self._bring_back_root()
+        self._hide_parent_lines()
         self._copy_borrowed()
         self._take_back_applied_transform()
         self.hand_up_strays()
@@ -58,6 +59,11 @@ class Parts:
         if self.root not in self.census.placed:
             standing = [each.block for each in self.held.values() if each.block in self.census.placed]
             (standing[0].users_collection[0] if standing else current_scene().collection).objects.link(self.root)
+
+    def _hide_parent_lines(self) -> None:
+        """Blender draws a dashed line to each child of a parent that it draws, and an instancer can go undrawn."""
+        if self.root.type == "EMPTY" and self.root.instance_type == "NONE":
+            self.root.instance_type, self.root.show_instancer_for_viewport = "COLLECTION", False
 
     def drop_borrowed(self) -> Holdings:
         """A duplicated root points to the objects of the original."""

@@ -25,6 +25,7 @@ class Spec(NamedTuple):
     choices: Collection[str] = ()
     subtype: Subtype = "plain"
     label: str = ""
+    usual: float = 0  # what the sidebar starts from, for a setting whose 0 leaves the choice to us
 
     def clean(self, value: Any) -> Any:
         """The value in its one stored form. A ValueError says what it must be instead."""
@@ -73,8 +74,9 @@ def setting(
     choices: Collection[str] = (),
     subtype: Subtype = "plain",
     label: str = "",
+    usual: float = 0,
 ) -> Value:
-    return field(default=default, metadata={"spec": Spec(default, help, limits, choices, subtype, label)})
+    return field(default=default, metadata={"spec": Spec(default, help, limits, choices, subtype, label, usual)})
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from .tilemap import Tile, TileMap
 _ROOM = (12, 9)
 # Brushes that are more than a bare kind of tile.
 READY_MADE = {
-    "dais": Tile(":", "floor", "dais", height=0.6),
+    "dais": Tile(":", "floor", "dais", color=(36, 14, 24, 0), height=0.6),
     "pool": Tile("~", "floor", "pool", height=-0.6, water=0.45),
     "torch": Tile("!", "marker", "torch", prop="torch"),
 }

@@ -62,20 +62,22 @@ class Look(NamedTuple):
 class Tile(Settings):
     """One entry of a legend."""
 
-    glyph: str = setting("#", "The character that stands for this tile in a text map")
+    glyph: str = setting("#", "The character that stands for this tile in a text map", label="Letter in Text")
     kind: str = setting("wall", "What the tile is", choices=KINDS)
     name: str = setting("", "Name in the sidebar, in engines and on markers")
     style: str = setting("", "Built-in style or style file; empty for the level's own", subtype="style")
     color: tuple[float, ...] = setting((), "Colourise with hue, saturation, brightness, contrast", subtype="hsbc")
     tint: str = setting("", "Colour to multiply by", subtype="rgb")
-    group: str = setting("", "Walls join within their group; without one, with all of the same cross-section")
+    group: str = setting(
+        "", "Walls join within their group; without one, with all of the same cross-section", label="Joins Group"
+    )
     variant: str = setting("", "Name of the one variant to show; empty to mix them all")
-    overlay: str = setting("none", "What is embedded in the wall", choices=("none", *OVERLAYS))
-    overlay_color: str = setting("#FFC83D", "Colour of the overlay", subtype="rgb")
+    overlay: str = setting("none", "What is embedded in the wall", choices=("none", *OVERLAYS), label="Veins")
+    overlay_color: str = setting("#FFC83D", "Colour of its veins", subtype="rgb", label="Vein Colour")
     height: float = setting(0.0, "Height of the floor in metres; below 0 for a pit", (-100, 100), subtype="length")
     water: float = setting(0.0, "Depth of the water on it, in metres", (0, 100), subtype="length")
     open: bool = setting(True, "Whether its leaves stand open")
-    floor: str = setting("", "Glyph of the floor under it; empty for the floor beside it")
+    floor: str = setting("", "Letter of the floor under it; empty for the floor beside it", label="Stands On")
     object: str = setting("", "Object or collection that a marker shows")
     prop: str = setting("", "Built-in prop or model file that a marker shows instead", subtype="style")
     place: str = setting(
@@ -93,8 +95,8 @@ class Tile(Settings):
     light: float = setting(0.0, "Power of its lamp in watts; 0 for none, or the prop's own", (0, 100_000))
     light_color: str = setting(WARM, "Colour of its lamp", subtype="rgb", label="Light Colour")
     properties: str = setting("", 'For the engine, such as hp = 3, loot = "gold"', subtype="table")
-    bare: bool = setting(False, "Dressing leaves this floor empty")
-    blend: bool = setting(False, "In 2D it runs raggedly over the floors beside it")
+    bare: bool = setting(False, "Dressing leaves this floor empty", label="No Props")
+    blend: bool = setting(False, "In 2D it runs raggedly over the floors beside it", label="Blend in 2D")
     sprite: str = setting("", "Image that a marker shows in 2D", subtype="path")
     id: str = setting("", "What stands for this tile in a table, an image or an editor's file, if not its glyph")
 

@@ -19,10 +19,8 @@ class Quality(Settings):
     """What baking and rendering share."""
 
     heading = "size and quality of the picture"
-    tile_px: int = setting(0, "Width of a tile in pixels; 0 for the usual", (2, 1024), label="Tile (0: auto)")
-    samples: int = setting(
-        0, "Samples for each pixel; 0 for as many as the materials need", (1, 4096), label="Samples (0: auto)"
-    )
+    tile_px: int = setting(0, "Width of a tile in pixels; 0 for the usual", (2, 1024), label="Tile Width", usual=32)
+    samples: int = setting(0, "Samples for each pixel; 0 for as many as the materials need", (1, 4096), usual=16)
     renderer: str = setting("cycles", "Render engine", choices=("cycles", "eevee", "workbench"))
 
 
@@ -35,7 +33,10 @@ class Drawing(Quality):
         choices=("auto", PAINTED, PIXEL, FLAT, UNLIT),
     )
     drawn_height: float = setting(
-        0.0, "How high walls are drawn, in tiles; 0 for their own height, or at most 0.5 if modelled", (0.1, 8)
+        0.0,
+        "How high walls are drawn, in tiles; 0 for their own height, or at most 0.5 if modelled",
+        (0.1, 8),
+        usual=0.5,
     )
     outline: bool = setting(False, "Draw a dark pixel outline around the walls")
     ink: bool = setting(False, "Draw dark lines around each stone, as well as the walls")

@@ -29,6 +29,7 @@ class Layout:
     """As it stands here, a sprite shows the wall of one cell. A subclass overrides whatever differs."""
 
     name: str
+    label: str  # in the sidebar
     summary: str
     grid: Masks  # the mask at each position of the sheet, in this layout's own bits
     bits: Mapping[str, int]

@@ -49,7 +49,9 @@ class Baking(Drawing, Recolor):
     normals: bool = setting(False, "Also write a normal map")
     grey: bool = setting(False, "Also write a grey layer, for tinting in the engine")
     overlay: str = setting("none", "Also write a layer of ore or gems", choices=("none", *OVERLAYS, "all"))
-    cap_rows: int = setting(0, "edge16: squeeze the cap into this many rows; 0 to keep it whole", (1, 1024))
+    cap_rows: int = setting(
+        0, "Squeeze the caps of 16 tiles into this many rows; 0 to keep them whole", (1, 1024), usual=8
+    )
     atlas: bool = setting(False, "Also pack all wall types into atlas pages, with extruded edges")
 
     def overlays(self) -> list[str]:

@@ -26,7 +26,14 @@ class Heights(NamedTuple):
 
 
 def has_heights(tile_map: TileMap) -> bool:
-    return any(tile.kind == "stairs" or (tile.kind == "floor" and tile.height) for tile in tile_map.tiles)
+    """A brush that has painted nothing does not count."""
+    raised = [
+        index
+        for index, tile in enumerate(tile_map.tiles)
+        if tile.kind == "stairs" or (tile.kind == "floor" and tile.height)
+    ]
+    named = {tile.floor for tile in tile_map.tiles} | {tile_map.tiles[tile_map.first("floor")].glyph} if raised else ()
+    return any(tile_map.tiles[index].glyph in named or tile_map.counts[index] for index in raised)
 
 
 def heights_of(tile_map: TileMap, tiles_per_metre: float) -> Heights:

@@ -27,7 +27,7 @@ class Rules(Settings):
     slice_room_corners: bool = setting(False, "Slice the outer corners of rooms too")
     outside_is_wall: bool = setting(False, "Count the outside as wall, for one chunk of a larger world")
     ceiling: bool = setting(False, "Roof the rooms")
-    dress: bool = setting(False, "Place the style's props and lamps")
+    dress: bool = setting(False, "Place the style's props and lamps", label="Dress with Props")
     seed: int = setting(0, "Changes which variant of a piece each wall gets, and where props stand", (0, 2**31 - 1))
 
 

@@ -9,8 +9,10 @@ from ..blender import events
 from . import (
     bake,
     export,
+    icons,
     kit_operators,
     level_operators,
+    marker_labels,
     menus,
     overlay,
     paint,
@@ -28,6 +30,7 @@ _CLASSES: tuple[Any, ...] = (
     *prop_operators.CLASSES,
     *bake.CLASSES,
     export.ExportLevel,
+    export.ExportAgain,
     paint.Paint,
     *slice_tool.CLASSES,
     *menus.CLASSES,
@@ -35,7 +38,7 @@ _CLASSES: tuple[Any, ...] = (
 )
 _TOOLS: tuple[Any, ...] = (paint.PaintTool, slice_tool.SliceTool)
 # Each has `attach` and `detach`.
-_HOOKS: tuple[Any, ...] = (events, properties, menus, overlay, watch, bake)
+_HOOKS: tuple[Any, ...] = (events, icons, properties, menus, overlay, marker_labels, watch, bake)
 _commands: list[Any] = []
 
 

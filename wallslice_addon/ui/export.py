@@ -8,6 +8,7 @@ import bpy
 from bpy.types import Context, Event
 
 from .. import api
+from ..api.options import Result
 from ..api.orders import applicable
 from ..core.errors import WallSliceError
 from ..core.files import file_name
@@ -94,15 +95,32 @@ class ExportLevel(Action):
             raise WallSliceError("save the .blend first, or choose where to write")
         level, settings = the_level(context), state.settings_of(context.scene)
         path = self._path(context)
-        # The sidebar holds the settings of every kind of output.
-        applies = (
-            applicable("export", self.engine) if self.engine in ENGINES else applicable("build", path.suffix.lower())
-        )
-        options = {name: value for name, value in values_of(settings, Meshing, Body, Baking).items() if name in applies}
-        if options.get("instances"):
-            options.pop("chunk", None)
-        write = partial(api.export, engine=self.engine) if self.engine in ENGINES else api.build
-        result = write(level, path, **options)
+        result = _export(context, path, self.engine)
         if self.options.is_invoke:
-            settings.last_export = str(path)
+            settings.last_export, settings.last_engine, settings.last_exported = str(path), self.engine, level.name
+            settings.last_export_from = bpy.data.filepath
         return self.tell("Exported to", result)
+
+
+class ExportAgain(Action):
+    """Export this level as it was last exported, to the same place. Files that you have changed there are kept"""
+
+    bl_idname = "wallslice.export_again"
+    bl_label = "Export Again"
+    bl_options = set()
+    needs = ("level", "object mode", "export")
+
+    def act(self, context: Context) -> str:
+        settings = state.settings_of(context.scene)
+        return self.tell("Exported to", _export(context, Path(settings.last_export), settings.last_engine))
+
+
+def _export(context: Context, path: Path, engine: str) -> Result:
+    # The sidebar holds the settings of every kind of output.
+    applies = applicable("export", engine) if engine in ENGINES else applicable("build", path.suffix.lower())
+    settings = values_of(state.settings_of(context.scene), Meshing, Body, Baking)
+    options = {name: value for name, value in settings.items() if name in applies}
+    if options.get("instances"):
+        options.pop("chunk", None)
+    write = partial(api.export, engine=engine) if engine in ENGINES else api.build
+    return write(the_level(context), path, **options)

@@ -1,6 +1,7 @@
 """Blender properties from declared settings."""
 
 from collections.abc import Callable, Iterable, Mapping
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from ..core.settings import HSBC_RANGES, Settings, Spec, names_file
 _WHITE = "#FFFFFF"
 _HSBC_LABELS = {"h": "Hue", "s": "Saturation", "b": "Brightness", "c": "Contrast"}
 _IN_SCENE_UNITS = "_in_scene_units"
+_IS_SET = "_is_set"
 _FIRST_COLOR = "214,30,0,0"
 
 Getter = Callable[[Any, str], Any]  # (the property group, the setting's name)
@@ -59,7 +61,7 @@ def field(name: str, spec: Spec, **more: Any) -> Any:
             subtype="COLOR_GAMMA", min=0, max=1, default=to_blender(spec, spec.default), **common
         )
     if spec.choices:
-        items = [(choice, choice.title() if choice.isalpha() else choice, "") for choice in spec.choices]
+        items = [(choice, _label_of(choice, spec), "") for choice in spec.choices]
         return props.EnumProperty(items=items, default=spec.default, **common)
     if isinstance(spec.default, bool):
         return props.BoolProperty(default=spec.default, **common)
@@ -73,6 +75,11 @@ def field(name: str, spec: Spec, **more: Any) -> Any:
     if spec.subtype == "path":
         common |= {"subtype": "FILE_PATH", "options": common["options"] | PATH_OPTIONS}
     return props.StringProperty(**common)
+
+
+def _label_of(choice: str, spec: Spec) -> str:
+    chosen = spec.choices[choice] if isinstance(spec.choices, Mapping) else None
+    return getattr(chosen, "label", choice.title())
 
 
 def fields(*groups: type[Settings], **more: Any) -> dict[str, Any]:
@@ -105,7 +112,23 @@ def windows(group: type[Settings], get: Getter, set: Setter) -> dict[str, Any]:
 def _companions(specs: Mapping[str, Spec]) -> dict[str, Any]:
     """The properties through which panels show some settings."""
     lengths = {name + _IN_SCENE_UNITS: _length(name, spec) for name, spec in specs.items() if spec.subtype == "length"}
-    return lengths | _color_sliders(specs)
+    switches = {name + _IS_SET: _switch(name, spec) for name, spec in specs.items() if _may_be_automatic(spec)}
+    return lengths | switches | _color_sliders(specs)
+
+
+def _may_be_automatic(spec: Spec) -> bool:
+    return bool(spec.limits and spec.default == 0 < spec.limits[0] and spec.usual)
+
+
+def _switch(name: str, spec: Spec) -> Any:
+    """Stands for the difference between 0 and any other value."""
+    return field(
+        name,
+        Spec(False, "Set it yourself; otherwise WallSlice chooses", label=spec.label),
+        get=lambda self: bool(getattr(self, name)),
+        set=lambda self, is_set: setattr(self, name, spec.usual * is_set),
+        options={"SKIP_SAVE"},
+    )
 
 
 def _length(name: str, spec: Spec) -> Any:
@@ -116,7 +139,7 @@ def _length(name: str, spec: Spec) -> Any:
         description=spec.help.removesuffix(", in metres"),
         subtype="DISTANCE",
         precision=3,
-        min=0,
+        min=0 if spec.limits and spec.limits[0] >= 0 else -inf,
         get=lambda self: getattr(self, name) / unit_of(bpy.context.scene),
         set=lambda self, value: setattr(self, name, value * unit_of(bpy.context.scene)),
         options={"SKIP_SAVE"},
@@ -161,10 +184,23 @@ def values_of(holder: Any, *groups: type[Settings], only_set: bool = False) -> d
 
 def draw_fields(layout: UILayout, holder: Any, *names: str) -> None:
     for name in names:
-        if name != "color":
+        if name == "color":
+            _draw_color(layout, holder)
+        elif hasattr(holder, name + _IS_SET):
+            _draw_automatic(layout, holder, name)
+        else:
             layout.prop(holder, name + _IN_SCENE_UNITS if hasattr(holder, name + _IN_SCENE_UNITS) else name)
-            continue
-        layout.prop(holder, "colorize")
-        column = layout.column(align=True)
-        for letter in HSBC_RANGES if holder.colorize else ():
-            column.prop(holder, f"color_{letter}", slider=True)
+
+
+def _draw_color(layout: UILayout, holder: Any) -> None:
+    layout.prop(holder, "colorize")
+    column = layout.column(align=True)
+    for letter in HSBC_RANGES if holder.colorize else ():
+        column.prop(holder, f"color_{letter}", slider=True)
+
+
+def _draw_automatic(layout: UILayout, holder: Any, name: str) -> None:
+    row = layout.row(heading=holder.bl_rna.properties[name].name)
+    row.prop(holder, name + _IS_SET, text="" if getattr(holder, name) else "Choose Myself")
+    if getattr(holder, name):
+        row.prop(holder, name, text="")

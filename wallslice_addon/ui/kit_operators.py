@@ -26,7 +26,7 @@ from .operator import CONFIRM_OVERWRITE, FILEPATH, Action, Outcome, file_filter,
 from .workshop import enter_workshop, leave_workshop, show_if_unused
 
 _props: Any = bpy.props
-_STYLES = [(name, name.title(), path.read_text().splitlines()[0].strip("# .")) for name, path in PRESETS.items()]
+STYLES = [(name, name.title(), path.read_text().splitlines()[0].strip("# .")) for name, path in PRESETS.items()]
 _FITTED = [(name, name.title(), "At any scale, origin and facing: it is fitted to the kit") for name in ROLES]
 _EXACT = [
     (name, name.title(), "Modelled to fit the tile: it is used as it is")
@@ -62,7 +62,7 @@ class BuildKit(Action):
     bl_label = "New Wall Kit"
     needs = ("object mode",)
     __annotations__ = {
-        "style": _props.EnumProperty(name="Style", items=_STYLES, default=DEFAULT_STYLE, update=_take_preset),
+        "style": _props.EnumProperty(name="Style", items=STYLES, default=DEFAULT_STYLE, update=_take_preset),
         **fields(Profile),
         "by_gap": _props.BoolProperty(name="Set by Gap", description="Give the diagonal gap instead of the slice"),
         **fields(Gap),
@@ -91,7 +91,7 @@ class UseStyle(Action):
 
     bl_idname = "wallslice.use_style"
     bl_label = "Use Wall Style"
-    __annotations__ = {"style": _props.EnumProperty(name="Style", items=_STYLES)}
+    __annotations__ = {"style": _props.EnumProperty(name="Style", items=STYLES)}
 
     def act(self, context: Context) -> None:
         self.warn(api.use_style(_user(context), self.style).notes)

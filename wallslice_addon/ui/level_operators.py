@@ -3,9 +3,7 @@
 from typing import Any
 
 import bpy
-import numpy as np
 from bpy.types import Context, Event, Scene
-from mathutils import Vector
 
 from .. import api
 from ..api.scenes import Imported
@@ -14,7 +12,7 @@ from ..core.errors import WallSliceError
 from ..maps.kinds import KINDS
 from ..maps.reader import SAMPLE, SUFFIXES, samples
 from ..maps.reading import Reading
-from . import picking, state
+from . import framing, state
 from .fields import absolute, draw_fields, fields, values_of
 from .operator import CONFIRM_OVERWRITE, FILEPATH, Action, Outcome, file_filter, the_level
 from .paint import PaintTool
@@ -35,13 +33,10 @@ _LEVEL_NAME = {
 }
 
 
-def _corners(level: Level) -> np.ndarray:
-    (left, top, width, height), matrix = level.region, picking.grid_matrix(level)
-    return np.array([matrix @ Vector((left + x, -top - y, 0)) for x in (0, width) for y in (0, height)])
-
-
 class _Adding(Action):
-    """Subclasses write `add`. The new level is put beside the others, selected and framed."""
+    """Subclasses write `add`. The new level is put clear of all else, selected and framed."""
+
+    is_from_file = False  # then a script finds it at the origin
 
     def add(self, scene: Scene) -> Imported:
         raise NotImplementedError
@@ -51,10 +46,10 @@ class _Adding(Action):
         others = Level.all(context.scene)
         level, notes = self.add(context.scene)
         self.warn(notes)
-        if others and level not in others and state.viewport(context):
-            level.root.location.x = max(_corners(other)[:, 0].max() for other in others) + 2 * level.pitch
+        if level not in others and (state.viewport(context) or not self.is_from_file):
+            framing.put_clear(context, level)
         state.select(context, level)
-        state.look_at(context, _corners(level))
+        framing.look_at(context, framing.corners_of(level), is_from_south=level not in others)
         return f"Built {level.region.width} x {level.region.height} cells"
 
 
@@ -63,6 +58,7 @@ class ImportMap(_Adding):
 
     bl_idname = "wallslice.import_map"
     bl_label = "Import Tile Map"
+    is_from_file = True
     __annotations__ = FILEPATH | file_filter(*SUFFIXES) | fields(Reading, options={"SKIP_SAVE"}) | _LEVEL_NAME
 
     def invoke(self, context: Context, event: Event) -> Outcome:
@@ -113,6 +109,7 @@ class AddSample(_Adding):
 
     bl_idname = "wallslice.add_sample"
     bl_label = "Sample Level"
+    is_from_file = True
     needs = ("object mode",)
     __annotations__ = {
         "sample": _props.EnumProperty(name="Sample", items=[(n, n.title(), "") for n in samples()], default="tour")
@@ -120,6 +117,18 @@ class AddSample(_Adding):
 
     def add(self, scene: Scene) -> Imported:
         return api.import_map(SAMPLE + self.sample, scene)
+
+
+class SelectLevel(Action):
+    """Select the whole level, to move, turn or scale it, and show all of it"""
+
+    bl_idname = "wallslice.select_level"
+    bl_label = "Select Level"
+    needs = ("level", "object mode")
+
+    def act(self, context: Context) -> None:
+        state.select(context, the_level(context))
+        framing.look_at(context, framing.corners_of(the_level(context)))
 
 
 class Rebuild(Action):
@@ -225,27 +234,28 @@ class DismissNotes(Action):
 
 
 class AddTile(Action):
-    """Add an entry to the legend, and paint with it"""
+    """Add a brush, and paint with it"""
 
     bl_idname = "wallslice.add_tile"
-    bl_label = "Add Tile Type"
+    bl_label = "Add Brush"
     needs = ("level",)
     __annotations__ = {
         "kind": _props.EnumProperty(
             name="Kind", items=[(k, k.title(), "", KINDS[k].icon, n) for n, k in enumerate(KINDS) if k != "void"]
-        )
+        ),
+        "prop": _props.StringProperty(name="Prop", options={"SKIP_SAVE", "HIDDEN"}),
     }
 
     def act(self, context: Context) -> None:
         level = the_level(context)
-        state.set_brush(level, api.add_tile(level, self.kind).glyph)
+        state.set_brush(level, api.add_tile(level, self.kind, name=self.prop, prop=self.prop).glyph)
 
 
 class RemoveTile(Action):
-    """Remove the brush's entry from the legend, if no cell uses it"""
+    """Remove this brush, if nothing is painted with it"""
 
     bl_idname = "wallslice.remove_tile"
-    bl_label = "Remove Tile Type"
+    bl_label = "Remove Brush"
     needs = ("level",)
 
     def act(self, context: Context) -> None:
@@ -258,6 +268,7 @@ CLASSES = (
     DropMap,
     NewLevel,
     AddSample,
+    SelectLevel,
     Rebuild,
     SaveMap,
     EditAsText,

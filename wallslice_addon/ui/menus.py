@@ -1,8 +1,9 @@
 """Our menus, and our entries in Blender's. F3 finds whatever is in a menu."""
 
 import bpy
-from bpy.types import Context, Menu
+from bpy.types import Context, Menu, SpaceView3D
 
+from ..art.props import PROPS
 from ..blender.kit import Kit
 from ..styles.style import PRESETS
 from . import kit_operators as kits
@@ -10,6 +11,8 @@ from . import level_operators as levels
 from . import prop_operators as props
 from .bake import BakeSprites
 from .export import ExportLevel
+
+_PROPS_IN_A_COLUMN = 10
 
 
 class KitMenu(bpy.types.Menu):
@@ -35,6 +38,36 @@ class KitMenu(bpy.types.Menu):
         layout.operator(kits.SaveStyle.bl_idname, text="Save Style...", icon="FILE_TICK")
 
 
+class StartMenu(bpy.types.Menu):
+    """Other ways to start"""
+
+    bl_idname = "WALLSLICE_MT_start"
+    bl_label = "WallSlice"
+
+    def draw(self, context: Context) -> None:
+        layout = self.layout
+        layout.operator_enum(levels.NewLevel.bl_idname, "scale")
+        layout.separator()
+        layout.operator_menu_enum(levels.AddSample.bl_idname, "sample", text="Sample", icon="ASSET_MANAGER")
+        layout.operator(kits.BuildKit.bl_idname, text="Kit Only", icon="MOD_BEVEL")
+
+
+class BrushMenu(bpy.types.Menu):
+    """Add a brush"""
+
+    bl_idname = "WALLSLICE_MT_brush"
+    bl_label = "Add Brush"
+
+    def draw(self, context: Context) -> None:
+        row = self.layout.row()
+        row.column().operator_enum(levels.AddTile.bl_idname, "kind")
+        for start in range(0, len(PROPS), _PROPS_IN_A_COLUMN):
+            column = row.column()
+            for name in sorted(PROPS)[start : start + _PROPS_IN_A_COLUMN]:
+                choice = column.operator(levels.AddTile.bl_idname, text=name.replace("_", " ").capitalize())
+                choice.kind, choice.prop = "marker", name
+
+
 class ObjectMenu(bpy.types.Menu):
     bl_idname = "WALLSLICE_MT_object"
     bl_label = "WallSlice"
@@ -52,13 +85,13 @@ class ObjectMenu(bpy.types.Menu):
                 layout.operator(operator.bl_idname)
             layout.separator()
         layout.menu(KitMenu.bl_idname)
+        if isinstance(context.space_data, SpaceView3D):
+            layout.prop_enum(context.space_data.shading, "color_type", "TEXTURE", text="Show Textures in Solid Mode")
 
 
 def _add(menu: Menu, context: Context) -> None:
     menu.layout.separator()
-    menu.layout.operator(levels.NewLevel.bl_idname, text="WallSlice Level", icon="MOD_BUILD")
-    menu.layout.operator_menu_enum(levels.AddSample.bl_idname, "sample", text="WallSlice Sample", icon="ASSET_MANAGER")
-    menu.layout.operator(kits.BuildKit.bl_idname, text="WallSlice Kit", icon="MOD_BEVEL")
+    menu.layout.menu(StartMenu.bl_idname, icon="MOD_BUILD")
 
 
 def _object(menu: Menu, context: Context) -> None:
@@ -73,9 +106,9 @@ def _export(menu: Menu, context: Context) -> None:
     menu.layout.operator_menu_enum(ExportLevel.bl_idname, "engine", text="WallSlice Level")
 
 
-CLASSES = (KitMenu, ObjectMenu)
+CLASSES = (KitMenu, StartMenu, BrushMenu, ObjectMenu)
 _ENTRIES = {
-    "VIEW3D_MT_mesh_add": _add,
+    "VIEW3D_MT_add": _add,
     "VIEW3D_MT_object": _object,
     "TOPBAR_MT_file_import": _import,
     "TOPBAR_MT_file_export": _export,

@@ -2,13 +2,15 @@
 
 from contextlib import suppress
 from functools import lru_cache
+from itertools import zip_longest
 from typing import Any
 
 import bpy
-from bpy.types import PropertyGroup
+from bpy.types import Context, PropertyGroup
 
 from .. import api
 from ..api.options import Gap
+from ..api.scenes import NEW_STYLE
 from ..art.props import PROPS
 from ..blender.access import custom
 from ..blender.kit import Kit
@@ -23,8 +25,10 @@ from ..sprites.sheet import Baking
 from ..styles.style import PRESETS, Style
 from ..tiling.passages import Body
 from ..tiling.plan import Rules
-from . import state
+from . import icons, state
 from .fields import fields, path_field, windows
+from .kit_operators import STYLES
+from .workshop import leave_workshop
 
 _SHAPE_ICONS = {
     "freehand": "GREASEPENCIL",
@@ -33,7 +37,10 @@ _SHAPE_ICONS = {
     "room": "MESH_PLANE",
     "fill": "IMAGE",
 }
+_LAST_EXPORT = ("last_export", "last_engine", "last_exported", "last_export_from")  # path, engine, level and .blend
+_MAX_THUMBNAILS = 48
 _props: Any = bpy.props
+Item = tuple[str, str, str, str | int, int]
 
 
 def _get_style(self: PropertyGroup, name: str) -> Any:
@@ -76,26 +83,57 @@ def _brush_name(tile: Tile) -> str:
     return tile.label.capitalize() + ("" if tile.id in tile.label else f" ({tile.id:.20})")
 
 
-@lru_cache(32)  # Blender does not copy the strings, so they must outlive the call
-def _brushes(tiles: tuple[Tile, ...]) -> list[tuple[str, str, str, str, int]]:
-    entries = {tile.glyph: tile for tile in reversed(tiles)}
-    return [
-        (
-            glyph,
-            _brush_name(tile),
-            f"Paint {tile.label} ({tile.key!r} in {'its file' if tile.id else 'a text map'})",
-            KINDS[tile.kind].icon,
-            ord(glyph),
-        )
-        for glyph, tile in ((glyph, entries[glyph]) for glyph in dict.fromkeys(tile.glyph for tile in tiles))
-    ]
+@lru_cache(64)  # Blender does not copy the strings, so they must outlive the call
+def _kept(items: tuple[Item, ...]) -> tuple[Item, ...]:
+    return items
 
 
-def _tiles(owner: bpy.types.Object) -> tuple[Tile, ...]:
+def _brushes(owner: bpy.types.Object) -> tuple[Item, ...]:
     with suppress(WallSliceError):
         if level := Level.holding(owner):
-            return level.tiles
-    return (Tile(),)
+            entries = {tile.glyph: tile for tile in reversed(level.tiles)}
+            tiles = [entries[glyph] for glyph in dict.fromkeys(tile.glyph for tile in level.tiles)]
+            pictures = [icons.of_tile(level, tile) for tile in tiles[:_MAX_THUMBNAILS]]
+            return _kept(tuple(_brush(tile, icon) for tile, icon in zip_longest(tiles, pictures)))
+    return _kept((_brush(Tile(), 0),))
+
+
+def _brush(tile: Tile, icon: int | None) -> Item:
+    label = "Erase" if tile.kind == "void" and not tile.name else tile.label.capitalize()
+    return (
+        tile.glyph,
+        label,
+        f"Paint {tile.label} ({tile.key!r} in a map's file)",
+        icon or KINDS[tile.kind].icon,
+        ord(tile.glyph),
+    )
+
+
+def _styles(context: Context | None) -> tuple[Item, ...]:
+    """The built-in ones, and then the kit in use if it is none of them."""
+    items: list[Item] = [
+        (name, name.title(), about, icons.of_style(name), number) for number, (name, _, about) in enumerate(STYLES)
+    ]
+    with suppress(WallSliceError):
+        if context and (kit := state.active_kit(context)) and kit.source not in PRESETS:
+            user = state.kit_user(context)
+            icon = icons.of_tile(user.level, Tile(style=user.style), "wall") if user.level else 0
+            items.append(("own", kit.name, "Your own kit", icon or "MESH_DATA", len(items)))
+    return _kept(tuple(items))
+
+
+def _style_number(self: PropertyGroup) -> int:
+    with suppress(WallSliceError):
+        if kit := state.active_kit(bpy.context):
+            return [*PRESETS, kit.source].index(kit.source)
+    return list(PRESETS).index(NEW_STYLE)
+
+
+def _use_style(self: PropertyGroup, number: int) -> None:
+    if number < len(PRESETS):
+        with state.noting_refusal():
+            leave_workshop(bpy.context)
+            api.use_style(state.kit_user(bpy.context), list(PRESETS)[number])
 
 
 def _set_weight(self: PropertyGroup, weight: float) -> None:
@@ -108,8 +146,8 @@ class ObjectProperties(PropertyGroup):
         "tile": _props.PointerProperty(type=TileProperties),
         "brush": _props.EnumProperty(
             name="Brush",
-            description="What the Paint Walls tool draws",
-            items=lambda self, context: _brushes(_tiles(self.id_data)),
+            description="What the Paint tool draws",
+            items=lambda self, context: _brushes(self.id_data),
             get=lambda self: ord(self.tile.glyph),
             set=lambda self, code: state.set_brush(Level(self.id_data), chr(code)),
             options=set(),
@@ -129,7 +167,15 @@ class ObjectProperties(PropertyGroup):
 class SceneProperties(PropertyGroup):
     __annotations__ = fields(Baking, Meshing, Body) | {
         "last_level": _props.StringProperty(options={"HIDDEN"}),
-        "last_export": _props.StringProperty(options={"HIDDEN"}),
+        **{name: _props.StringProperty(options={"HIDDEN"}) for name in _LAST_EXPORT},
+        "style": _props.EnumProperty(
+            name="Style",
+            description="Switch to a built-in style, keeping the size, height and slice that you have set",
+            items=lambda self, context: _styles(context),
+            get=_style_number,
+            set=_use_style,
+            options=set(),
+        ),
         "shape": _props.EnumProperty(
             name="Shape",
             description="What a drag draws",

@@ -1,12 +1,11 @@
 """What the artist is working on. Found afresh each time, so that undo can never leave a stale reference."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, cast
 
 import bpy
-import numpy as np
-from bpy.types import ID, Context, Object, RegionView3D, SpaceView3D
+from bpy.types import ID, Area, Context, Object, RegionView3D, SpaceView3D
 
 from ..api.kits import KitUser
 from ..blender import workshop
@@ -58,8 +57,21 @@ def kit_user(context: Context) -> KitUser:
     return KitUser(context.scene, level, brush_tile(level).style if level else "")
 
 
+def has_own_style(context: Context) -> bool:
+    """Whether the brush has another style than the level."""
+    with suppress(WallSliceError):
+        return bool(kit_user(context).style)
+    return False
+
+
 def active_kit(context: Context) -> Kit | None:
     return workshop.kit_on_show(context.scene) if workshop.is_workshop(context.scene) else kit_user(context).kit
+
+
+def was_exported(context: Context) -> bool:
+    """Whether the last export was of this level. One that is moved with its project must be aimed again."""
+    level, settings = active_level(context), settings_of(context.scene)
+    return bool(level and level.name == settings.last_exported and settings.last_export_from in ("", bpy.data.filepath))
 
 
 def select(context: Context, level: Level) -> None:
@@ -72,17 +84,20 @@ def select(context: Context, level: Level) -> None:
         context.view_layer.objects.active = level.root
 
 
-def viewport(context: Context) -> RegionView3D | None:
-    """The view that the artist is using, if there is a window."""
+def viewport_area(context: Context) -> Area | None:
+    """The one that the artist is using, if there is a window."""
     areas = [] if bpy.app.background or not context.screen else [context.area, *context.screen.areas]
-    spaces = (area.spaces.active for area in areas if area)
-    return next((space.region_3d for space in spaces if isinstance(space, SpaceView3D)), None)
+    return next((area for area in areas if area and area.type == "VIEW_3D"), None)
 
 
-def look_at(context: Context, corners: np.ndarray) -> None:
-    if view := viewport(context):
-        view.view_location = np.mean(corners, axis=0)
-        view.view_distance = max(1.25 * float(np.linalg.norm(np.ptp(corners, axis=0))), 1)
+def viewport(context: Context) -> RegionView3D | None:
+    area = viewport_area(context)
+    return cast(SpaceView3D, area.spaces.active).region_3d if area else None
+
+
+def is_dragging() -> bool:
+    running = [each.bl_idname for window in bpy.context.window_manager.windows for each in window.modal_operators]
+    return any(name.startswith(("WALLSLICE", "TRANSFORM", "OBJECT_OT_duplicate")) for name in running)
 
 
 def redraw() -> None:

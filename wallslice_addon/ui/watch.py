@@ -14,9 +14,7 @@ _SECONDS = 0.3
 
 
 def tick() -> float:
-    running = [each.bl_idname for window in bpy.context.window_manager.windows for each in window.modal_operators]
-    is_dragging = any(name.startswith(("WALLSLICE", "TRANSFORM", "OBJECT_OT_duplicate")) for name in running)
-    if is_dragging or bpy.app.is_job_running("RENDER"):  # type: ignore[func-returns-value]
+    if state.is_dragging() or bpy.app.is_job_running("RENDER"):  # type: ignore[func-returns-value]
         return _SECONDS
     started = time.perf_counter()
     levels = Level.all()

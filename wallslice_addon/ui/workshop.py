@@ -6,7 +6,7 @@ from bpy.types import Context
 from ..blender import workshop
 from ..blender.kit import Kit
 from ..blender.level import set_aside_notes
-from . import state
+from . import framing, state
 
 _USUAL_VIEW = [0.0, 0.0, 0.0, 15.0]
 
@@ -15,7 +15,7 @@ def enter_workshop(context: Context, kit: Kit) -> None:
     view = state.viewport(context)
     workshop.enter(kit, context.window, [*view.view_location[:], view.view_distance] if view else _USUAL_VIEW)
     places = np.array([piece.location for piece in kit.collection.all_objects])
-    state.look_at(context, np.concatenate([places - kit.style.size, places + kit.style.size]))
+    framing.look_at(context, np.concatenate([places - kit.style.size, places + kit.style.size]))
 
 
 def show_if_unused(context: Context, kit: Kit) -> None:

@@ -5,6 +5,7 @@ from ..layout import DIRECTIONS, Layout, Masks
 
 class Blob47(Layout):
     name = "blob47"
+    label = "47 Tiles (Godot, Tiled)"
     summary = "47 sprites, chosen by all eight neighbours"
     grid: Masks = (
         (16, 20, 84, 80, 213, 92, 116, 87, 28, 125, 124, 112),

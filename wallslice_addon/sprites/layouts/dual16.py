@@ -9,6 +9,7 @@ from ..projection import Frame
 
 class Dual16(Layout):
     name = "dual16"
+    label = "16 Tiles, Dual Grid"
     summary = "16 sprites on a grid shifted by half a tile"
     grid = ((4, 10, 13, 12), (9, 14, 15, 7), (2, 3, 11, 5), (0, 8, 6, 1))
     bits = {"NW": 1, "NE": 2, "SW": 4, "SE": 8}

@@ -6,6 +6,7 @@ from ..layout import Layout
 
 class Edge16(Layout):
     name = "edge16"
+    label = "16 Tiles, by Sides"
     summary = "16 sprites, chosen by the four sides"
     grid = tuple(tuple(range(start, start + 4)) for start in range(0, 16, 4))
     bits = {"N": 1, "E": 2, "S": 4, "W": 8}

@@ -5,6 +5,7 @@ from .blob47 import Blob47
 
 class GameMaker(Blob47):
     name = "gamemaker"
+    label = "47 Tiles (GameMaker)"
     summary = "47 sprites, in the order of GameMaker's auto tiles"
     grid = (
         (None, 255, 127, 253, 125, 247, 119, 245, 117, 223, 95, 221),

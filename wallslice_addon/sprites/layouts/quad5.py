@@ -17,6 +17,7 @@ SPLIT = 0.5 - RISE  # the middle of the cap, from the top of the tile
 
 class Quad5(Layout):
     name = "quad5"
+    label = "5 Tiles (Mountaincore)"
     summary = "5 tiles of thick wall, whose quadrants make all 47"
     grid = ((0, 24, 66, 90, 255),)
     bits = {"NW": 1, "N": 2, "NE": 4, "W": 8, "E": 16, "SW": 32, "S": 64, "SE": 128}

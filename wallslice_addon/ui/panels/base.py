@@ -1,0 +1,81 @@
+"""What the panels share."""
+
+import textwrap
+from typing import Any
+
+import bpy
+from bpy.types import Context, UILayout
+
+from ...core.errors import WallSliceError
+from ..operator import lacking
+
+TALL = 1.3
+THUMBNAIL_ROWS = 3.2
+_POPOVER_UNITS = 14
+
+
+def message(layout: UILayout, context: Context, text: str, icon: Any = "ERROR", letters: int = 0) -> UILayout:
+    """Labels do not wrap by themselves."""
+    box = layout.box()
+    column = box.column(align=True)
+    width = letters or max(int(context.region.width / context.preferences.system.ui_scale / 6.2) - 14, 16)
+    for number, line in enumerate(textwrap.wrap(text[0].upper() + text[1:], width)):
+        column.label(text=line, icon="BLANK1" if number else icon)
+    return box
+
+
+def tool_button(row: UILayout, context: Context, tool: str, text: str, icon: Any) -> None:
+    active = context.workspace.tools.from_space_view3d_mode(context.mode)
+    cell = row.row(align=True)
+    cell.enabled = context.mode == "OBJECT"
+    is_active = bool(active and active.idname == tool)
+    button = cell.operator("wm.tool_set_by_id", text=text, icon=icon, depress=is_active)
+    button.name = "builtin.select_box" if is_active else tool  # a second press puts it down
+
+
+def tall_row(layout: UILayout) -> UILayout:
+    row = layout.row(align=True)
+    row.scale_y = TALL
+    return row
+
+
+def beside_thumbnail(layout: UILayout, holder: Any, choice: str) -> UILayout:
+    """A picture that opens the others to choose from, and room for three rows."""
+    split = layout.split(factor=0.3)
+    split.template_icon_view(holder, choice, show_labels=True, scale=THUMBNAIL_ROWS, scale_popup=5)
+    return split.column(align=True)
+
+
+class Panel(bpy.types.Panel):
+    bl_space_type: Any = "VIEW_3D"
+    bl_region_type: Any = "UI"
+    needs: tuple[str, ...] = ()
+    is_split = True  # into labels and values
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return not lacking(cls.needs, context)
+
+    def draw(self, context: Context) -> None:
+        layout = self.layout
+        layout.use_property_split, layout.use_property_decorate = self.is_split, False
+        try:
+            self.fill(layout, context)
+        except WallSliceError as error:  # data from a newer WallSlice
+            message(layout, context, str(error))
+
+    def fill(self, layout: UILayout, context: Context) -> None:
+        raise NotImplementedError
+
+
+class Open(Panel):
+    bl_category = "WallSlice"
+
+
+class Folded(Open):
+    bl_options = {"DEFAULT_CLOSED"}
+
+
+class Popover(Panel):
+    bl_region_type = "HEADER"
+    bl_ui_units_x = _POPOVER_UNITS
