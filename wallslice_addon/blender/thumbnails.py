@@ -12,6 +12,7 @@ from ..assembly.assembly import Assembly, MaterialKey
 from ..assembly.merge import floor_surface
 from ..assembly.rules import assemble, needed_extras
 from ..core.color import Image, recolor, rgb, to_bytes
+from ..geometry.clipping import clipped
 from ..geometry.raster import foremost
 from ..geometry.surface import Surface
 from ..geometry.weld import Triangles
@@ -32,6 +33,7 @@ _LIGHT = np.array([-0.35, -0.55, 0.76])
 _GREY = (180, 180, 180)
 _MAX_TEXELS = 2048**2
 _MAX_TRIANGLES = 40_000
+_RIM = 0.75  # tiles from its middle, to which the floor round a dais or a pit is shown
 _STEP = 0.35  # how high stairs climb, in tiles
 
 
@@ -47,6 +49,8 @@ def thumbnail(kit: Kit, tile: Tile) -> Image | None:
     specs = material_specs(kit.style, extras)
     colors = {name: tuple(rgb(spec.color)) for name, spec in specs.items()}
     triangles = Triangles.of(Surface.joined(parts))
+    if tile.height:
+        triangles = _near_middle(triangles)
     if not 0 < len(triangles.points) <= _MAX_TRIANGLES:
         return None
     return _drawn(triangles, cache(lambda number: _texels(assembly.materials[number], colors)))
@@ -82,6 +86,14 @@ def _parts(assembly: Assembly, tile: Tile) -> list[Surface]:
         for matrix in shown.matrices(assembly.map):
             parts.append(assembly.surface(shown.key).transformed(matrix[:3, :3].T).moved(tuple(matrix[:3, 3])))
     return parts
+
+
+def _near_middle(triangles: Triangles) -> Triangles:
+    """Of a map of three by three."""
+    triangles = replace(triangles, points=triangles.points - (1.5, -1.5, 0))
+    for normal in ((1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0)):
+        triangles = clipped(triangles, normal, -_RIM)
+    return triangles
 
 
 def _texels(key: MaterialKey, colors: dict[str, tuple[int, ...]]) -> Image:
