@@ -80,10 +80,11 @@ def test_the_commands_run_inside_an_installed_blender(archive, desktop):
     assert run([desktop, "blender", "-c", "wallslice", "check", "missing.txt"]).returncode == 1
 
 
-def drive(archive, desktop, scenario):
-    shutil.copy(Path(__file__).with_name("drive_window.py"), ".")
+def drive(archive, desktop, scenario, script="drive_window.py"):
+    for name in {"drive_window.py", script}:
+        shutil.copy(Path(__file__).with_name(name), ".")
     window = ["blender", "--factory-startup", "--enable-event-simulate", "-p", "0", "0", "1600", "1000"]
-    done = run([desktop, *window, "--python", "drive_window.py", "--", archive, scenario])
+    done = run([desktop, *window, "--python", script, "--", archive, scenario])
     output = done.stdout + done.stderr
     assert "PASSED" in output and "Traceback" not in output and "rna_uiItem" not in output, output
 
@@ -91,6 +92,11 @@ def drive(archive, desktop, scenario):
 @pytest.mark.parametrize("scenario", ["paint", "slice_and_kits", "blenders_own_tools", "rough_handling"])
 def test_in_a_real_window(archive, desktop, scenario):
     drive(archive, desktop, scenario)
+
+
+@pytest.mark.slow
+def test_a_level_is_revised_in_a_real_window(archive, desktop):
+    drive(archive, desktop, "revise", "drive_revising.py")
 
 
 @pytest.mark.slow

@@ -8,7 +8,10 @@ import bpy
 from ..blender import events
 from . import (
     bake,
+    brush_operators,
     export,
+    guides,
+    hints,
     icons,
     kit_operators,
     level_operators,
@@ -19,7 +22,9 @@ from . import (
     panels,
     prop_operators,
     properties,
+    region_tool,
     slice_tool,
+    tool_settings,
     watch,
 )
 
@@ -31,14 +36,18 @@ _CLASSES: tuple[Any, ...] = (
     *bake.CLASSES,
     export.ExportLevel,
     export.ExportAgain,
+    tool_settings.ToolSettings,
     paint.Paint,
+    *brush_operators.CLASSES,
+    *region_tool.CLASSES,
     *slice_tool.CLASSES,
     *menus.CLASSES,
     *panels.CLASSES,
 )
-_TOOLS: tuple[Any, ...] = (paint.PaintTool, slice_tool.SliceTool)
+_TOOLS: tuple[Any, ...] = (paint.PaintTool, region_tool.RegionTool, slice_tool.SliceTool)
 # Each has `attach` and `detach`.
 _HOOKS: tuple[Any, ...] = (events, icons, properties, menus, overlay, marker_labels, watch, bake)
+_HOOKS += (tool_settings, guides, hints)
 _commands: list[Any] = []
 
 

@@ -3,25 +3,32 @@
 from typing import Any
 
 import bpy
+import numpy as np
 from bpy.types import Context, Event, UILayout, WorkSpaceTool
-from bpy_extras import view3d_utils
-from mathutils import Vector
 
 from .. import api
+from ..assembly.assistance import count_waiting
 from ..blender import workshop
 from ..blender.level import Level, set_aside_notes
 from ..blender.scratch import Scratch
 from ..core.errors import WallSliceError
-from . import overlay, picking, state
+from ..maps.strokes import NO_SYMMETRY
+from ..maps.tilemap import Cell
+from . import guides, picking, state, tool_settings
+from .brush_operators import SHAPE_KEYS, CycleSymmetry, PickBrush, PlaceMirror, SetShape
+from .keymaps import key
 from .operator import Action, Outcome
 
-_NAVIGATION = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NDOF", "NUMPAD", "MOUSEROTATE", "MOUSESMARTZOOM")
+_MEANT_FOR_WALLS = ("door", "window", "void")  # other brushes draw on the floor, even behind a wall
+_WAITING = "The orange stairs will rise once there are floors of different heights at their two ends"
 _props: Any = bpy.props
 
 
-def _aims_at_walls(level: Level | None) -> bool:
-    """A wall brush draws on the floor, even behind a wall. Any other is meant for the wall that it touches."""
-    return bool(level and state.brush_tile(level).kind != "wall")
+def _aims_at_walls(context: Context, level: Level | None, is_erasing: bool = False) -> bool:
+    aim = tool_settings.of(context).aim
+    if aim != "auto" or not level:
+        return aim == "walls"
+    return is_erasing or state.brush_tile(level).kind in _MEANT_FOR_WALLS
 
 
 class Paint(Action):
@@ -41,17 +48,20 @@ class Paint(Action):
             self.warn(api.rebuild(level) if level else ())
         except WallSliceError as error:
             return self.fail(error)
-        cell, self._height = picking.aim(
-            context, (event.mouse_x, event.mouse_y), level, self.erase or _aims_at_walls(level)
-        )
-        if cell is None or (self.erase and not level):
+        hit = picking.aim(context, picking.mouse_of(event), level, _aims_at_walls(context, level, self.erase))
+        if hit is None or (self.erase and not level):
             return {"CANCELLED"}
+        self._first, cell = hit, hit.cell
+        self._symmetry = tool_settings.symmetry(context, level)
         self._made = None if level else Scratch()
         if not level:
             level = api.new_level(context.scene, blank_at=cell).level
             state.select(context, level)
         settings = state.settings_of(context.scene)
         self._before = self._base = level.map
+        self._relief, self._refusal = picking.relief_of(level), ""
+        if self._symmetry != NO_SYMMETRY:  # the middle of the level moves as it grows, and the lines must not
+            tool_settings.set_axes(context, level, tool_settings.axes(context, level))
         self._shape, self._points, self._aside = settings.shape, [cell], level.set_aside
         settings.last_level = self._name = level.name
         brush, touched = state.brush_tile(level), self._before.tile_at(*cell)
@@ -68,23 +78,39 @@ class Paint(Action):
             self._take_back(level)
             return self._end(context, "CANCELLED")
         if event.type == "LEFTMOUSE" and event.value == "RELEASE":
-            self.warn(set_aside_notes(name for name in level.set_aside if name not in self._aside))
+            self._tell(level)
             return self._end(context, "FINISHED")
         if event.type == "MOUSEMOVE" and self._shape != "fill":
-            cell = picking.cell_at(context, (event.mouse_x, event.mouse_y), level, self._height)
+            cell = self._cell_at(context, picking.mouse_of(event), level)
             if cell and cell != self._points[-1]:
                 self._points = [self._points[-1 if self._shape == "freehand" else 0], cell]
                 self._apply(context, level)
-        return {"PASS_THROUGH" if event.type.startswith(_NAVIGATION) else "RUNNING_MODAL"}
+        return {"PASS_THROUGH" if event.type.startswith(picking.NAVIGATION) else "RUNNING_MODAL"}
+
+    def _cell_at(self, context: Context, mouse: picking.Mouse, level: Level) -> Cell | None:
+        """A stroke that began on the floor stays on floors. One that slips off a wall goes on at that height."""
+        hit = picking.aim(context, mouse, level, self._first.is_wall, self._relief)
+        if self._first.is_wall and not (hit and hit.is_wall):
+            return picking.cell_at(context, mouse, level, self._first.height)
+        return hit.cell if hit else None
+
+    def _tell(self, level: Level) -> None:
+        self.warn(set_aside_notes(name for name in level.set_aside if name not in self._aside))
+        if self._refusal:
+            self.warn([self._refusal])
+        elif count_waiting(level.built_map) > count_waiting(self._before):
+            self.report({"INFO"}, _WAITING)
 
     def _apply(self, context: Context, level: Level) -> None:
+        how: dict[str, Any] = {"over": self._base, "symmetry": self._symmetry, "assist": True}
+        self._refusal = ""
         try:
             if self._down_to:
-                api.erase(level, self._points, self._shape, down_to=self._down_to, over=self._base)
+                api.erase(level, self._points, self._shape, down_to=self._down_to, **how)
             else:
-                api.paint(level, self._glyph, self._points, self._shape, over=self._base)
+                api.paint(level, self._glyph, self._points, self._shape, **how)
         except WallSliceError as error:
-            self.report({"WARNING"}, str(error))
+            self._refusal = str(error)
         if self._shape == "freehand":
             self._base = level.built_map
         (col, row), (first_col, first_row) = self._points[-1], self._points[0]
@@ -111,36 +137,49 @@ class Paint(Action):
 class PaintTool(bpy.types.WorkSpaceTool):
     bl_space_type = "VIEW_3D"
     bl_context_mode = "OBJECT"
-    bl_idname = "wallslice.paint_tool"
+    bl_idname = tool_settings.PAINT_TOOL
     bl_label = "Paint Walls"
     bl_description = "Draw with the brush on the level's grid. Hold Ctrl to erase"
     bl_icon = "ops.mesh.polybuild_hover"
     bl_cursor = "PAINT_CROSS"
     bl_keymap = (
-        (Paint.bl_idname, {"type": "LEFTMOUSE", "value": "PRESS"}, None),
-        (Paint.bl_idname, {"type": "LEFTMOUSE", "value": "PRESS", "ctrl": True}, {"properties": [("erase", True)]}),
+        key(Paint, "LEFTMOUSE"),
+        key(Paint, "LEFTMOUSE", "ctrl", erase=True),
+        key(PickBrush, "LEFTMOUSE", "alt", at_once=True),
+        key(PickBrush, "E", at_once=True),
+        key(CycleSymmetry, "Y"),
+        key(PlaceMirror, "Y", "shift", at_once=True),
+        *(key(SetShape, pressed, shape=shape) for shape, pressed in SHAPE_KEYS.items()),
     )
 
     @staticmethod
     def draw_settings(context: Context, layout: UILayout, tool: WorkSpaceTool) -> None:
-        layout.prop(state.settings_of(context.scene), "shape", text="")
+        settings = tool_settings.of(context)
         if level := state.active_level(context):
             layout.prop(state.settings_of(level.root), "brush", text="")
-        layout.label(text="Ctrl: erase")
+        draw_options(layout, context)
+        layout.prop(settings, "aim")
+        if settings.mirror_east_west or settings.mirror_north_south:
+            layout.row(align=True).prop(settings, "axes")
 
     @staticmethod
-    def draw_cursor(context: Context, tool: WorkSpaceTool, mouse: tuple[int, int]) -> None:
-        if not context.region_data or workshop.is_workshop(context.scene):
+    def draw_cursor(context: Context, tool: WorkSpaceTool, mouse: picking.Mouse) -> None:
+        if not context.region_data or workshop.is_workshop(context.scene) or state.is_dragging():
             return
-        level, region = state.active_level(context), context.region
-        cell, height = picking.aim(context, mouse, level, _aims_at_walls(level))
-        if cell is None:
-            return
-        top, matrix = picking.profile_of(level).rise if height else 0, picking.grid_matrix(level)
-        corners = [matrix @ Vector((cell[0] + x, -cell[1] - y, top)) for x, y in ((0, 0), (1, 0), (1, 1), (0, 1))]
-        seen = [view3d_utils.location_3d_to_region_2d(region, context.region_data, corner) for corner in corners]
-        if all(point is not None for point in seen):
-            points = [(point.x + region.x, point.y + region.y, 0) for point in seen]
-            overlay.draw_lines(
-                [points[index % 4] for edge in range(4) for index in (edge, edge + 1)], overlay.HIGHLIGHT
-            )
+        level = state.active_level(context)
+        at_walls = _aims_at_walls(context, level)
+        if hit := picking.aim(context, mouse, level, at_walls):
+            images = tool_settings.symmetry(context, level).images(np.array([hit.cell]))
+            guides.draw_cursor(context, level, [(col, row) for col, row in images.tolist()], at_walls)
+
+
+def draw_options(layout: UILayout, context: Context) -> None:
+    """One row: the shapes, the eyedropper and the symmetry."""
+    row, settings = layout.row(), tool_settings.of(context)
+    row.use_property_split, row.operator_context = False, "INVOKE_DEFAULT"
+    row.row(align=True).prop(state.settings_of(context.scene), "shape", expand=True, icon_only=True)
+    row.operator(PickBrush.bl_idname, text="", icon="EYEDROPPER")
+    mirrors = row.row(align=True)
+    mirrors.prop(settings, "mirror_east_west", text="", icon="SPLIT_VERTICAL")
+    mirrors.prop(settings, "mirror_north_south", text="", icon="SPLIT_HORIZONTAL")
+    mirrors.operator(PlaceMirror.bl_idname, text="", icon="PIVOT_CURSOR")
