@@ -4,7 +4,7 @@ from bpy.types import Context, UILayout
 
 from ...maps.kinds import KINDS
 from .. import level_operators as levels
-from .. import menus, state
+from .. import menus, paint, region_tool, state
 from ..fields import draw_fields
 from ..operator import the_level
 from ..paint import PaintTool
@@ -38,7 +38,9 @@ class PaintPanel(Open):
         column = layout.column(align=True)
         tools = tall_row(column)
         tool_button(tools, context, PaintTool.bl_idname, "Paint", "BRUSH_DATA")
-        column.row(align=True).prop(state.settings_of(context.scene), "shape", expand=True, icon_only=True)
+        tool_button(tools, context, region_tool.RegionTool.bl_idname, "Select", "SELECT_SET")
+        paint.draw_options(column, context)
+        region_tool.draw_buttons(column, context)
         self._brushes(layout.column(align=True), context)
         self._brush(layout, context)
 
