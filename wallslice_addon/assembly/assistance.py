@@ -18,9 +18,10 @@ def assisted(tile_map: TileMap, stroke: Callable[[TileMap], TileMap], lays_floor
     start = _with_stairs(tile_map)
     is_lifted = start.where("marker") & lays_floor
     painted = stroke(replace(start, cells=np.where(is_lifted, start.floors, start.cells).astype(np.uint16)))
+    floors = np.where(tile_map.where("stairs"), NONE, tile_map.floors)  # stairs have none that should stay
     is_lifted, cells, ground = (
         reframed(grid, start.region, painted.region, fill)
-        for grid, fill in ((is_lifted, False), (start.cells, 0), (tile_map.floors, NONE))
+        for grid, fill in ((is_lifted, False), (start.cells, 0), (floors, NONE))
     )
     ground[names_its_floor(painted)] = NONE
     ground[is_lifted] = painted.cells[is_lifted]

@@ -100,12 +100,15 @@ def _draw_box(level: Level, box: Preview) -> None:
 
 def _draw_mirrors(context: Context, level: Level) -> None:
     col, row, width, height = level.region.grown(_MIRROR_OVERHANG)
-    matrix = picking.grid_matrix(level)
+    matrix, rise = picking.grid_matrix(level), picking.profile_of(level).rise
     for axis, line in enumerate(tool_settings.symmetry(context, level)):
         if line is not None:
             ends = np.array([(col, row), (col + width, row + height)], float)
             ends[:, axis] = line
-            overlay.draw_lines(_in_tiles(ends, 0), _MIRROR, matrix)
+            pane = _in_tiles(ends[[0, 1, 1, 0]], (0, 0, rise, rise))
+            _fill(pane, _MIRROR, matrix)
+            overlay.draw_lines(pane[:2], _MIRROR, matrix)
+            overlay.draw_lines(pane[_EDGES[2:]], (*_MIRROR[:3], _FAINT_ALPHA), matrix)
 
 
 def _draw() -> None:

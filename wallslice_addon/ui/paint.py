@@ -160,7 +160,10 @@ class PaintTool(bpy.types.WorkSpaceTool):
         draw_options(layout, context)
         layout.prop(settings, "aim")
         if settings.mirror_east_west or settings.mirror_north_south:
-            layout.row(align=True).prop(settings, "axes")
+            lines = layout.row(align=True)
+            lines.ui_units_x = 11
+            lines.prop(settings, "axes", index=0, text="Column")
+            lines.prop(settings, "axes", index=1, text="Row")
 
     @staticmethod
     def draw_cursor(context: Context, tool: WorkSpaceTool, mouse: picking.Mouse) -> None:
@@ -175,11 +178,12 @@ class PaintTool(bpy.types.WorkSpaceTool):
 
 def draw_options(layout: UILayout, context: Context) -> None:
     """One row: the shapes, the eyedropper and the symmetry."""
-    row, settings = layout.row(), tool_settings.of(context)
+    row = layout.grid_flow(row_major=True, columns=len(SHAPE_KEYS) + 4, even_columns=True, align=True)
+    settings = tool_settings.of(context)
     row.use_property_split, row.operator_context = False, "INVOKE_DEFAULT"
-    row.row(align=True).prop(state.settings_of(context.scene), "shape", expand=True, icon_only=True)
+    for shape in SHAPE_KEYS:
+        row.prop_enum(state.settings_of(context.scene), "shape", shape, text="")
     row.operator(PickBrush.bl_idname, text="", icon="EYEDROPPER")
-    mirrors = row.row(align=True)
-    mirrors.prop(settings, "mirror_east_west", text="", icon="SPLIT_VERTICAL")
-    mirrors.prop(settings, "mirror_north_south", text="", icon="SPLIT_HORIZONTAL")
-    mirrors.operator(PlaceMirror.bl_idname, text="", icon="PIVOT_CURSOR")
+    row.prop(settings, "mirror_east_west", text="", icon="SPLIT_VERTICAL")
+    row.prop(settings, "mirror_north_south", text="", icon="SPLIT_HORIZONTAL")
+    row.operator(PlaceMirror.bl_idname, text="", icon="PIVOT_CURSOR")

@@ -72,6 +72,8 @@ class SelectRegion(_RegionAction):
     def invoke(self, context: Context, event: Event) -> Outcome:
         if not (hit := _under(context, event)):
             return {"CANCELLED"}
+        if _is_on(tool_settings.selection(context), hit) and not event.shift:
+            return {"PASS_THROUGH"}  # the same button moves
         self._first = hit.cell
         self._stretch(context, hit.cell)
         context.window_manager.modal_handler_add(self)
@@ -134,10 +136,11 @@ class MoveRegion(_OnSelection):
 
     def invoke(self, context: Context, event: Event) -> Outcome:
         region = tool_settings.selection(context)
-        hit = _under(context, event) if picking.is_over_level(context, picking.mouse_of(event)) else None
+        is_aimed = self.is_drag or picking.is_over_level(context, picking.mouse_of(event))
+        hit = _under(context, event) if is_aimed else None
         if not _is_on(region, hit):
             if self.is_drag:
-                return {"PASS_THROUGH"}  # to the next in the tool's keymap, which selects
+                return {"PASS_THROUGH"}  # the same button selects
             col, row = np.floor(middle_of(region)).astype(int).tolist()
             self._grip, self._height = (col, row), 0.0
         else:  # on the face of a wall, the plane at that height may show the cell in front of it
