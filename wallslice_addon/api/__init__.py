@@ -10,14 +10,17 @@ from ..core.errors import WallSliceError as WallSliceError
 
 if TYPE_CHECKING:
     from .editing import *  # noqa: F403
+    from .generating import *  # noqa: F403
     from .kits import *  # noqa: F403
     from .maps import *  # noqa: F403
     from .outputs import *  # noqa: F403
     from .props import *  # noqa: F403
     from .scenes import *  # noqa: F403
     from .sprites import *  # noqa: F403
+    from .viewing import *  # noqa: F403
 
-_MODULES = ("maps", "outputs", "sprites", "scenes", "editing", "kits", "props")  # each lists its verbs in `__all__`
+# Each lists its verbs in `__all__`. Those that need no Blender come first.
+_MODULES = ("maps", "generating", "outputs", "sprites", "scenes", "editing", "kits", "props", "viewing")
 
 
 def __getattr__(name: str) -> Any:

@@ -10,6 +10,7 @@ from ..core.errors import UsageError
 from ..core.requests import Request
 from ..core.settings import Settings, setting
 from ..kits.hints import Hints
+from ..maps.generator import Generating
 from ..maps.ids import listed
 from ..maps.reader import MapFile, read_map
 from ..maps.reading import Reading
@@ -50,6 +51,8 @@ LEVEL_GROUPS = (Reading, Rules, Styling, Style)
 def groups_of(verb: str) -> tuple[type[Settings], ...]:
     if verb == "convert":
         return (Reading,)
+    if verb == "generate":
+        return (Generating,)
     if verb == "check":
         return (*LEVEL_GROUPS, Body)
     # Imported here to keep `check` quick.

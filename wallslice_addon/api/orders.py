@@ -29,6 +29,7 @@ _SUFFIXES = {
     "contact_sheet": (".png",),
     "draw": (".png",),
     "convert": (".txt", ".json"),
+    "generate": (".txt", ".json"),
 }
 _TITLES = {"bake": "a bake without a map", "bake_map": "bake"}
 _LEVEL = {name for group in LEVEL_GROUPS for name in group.specs()}

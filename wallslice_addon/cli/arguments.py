@@ -24,8 +24,10 @@ VERBS = {
     "export": Verb("write a folder for a game engine, with collision", "DIR"),
     "expand": Verb("turn five tiles into the 47 that they make", "DIR", takes_maps=False),
     "convert": Verb("write a map of any family as plain text or JSON", "FILE"),
+    "generate": Verb("write a map of rooms, caves or a maze from a seed", "FILE", takes_maps=False),
 }
 ALL_LEVELS = "all"
+_MOST_SEEDS = 10_000
 _EXAMPLES = """\
 examples:
   wallslice check sample:tour
@@ -77,7 +79,7 @@ def parse(argv: Sequence[str]) -> Command:
 
 def _required(name: str, verb: Verb) -> list[str]:
     inputs = {"check": ["MAP"], "bake": ["[MAP...]"], "expand": ["SHEET"], "export": ["MAP...", "--engine NAME"]}
-    return inputs.get(name, ["MAP..."]) + ([f"-o {verb.output}"] if verb.output else [])
+    return inputs.get(name, ["MAP..."] if verb.takes_maps else []) + ([f"-o {verb.output}"] if verb.output else [])
 
 
 def _add_flags(parser: argparse.ArgumentParser, name: str, verb: Verb) -> None:
@@ -103,6 +105,9 @@ def _add_flags(parser: argparse.ArgumentParser, name: str, verb: Verb) -> None:
         parser.add_argument("--engine", required=True, choices=ENGINES)
     if name != "expand":
         batch = parser.add_argument_group("batches")
+        if name == "generate":
+            count = _typed(Spec(1, "", (1, _MOST_SEEDS)))
+            batch.add_argument("--count", metavar="N", type=count, default=1, help="maps to make, from --seed upwards")
         batch.add_argument("--jobs", metavar="N", type=_typed(Spec(1, "", (1, 256))), help="processes to use")
         batch.add_argument(
             "--resume", action="store_true", help="skip outputs that are there, made from the same files and options"

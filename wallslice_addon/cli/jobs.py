@@ -16,6 +16,7 @@ from .. import api
 from ..api.orders import Order, bake_order, order_for
 from ..core.errors import UsageError, WallSliceError
 from ..core.records import read_record, record_path
+from ..maps.generator import Generating
 from ..maps.legend import legend_beside
 from ..maps.reader import SAMPLE, SUFFIXES, level_suffix, levels_of
 from ..maps.reading import Reading
@@ -28,7 +29,7 @@ _REPORT = re.compile(rb'\{\s*("format": \d+,\s*)?"jobs"')
 
 class Job(NamedTuple):
     verb: str
-    source: str  # a map or a sheet; empty for a bake or a contact sheet
+    source: str  # a map or a sheet; empty for a bake, a contact sheet or a generated map
     output: str
     options: dict[str, Any]
 
@@ -36,11 +37,13 @@ class Job(NamedTuple):
         options = dict(self.options)
         if self.verb == "bake":
             return bake_order(self.output, options.pop("style", []), options.pop("map", []), options)
-        source = options.pop("pictures", self.source)
+        source = [] if self.verb == "generate" else options.pop("pictures", self.source)
         return order_for(self.verb, source, self.output, options, options.pop("engine", ""))
 
     @property
     def title(self) -> str:
+        if self.verb == "generate":
+            return f"seed {self.options['seed']}"
         level = f" level {self.options['level']}" if "level" in self.options else ""
         return self.source + level or " ".join(self.options.get("map") or self.options.get("style", [self.verb]))
 
@@ -52,7 +55,9 @@ def list_jobs(command: Command) -> tuple[list[Job], bool]:
     if verb == "expand":
         return [Job(verb, flags.sheet, flags.output, {})], False
     sources = list(dict.fromkeys(source for given in flags.maps for source in _maps_in(given)))
-    if verb == "bake" and sources:
+    if verb == "generate":
+        named = _seeds(options, flags.count)
+    elif verb == "bake" and sources:
         alone = zip(_names(sources), ([each] for each in sources)) if NAME in flags.output else [("", sources)]
         named = [(name, "", options | {"map": maps}) for name, maps in alone]
     elif verb == "bake":
@@ -74,6 +79,12 @@ def list_jobs(command: Command) -> tuple[list[Job], bool]:
         sheet.order()
     _refuse_clashes([*jobs, *sheets], flags.report)
     return jobs, len(jobs) > 1
+
+
+def _seeds(options: dict[str, Any], count: int) -> list[tuple[str, str, dict[str, Any]]]:
+    first = Generating.pick(options)
+    last = Generating.cleaned("seed", first.seed + count - 1)
+    return [(f"{first.kind}_{seed}", "", options | {"seed": seed}) for seed in range(first.seed, last + 1)]
 
 
 def contact_sheet_job(jobs: list[Job], output: str) -> Job:
