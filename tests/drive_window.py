@@ -8,6 +8,7 @@ import os
 import subprocess
 import sys
 import traceback
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -332,12 +333,12 @@ def live_preview():
     yield from screenshot("followed")
 
 
-def steps():
+def steps(scenario):
     yield from start()
-    yield from globals()[SCENARIO]()
+    yield from scenario()
 
 
-def advance(scenario=steps()):  # noqa: B008
+def advance(scenario):
     try:
         next(scenario)
         return 0.03
@@ -350,4 +351,9 @@ def advance(scenario=steps()):  # noqa: B008
     os._exit(0)
 
 
-bpy.app.timers.register(advance, first_interval=1, persistent=True)
+def play(scenario):
+    bpy.app.timers.register(partial(advance, steps(scenario)), first_interval=1, persistent=True)
+
+
+if __name__ == "__main__":
+    play(globals()[SCENARIO])

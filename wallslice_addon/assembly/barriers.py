@@ -56,10 +56,14 @@ def has_ground(ground: Ground) -> np.ndarray:
 
 
 def barriers(plan: Plan, ground: Ground) -> np.ndarray:
+    return np.concatenate([upright_barriers(plan, ground), *(_ledges(ground) if plan.heights else ())])
+
+
+def upright_barriers(plan: Plan, ground: Ground) -> np.ndarray:
+    """Without ledges, for a body that can drop from them."""
     is_open = has_ground(ground)
     is_near = is_open | np.logical_or.reduce(around(is_open, False))
-    found = [*_walls(plan, is_near.ravel()[plan.walls]), *_holes(plan, is_open, is_near), _doors(plan)]
-    return np.concatenate([*found, *(_ledges(ground) if plan.heights else ())])
+    return np.concatenate([*_walls(plan, is_near.ravel()[plan.walls]), *_holes(plan, is_open, is_near), _doors(plan)])
 
 
 def _walls(plan: Plan, is_near: np.ndarray) -> Iterator[np.ndarray]:

@@ -15,6 +15,7 @@ from .entities import marker_entities
 
 _BARE = 0.3  # tiles from its middle, for a marker that shows nothing
 _THINNEST = 1e-3
+_HEADROOM = 1.8  # metres
 
 
 class Obstacle(NamedTuple):
@@ -29,6 +30,18 @@ def obstacles(assembly: Assembly) -> list[Obstacle]:
     """Markers are where the artist has put them if the assembly has its entities, and otherwise where the map does."""
     found = [*_of_dressing(assembly), *_of_markers(assembly)]
     return [each for each in found if len(each.outline) >= 3 and each.top - each.base > _THINNEST]
+
+
+def in_the_way(assembly: Assembly) -> list[np.ndarray]:
+    """The outlines of the obstacles that do not hang above a person's head."""
+    plan, found = assembly.plan, []
+    for outline, base, _ in obstacles(assembly):
+        cell = np.floor(outline.mean(0) * (1, -1)).astype(int) - plan.map.origin
+        col, row = np.clip(cell, 0, (plan.map.width - 1, plan.map.height - 1))
+        floor = np.nan_to_num(plan.heights.low[row, col] + plan.heights.rise[row, col]) if plan.heights else 0
+        if (base - floor) * assembly.size * assembly.stretch[2] < _HEADROOM:
+            found.append(outline)
+    return found
 
 
 def _around(points: np.ndarray) -> Obstacle:

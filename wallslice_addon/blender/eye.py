@@ -9,6 +9,7 @@ import numpy as np
 from bpy.types import Object, Scene
 from mathutils import Vector
 
+from ..assembly.outlook import LOOKS, best_look, eye_height
 from ..core.errors import WallSliceError
 from ..maps.kinds import WALKABLE
 from ..maps.tilemap import Cell, TileMap
@@ -21,14 +22,10 @@ from .ownership import Census
 from .shown import Portrait
 from .survey import hits
 
-_HEIGHT = 1.6  # metres
-_SHARE_OF_WALL = 0.6  # its height where walls are too low for that
 _TILT = 86  # degrees; a little down, towards the floor and what stands on it
 _LENS = 20  # millimetres
 _ASPECT = 9 / 16
 _STARTS = ("spawn", "player", "start")
-_DIRECTIONS = 24
-_IN_VIEW = (1, 2, 3, 2, 1)  # what each of the directions round a view's middle counts for
 _MAX_LISTED = 8
 
 
@@ -85,7 +82,7 @@ class Eye:
         place = Vector((stand.place * tile).tolist())
         floor = _floor_under(scene, place, box[1, 2] + wall)
         place.z = max(floor, place.z) if place.z > 0 else floor  # the artist may have lifted the marker
-        place.z += min(_HEIGHT / portrait.unit, _SHARE_OF_WALL * wall)
+        place.z += eye_height(wall * portrait.unit) / portrait.unit
         self._camera.location = place
         is_aimed = rendering.turn != UNSET or abs(stand.turn) > 1e-4
         self.turns = turns_of(rendering, stand.turn if is_aimed else _deepest_view(scene, place))
@@ -105,10 +102,8 @@ def _floor_under(scene: Scene, place: Vector, top: float) -> float:
 
 def _deepest_view(scene: Scene, place: Vector) -> float:
     """The turn that has most of the level in front of it. A view out into nothing counts for nothing."""
-    turns = np.arange(_DIRECTIONS) * math.tau / _DIRECTIONS
     depths = []
-    for turn in turns:
+    for turn in LOOKS:
         hit = next(hits(scene, place, Vector((-math.sin(turn), math.cos(turn), 0))), None)
-        depths.append(math.sqrt((hit[0] - place).length) if hit else 0)  # the root, so that no single slit wins
-    scores = sum(weight * np.roll(depths, step) for step, weight in enumerate(_IN_VIEW, -(len(_IN_VIEW) // 2)))
-    return float(turns[np.argmax(np.round(scores, 3))])
+        depths.append((hit[0] - place).length if hit else 0)
+    return best_look(depths)

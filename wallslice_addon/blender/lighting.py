@@ -21,9 +21,9 @@ class Mood(NamedTuple):
     ambient: float  # the light that stands in for the sky under a ceiling
 
 
-_DAY = Mood((0.5, 0.55, 0.68), (1.0, 0.94, 0.82), 2.1, 6, 0.4)
-_NIGHT = Mood((0.14, 0.19, 0.33), (0.5, 0.66, 1.0), 0.75, 20, 0.06)
-_TO_SUN = Vector((-0.55, -0.4, 0.85)).normalized()
+DAY = Mood((0.5, 0.55, 0.68), (1.0, 0.94, 0.82), 2.1, 6, 0.4)
+NIGHT = Mood((0.14, 0.19, 0.33), (0.5, 0.66, 1.0), 0.75, 20, 0.06)
+TO_SUN = Vector((-0.55, -0.4, 0.85)).normalized()
 _POOL = 1.2  # the wanted brightness of white under a lamp
 _LAMP_HEIGHT = 2 / 3  # of the wall's
 _GAINS = (1 / 8, 4)  # the least and the most that the exposure makes of the lamps
@@ -33,12 +33,12 @@ _SHOULDER = ((0, 0), (0.15, 0.15), (0.3, 0.3), (0.6, 0.52), (1.2, 0.72), (2.5, 0
 
 def light_level(scene: Scene, lamps: Sequence[float], wall: float, is_roofed: bool = False) -> None:
     """`lamps` are their brightnesses, and `wall` is the height of a wall in the scene's units."""
-    mood, gain = _DAY, 1.0
+    mood, gain = DAY, 1.0
     if lamps:
         under_lamp = median(lamps) / (_LAMP_HEIGHT * wall) ** 2
-        mood, gain = _NIGHT, min(max(_POOL / under_lamp, _GAINS[0]), _GAINS[1])
+        mood, gain = NIGHT, min(max(_POOL / under_lamp, _GAINS[0]), _GAINS[1])
         _expose(scene, gain)
-    sun = studio.light(scene, tuple(each / gain for each in mood.sky), _TO_SUN, mood.strength / gain)
+    sun = studio.light(scene, tuple(each / gain for each in mood.sky), TO_SUN, mood.strength / gain)
     sun.color, sun.angle = mood.sun, math.radians(mood.softness)
     if is_roofed:
         sun.use_shadow = False  # it comes through the ceiling, and gives the walls their form
@@ -48,7 +48,7 @@ def light_level(scene: Scene, lamps: Sequence[float], wall: float, is_roofed: bo
 def turn_sun(scene: Scene, turn: float) -> None:
     """With the camera, so that no side of a level is seen against the light."""
     sun = next(each for each in scene.collection.objects if each.type == "LIGHT")
-    sun.rotation_euler = _TO_SUN.to_track_quat("Z", "Y").to_euler()
+    sun.rotation_euler = TO_SUN.to_track_quat("Z", "Y").to_euler()
     sun.rotation_euler.z += turn
 
 

@@ -4,6 +4,7 @@ LEVEL = "wallslice_level"  # on a level's root
 KIT = "wallslice_kit"  # on a kit's collection; on a scene, the kit for new levels
 SPARE_MAPS = "wallslice_maps"  # on a scene
 ORIGINALS = "wallslice_originals"  # on a scene: the objects in it that kits follow
+STAGE = "wallslice_stage"  # on a scene: the camera and lights that we added for a render
 # Labels on the meshes of a kit. A duplicate inherits them, and so becomes a variant.
 SLOT = "wallslice_piece"
 WEIGHT = "wallslice_weight"

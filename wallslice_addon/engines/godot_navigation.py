@@ -6,7 +6,7 @@ import numpy as np
 
 from ..assembly.assembly import Assembly
 from ..assembly.navigation import MAX_CELLS, WIDEST_BODY, Navigation, navigation
-from ..assembly.obstacles import obstacles
+from ..assembly.obstacles import in_the_way
 from ..core.grids import rectangles
 from ..tiling.passages import Body
 from ..tiling.shapes import E, S
@@ -16,7 +16,6 @@ from .godot_text import Code, Document, call, y_up
 _SPACING = 0.0036  # metres; at its finest, Godot may merge corners that are nearer than this
 _FLAT_SPACING = 0.5  # pixels, likewise
 _SMALLEST_TILE = 0.1
-_HEADROOM = 1.8  # metres
 _SOLID = 0.75  # the share of its height to which a wall of any style is surely solid
 
 
@@ -51,19 +50,7 @@ def _navigation(export: Export, spacing: float) -> Navigation | None:
         export.notes.append(f"there is no navigation mesh: {reason}")
         return None
     radii = (width / 2 / scale[0], width / 2 / scale[1])
-    return navigation(assembly.plan, radii, _in_the_way(assembly), spacing / scale[:2].min())
-
-
-def _in_the_way(assembly: Assembly) -> list[np.ndarray]:
-    """The outlines of the obstacles that do not hang above a person's head."""
-    plan, found = assembly.plan, []
-    for outline, base, _ in obstacles(assembly):
-        cell = np.floor(outline.mean(0) * (1, -1)).astype(int) - plan.map.origin
-        col, row = np.clip(cell, 0, (plan.map.width - 1, plan.map.height - 1))
-        floor = np.nan_to_num(plan.heights.low[row, col] + plan.heights.rise[row, col]) if plan.heights else 0
-        if (base - floor) * assembly.size * assembly.stretch[2] < _HEADROOM:
-            found.append(outline)
-    return found
+    return navigation(assembly.plan, radii, in_the_way(assembly), spacing / scale[:2].min())
 
 
 def _polygons(found: Navigation) -> Code:

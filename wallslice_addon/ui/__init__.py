@@ -9,6 +9,7 @@ from ..blender import events
 from . import (
     bake,
     export,
+    generate,
     kit_operators,
     level_operators,
     menus,
@@ -18,6 +19,8 @@ from . import (
     prop_operators,
     properties,
     slice_tool,
+    stage,
+    walk,
     watch,
 )
 
@@ -28,6 +31,9 @@ _CLASSES: tuple[Any, ...] = (
     *prop_operators.CLASSES,
     *bake.CLASSES,
     export.ExportLevel,
+    generate.GenerateLevel,
+    stage.Stage,
+    walk.Walk,
     paint.Paint,
     *slice_tool.CLASSES,
     *menus.CLASSES,

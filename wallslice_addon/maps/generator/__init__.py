@@ -15,6 +15,7 @@ from .rooms import dig_rooms
 from .site import DOOR, FLOOR, ROCK, SPAWN
 
 _DIGGERS = {"rooms": dig_rooms, "caves": dig_caves, "maze": dig_maze}
+_STYLES = {"rooms": "brick", "caves": "rock", "maze": "garden"}
 _SIDES = (9, 1024)
 _SMALLEST_YARD = 12  # cells; a smaller void among walls would look like a hole in them
 
@@ -36,7 +37,7 @@ def generate(wanted: Generating) -> TileMap:
     cells = np.where(_void(site), blank.first("void"), blank.first("wall")).astype(np.uint16)
     for dug, kind in ((FLOOR, "floor"), (DOOR, "door"), (SPAWN, "marker")):
         cells[site == dug] = blank.first(kind)
-    return TileMap(cells, blank.tiles)
+    return TileMap(cells, blank.tiles, _STYLES[wanted.kind])
 
 
 def _void(site: np.ndarray) -> np.ndarray:

@@ -11,34 +11,48 @@ from .plots import Box, joined_plots
 from .site import FLOOR, Spot, hang_door
 
 _SIDES = (5, 11)  # of a plot
-# The share of cells that start open: in the rock between plots, along a plot's edge, and further in.
-_OPEN = (0.22, 0.58, 0.76)
+_OPEN_AT_EDGE, _OPEN_WITHIN = 0.55, 0.82  # the share of a plot's cells that start open
 _WEARING = 2  # rounds
 _MAJORITY = 5  # of a cell and its eight neighbours
-_DOORS = 0.35  # the share of narrow gates that get one
-_PILLARS = 0.05  # the share of the cells far from any wall that stay rock
+_NECKS = 0.5  # the share of gates that stay one cell wide
+_DOORS = 0.6  # the share of those that get one
+_PILLARS = 0.06  # the share of the cells far from any wall that stay rock
 
 
 def dig_caves(site: np.ndarray, chance: Chance) -> Spot:
     plots = joined_plots(site.shape, *_SIDES, chance)
     spawn = max(plots, key=lambda plot: plot.box.area).box.middle
-    odds, is_tunnel = np.full(site.shape, _OPEN[0]), np.zeros(site.shape, bool)
+    odds, is_tunnel = np.zeros(site.shape), np.zeros(site.shape, bool)
     for box, gates in plots:
-        odds[box.cells] = _OPEN[1]
-        odds[box.cells][1:-1, 1:-1] = _OPEN[2]
+        odds[box.cells] = _OPEN_AT_EDGE
+        odds[box.cells][1:-1, 1:-1] = _OPEN_WITHIN
         for gate in gates:
             _wind(is_tunnel, gate, box, chance)
-    is_tunnel[spawn[0] - 1 : spawn[0] + 2, spawn[1] - 1 : spawn[1] + 2] = True
-
-    is_open = _worn(chance.grid(site.shape) < odds, is_tunnel)
-    is_far = _open_around(_open_around(is_open) == 9) >= _MAJORITY
-    is_open &= is_tunnel | ~(is_far & (chance.grid(site.shape) < _PILLARS))
-    numbers = regions(is_open)
-    site[numbers == numbers[spawn]] = FLOOR
+    is_tunnel[_square(spawn)] = True
+    necks = []
     for gate in sorted({gate for plot in plots for gate in plot.gates}):
+        if chance.happens(_NECKS):
+            necks.append(gate)
+        else:
+            is_tunnel[_square(gate)] = True
+    is_tunnel[[0, -1]] = is_tunnel[:, [0, -1]] = False
+
+    is_open = chance.grid(site.shape) < odds
+    for _ in range(_WEARING):
+        is_open = (_open_around(is_open | is_tunnel) >= _MAJORITY) & (odds > 0)
+    is_far = _open_around(_open_around(is_open) == 9) >= _MAJORITY
+    is_open &= ~(is_far & (chance.grid(site.shape) < _PILLARS))
+    numbers = regions(is_open | is_tunnel)
+    site[numbers == numbers[spawn]] = FLOOR
+    for neck in necks:
         if chance.happens(_DOORS):
-            hang_door(site, gate)
+            hang_door(site, neck)
     return spawn
+
+
+def _square(middle: Spot) -> tuple[slice, slice]:
+    row, col = middle
+    return Box(row - 1, col - 1, row + 1, col + 1).cells
 
 
 def _wind(is_tunnel: np.ndarray, gate: Spot, box: Box, chance: Chance) -> None:
@@ -51,13 +65,6 @@ def _wind(is_tunnel: np.ndarray, gate: Spot, box: Box, chance: Chance) -> None:
         else:
             col += 1 if to_col > col else -1
         is_tunnel[row, col] = True
-
-
-def _worn(is_open: np.ndarray, is_tunnel: np.ndarray) -> np.ndarray:
-    is_inside = np.pad(np.ones(is_open[1:-1, 1:-1].shape, bool), 1)
-    for _ in range(_WEARING):
-        is_open = _open_around((is_open | is_tunnel) & is_inside) >= _MAJORITY
-    return (is_open | is_tunnel) & is_inside
 
 
 def _open_around(is_open: np.ndarray) -> np.ndarray:
