@@ -34,7 +34,8 @@ def test_the_zip_holds_nothing_stray(archive):
     others = {
         name
         for name in names
-        if not name.endswith((".py", ".gd")) and not name.startswith(("sample_maps/", "styles/presets/"))
+        if not name.endswith((".py", ".gd"))
+        and not name.startswith(("sample_maps/", "styles/presets/", "ui/pictures/"))
     }
     assert others == {"blender_manifest.toml", "LICENSE"}
 
@@ -79,10 +80,11 @@ def test_the_commands_run_inside_an_installed_blender(archive, desktop):
     assert run([desktop, "blender", "-c", "wallslice", "check", "missing.txt"]).returncode == 1
 
 
-def drive(archive, desktop, scenario):
-    shutil.copy(Path(__file__).with_name("drive_window.py"), ".")
+def drive(archive, desktop, scenario, script="drive_window.py"):
+    for name in {"drive_window.py", script}:
+        shutil.copy(Path(__file__).with_name(name), ".")
     window = ["blender", "--factory-startup", "--enable-event-simulate", "-p", "0", "0", "1600", "1000"]
-    done = run([desktop, *window, "--python", "drive_window.py", "--", archive, scenario])
+    done = run([desktop, *window, "--python", script, "--", archive, scenario])
     output = done.stdout + done.stderr
     assert "PASSED" in output and "Traceback" not in output and "rna_uiItem" not in output, output
 
@@ -101,3 +103,8 @@ def test_an_editors_files_are_dropped_and_followed_in_a_real_window(archive, des
     picture(rows).save("cave.png")
     picture(wider).save("next.png")
     drive(archive, desktop, "live_preview")
+
+
+@pytest.mark.slow
+def test_a_level_is_generated_walked_and_staged_in_a_real_window(archive, desktop):
+    drive(archive, desktop, "walk_and_stage", "drive_walk.py")

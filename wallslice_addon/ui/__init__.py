@@ -10,8 +10,10 @@ from . import (
     bake,
     export,
     generate,
+    icons,
     kit_operators,
     level_operators,
+    marker_labels,
     menus,
     overlay,
     paint,
@@ -34,6 +36,7 @@ _CLASSES: tuple[Any, ...] = (
     generate.GenerateLevel,
     stage.Stage,
     walk.Walk,
+    export.ExportAgain,
     paint.Paint,
     *slice_tool.CLASSES,
     *menus.CLASSES,
@@ -41,7 +44,7 @@ _CLASSES: tuple[Any, ...] = (
 )
 _TOOLS: tuple[Any, ...] = (paint.PaintTool, slice_tool.SliceTool)
 # Each has `attach` and `detach`.
-_HOOKS: tuple[Any, ...] = (events, properties, menus, overlay, watch, bake)
+_HOOKS: tuple[Any, ...] = (events, icons, properties, menus, overlay, marker_labels, watch, bake)
 _commands: list[Any] = []
 
 

@@ -1,5 +1,6 @@
 """The operator that adds a level from a seed."""
 
+from dataclasses import replace
 from typing import Any
 
 import bpy
@@ -41,4 +42,5 @@ class GenerateLevel(_Adding):
             layout.prop(self, name)
 
     def add(self, scene: Scene) -> Imported:
-        return api.new_level(scene, map=api.generate_map(**values_of(self, Generating)))
+        tile_map = api.generate_map(**values_of(self, Generating))
+        return api.new_level(scene, map=replace(tile_map, style=""))  # it gets the look of any new level
