@@ -1,19 +1,21 @@
 """A scenario for the real window: generate a level, walk through it, and frame it. See drive_window.py."""
 
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import bpy
 from mathutils import Vector
 
 sys.path.insert(0, str(Path(__file__).parent))
-from drive_window import area, in_viewport, key, level, play, region, run, screenshot, send, view, wait_until, window
+from drive_window import PACKAGE, area, key, level, play, region, run, screenshot, send, view, wait_until, window
 
 
 def view_settings():
     space = area().spaces.active
     pose = (*view().view_location, *view().view_rotation, view().view_distance)
-    return pose, view().view_perspective, space.lens, space.clip_start, space.clip_end, space.overlay.show_overlays
+    tool = window().workspace.tools.from_space_view3d_mode("OBJECT").idname
+    return pose, tool, view().view_perspective, space.lens, space.clip_start, space.clip_end, space.overlay.show_overlays
 
 
 def ahead():
@@ -26,18 +28,18 @@ def eye():
 
 
 def walk_and_stage():
-    yield from run("wallslice.build_kit", style="keep", detail="plain")
-    yield from run("wallslice.generate_level", width=15, height=11)
+    import_module(f"{PACKAGE}.api").build_kit(style="keep", detail="plain")
+    yield from run("ed.undo_push")
+    yield from run("wallslice.generate_level", width=17, height=13)
     first = level().map.rows()
     bpy.context.window_manager.operators[-1].seed = 4  # as its panel does
-    with in_viewport():
-        bpy.ops.ed.undo_redo()
-    yield
+    yield from run("ed.undo_redo")
     assert level().map.rows() != first and level().name == "Level"
 
     mouse = {"x": region().x + 500, "y": region().y + 400}
     yield from send("MOUSEMOVE", **mouse)
     view().view_perspective = "ORTHO"
+    yield from run("wm.tool_set_by_id", name="wallslice.paint_tool")
     before, objects = view_settings(), bpy.data.objects.keys()
     with bpy.context.temp_override(window=window(), area=area(), region=region("UI")):  # as from the sidebar
         bpy.ops.wallslice.walk("INVOKE_DEFAULT", True)

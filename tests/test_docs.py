@@ -122,4 +122,5 @@ def test_doors_are_known_only_to_their_rule_their_art_and_the_formats():
     art |= {"sprites/sight.py", "sprites/edges.py"}
     rule |= {"maps/ids.py", "maps/objects.py", "maps/families.py", "maps/glyphs.py"}
     rule |= {f"maps/tiled/{name}.py" for name in ("exported", "foreign", "reader", "rules", "stamp")}
+    rule |= {f"maps/generator/{name}.py" for name in ("__init__", "site", "rooms", "caves", "maze")}
     assert knowing == rule | art | {"maps/kinds.py", "styles/style.py", "engines/custom.py"}

@@ -46,6 +46,15 @@ def _owner(space: Any, path: str) -> Any:
     return getattr(space, path) if path else space
 
 
+def _put_down_our_tool(context: Context) -> str:
+    """It would go on drawing under the hidden pointer. Returns its name, if one was in hand."""
+    tool = context.workspace.tools.from_space_view3d_mode(context.mode)
+    name = tool.idname if tool and tool.idname.startswith("wallslice.") else ""
+    if name:
+        bpy.ops.wm.tool_set_by_id(name="builtin.select_box")
+    return name
+
+
 class Walk(Action):
     """Walk through the level at eye height, from its spawn. Esc gives your view back"""
 
@@ -67,6 +76,7 @@ class Walk(Action):
         self._held: set[str] = set()
         self._pose: tuple[Vector, Quaternion] | None = None
         self._mouse, self._time = (event.mouse_x, event.mouse_y), time.monotonic()
+        self._tool = _put_down_our_tool(context)
         self._borrow(context.space_data)
         self._show(context.space_data)
         self._timer = context.window_manager.event_timer_add(_TICK, window=context.window)
@@ -78,6 +88,8 @@ class Walk(Action):
     def modal(self, context: Context, event: Event) -> Outcome:
         if not context.space_data or (event.type in ("ESC", "RIGHTMOUSE") and event.value == "PRESS"):
             self.cancel(context)
+            if self._tool and context.space_data:
+                bpy.ops.wm.tool_set_by_id(name=self._tool)
             return {"CANCELLED"}
         if event.type == "MOUSEMOVE":
             (x, y), self._mouse = self._mouse, (event.mouse_x, event.mouse_y)

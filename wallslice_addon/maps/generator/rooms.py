@@ -30,7 +30,7 @@ def dig_rooms(site: np.ndarray, chance: Chance) -> Spot:
         if is_whole and chance.happens(_PILLARS):
             _raise_pillars(floor)
         if plot is largest:
-            spawn = _near_south_wall(site, room)
+            spawn = _end_of(room)
     for entrance in entrances:
         for spot in reversed(entrance):  # as near to the room as one fits
             if hang_door(site, spot):
@@ -114,7 +114,7 @@ def _dig_entrance(site: np.ndarray, gate: Spot, room: Box) -> list[Spot]:
     return dug
 
 
-def _near_south_wall(site: np.ndarray, room: Box) -> Spot:
-    """From there most of the room is in view."""
-    col = room.middle[1]
-    return next((row, col) for row in range(room.bottom - 1, room.top - 1, -1) if site[row, col] == FLOOR)
+def _end_of(room: Box) -> Spot:
+    """From there one looks down its length, between its pillars."""
+    row, col = room.middle
+    return (row, room.left) if room.width > room.height else (room.bottom, col)
