@@ -15,7 +15,15 @@ def view_settings():
     space = area().spaces.active
     pose = (*view().view_location, *view().view_rotation, view().view_distance)
     tool = window().workspace.tools.from_space_view3d_mode("OBJECT").idname
-    return pose, tool, view().view_perspective, space.lens, space.clip_start, space.clip_end, space.overlay.show_overlays
+    return (
+        pose,
+        tool,
+        view().view_perspective,
+        space.lens,
+        space.clip_start,
+        space.clip_end,
+        space.overlay.show_overlays,
+    )
 
 
 def ahead():
@@ -28,6 +36,9 @@ def eye():
 
 
 def walk_and_stage():
+    system = bpy.context.preferences.system  # the virtual screen draws slowly
+    system.viewport_aa, system.anisotropic_filter, system.use_overlay_smooth_wire = "OFF", "FILTER_0", False
+    area().spaces.active.show_region_ui = False
     import_module(f"{PACKAGE}.api").build_kit(style="keep", detail="plain")
     yield from run("ed.undo_push")
     yield from run("wallslice.generate_level", width=17, height=13)
@@ -41,7 +52,7 @@ def walk_and_stage():
     view().view_perspective = "ORTHO"
     yield from run("wm.tool_set_by_id", name="wallslice.paint_tool")
     before, objects = view_settings(), bpy.data.objects.keys()
-    with bpy.context.temp_override(window=window(), area=area(), region=region("UI")):  # as from the sidebar
+    with bpy.context.temp_override(window=window(), area=area(), region=region("HEADER")):  # as from a menu
         bpy.ops.wallslice.walk("INVOKE_DEFAULT", True)
     start, facing = eye(), ahead()
     assert (start - bpy.data.objects["spawn"].location - Vector((0, 0, 1.6))).length < 1e-3
