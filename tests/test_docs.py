@@ -113,6 +113,7 @@ def test_doors_are_known_only_to_their_rule_their_art_and_the_formats():
     art |= {"blender/shapers.py", "engines/tile_shapes.py"}
     # An artist's doorways and leaves, on their way into a kit.
     art |= {"api/kits.py", "geometry/door_assets.py", "kits/own_doors.py", "kits/packs.py", "ui/kit_operators.py"}
+    art |= {"ui/panels/walls.py"}
     art |= {"blender/asset_kits.py", "blender/fitting.py", "blender/names.py"}
     rule |= {"tiling/apertures.py", "tiling/openings.py", "assembly/colliders.py"}
     art |= {"blender/apertures.py", "geometry/plain_openings.py", "kits/modelled_openings.py", "kits/extras.py"}

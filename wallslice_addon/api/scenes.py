@@ -28,7 +28,7 @@ from .options import MapSource, Notes, Styling, adjusted, kit_file, main_style, 
 __all__ = ["delete_level", "import_map", "levels", "make_objects", "new_level"]
 
 NEW_STYLE, NEW_SIZE = "brick", 2.0
-_WALKABLE: dict[str, Any] = {"style": NEW_STYLE, "size": NEW_SIZE, "height": 3.0}
+_WALKABLE: dict[str, Any] = {"size": NEW_SIZE, "height": 3.0}
 
 
 class Imported(NamedTuple):
@@ -84,8 +84,8 @@ def new_level(
     scene = scene or current_scene()
     tile_map = starters.with_brushes(map or (strokes.blank_map(blank_at) if blank_at else starters.room()))
     chosen = chosen_kit(scene)
-    look = {} if is_board or (chosen and chosen in Kit.all()) else _WALKABLE
-    return import_map(tile_map, scene, name="Level", **look)
+    look = {} if is_board or (chosen and chosen in Kit.all()) else {"style": tile_map.style or NEW_STYLE, **_WALKABLE}
+    return import_map(replace(tile_map, style=""), scene, name="Level", **look)
 
 
 def make_objects(level: Level) -> Notes:

@@ -1,6 +1,5 @@
 """The operator that adds a level from a seed."""
 
-from dataclasses import replace
 from typing import Any
 
 import bpy
@@ -10,19 +9,19 @@ from .. import api
 from ..api.scenes import Imported
 from ..maps.generator import Generating
 from .fields import field, values_of
-from .level_operators import _Adding
+from .level_operators import Adding
 
 _props: Any = bpy.props
 _SPECS = Generating.specs()
 _KINDS = [
-    ("rooms", "Rooms", "Rooms of many shapes, joined by corridors"),
-    ("caves", "Caves", "Rough chambers, joined by tunnels"),
-    ("maze", "Maze", "Winding paths, with a few short cuts and small courts"),
+    ("rooms", "Generate Rooms", "Rooms of many shapes, joined by corridors"),
+    ("caves", "Generate Caves", "Rough chambers, joined by tunnels"),
+    ("maze", "Generate a Maze", "Winding paths, with a few short cuts and small courts"),
 ]
 _LONGEST_DRAG = 96  # cells; the level is built again at every step of a drag. More can be typed
 
 
-class GenerateLevel(_Adding):
+class GenerateLevel(Adding):
     """Add a level of rooms, caves or a maze to start from. Change its size and seed in the panel that appears"""
 
     bl_idname = "wallslice.generate_level"
@@ -37,10 +36,9 @@ class GenerateLevel(_Adding):
 
     def draw(self, context: Context) -> None:
         layout = self.split_layout()
-        layout.row().prop(self, "kind", expand=True)
-        for name in ("width", "height", "seed"):
+        for name in ("kind", "width", "height", "seed"):
             layout.prop(self, name)
 
     def add(self, scene: Scene) -> Imported:
         tile_map = api.generate_map(**values_of(self, Generating))
-        return api.new_level(scene, map=replace(tile_map, style=""))  # it gets the look of any new level
+        return api.new_level(scene, map=tile_map)

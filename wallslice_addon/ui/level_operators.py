@@ -33,7 +33,7 @@ _LEVEL_NAME = {
 }
 
 
-class _Adding(Action):
+class Adding(Action):
     """Subclasses write `add`. The new level is put clear of all else, selected and framed."""
 
     is_from_file = False  # then a script finds it at the origin
@@ -53,7 +53,7 @@ class _Adding(Action):
         return f"Built {level.region.width} x {level.region.height} cells"
 
 
-class ImportMap(_Adding):
+class ImportMap(Adding):
     """Build a level from a tile map: text, JSON, CSV, Tiled, LDtk or PNG"""
 
     bl_idname = "wallslice.import_map"
@@ -86,7 +86,7 @@ class DropMap(bpy.types.FileHandler):
         return bool(context.area and context.area.type == "VIEW_3D")
 
 
-class NewLevel(_Adding):
+class NewLevel(Adding):
     """Add a walled room to paint on"""
 
     bl_idname = "wallslice.new_level"
@@ -104,7 +104,7 @@ class NewLevel(_Adding):
         return message
 
 
-class AddSample(_Adding):
+class AddSample(Adding):
     """Add one of the sample levels"""
 
     bl_idname = "wallslice.add_sample"

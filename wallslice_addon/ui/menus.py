@@ -11,6 +11,9 @@ from . import level_operators as levels
 from . import prop_operators as props
 from .bake import BakeSprites
 from .export import ExportLevel
+from .generate import GenerateLevel
+from .stage import Stage
+from .walk import Walk
 
 _PROPS_IN_A_COLUMN = 10
 
@@ -48,6 +51,8 @@ class StartMenu(bpy.types.Menu):
         layout = self.layout
         layout.operator_enum(levels.NewLevel.bl_idname, "scale")
         layout.separator()
+        layout.operator_enum(GenerateLevel.bl_idname, "kind")
+        layout.separator()
         layout.operator_menu_enum(levels.AddSample.bl_idname, "sample", text="Sample", icon="ASSET_MANAGER")
         layout.operator(kits.BuildKit.bl_idname, text="Kit Only", icon="MOD_BEVEL")
 
@@ -79,7 +84,7 @@ class ObjectMenu(bpy.types.Menu):
             (levels.Rebuild, levels.SaveMap, levels.EditAsText, levels.Reload, levels.MakeObjects, levels.DeleteLevel),
             (kits.EditKit, kits.CloseKit, kits.SliceMesh, kits.CheckFit, kits.UvTemplate, kits.ResetKit),
             props.CLASSES,
-            (BakeSprites, ExportLevel),
+            (Walk, Stage, BakeSprites, ExportLevel),
         ):
             for operator in group:
                 layout.operator(operator.bl_idname)

@@ -15,6 +15,8 @@ from .. import menus, state
 from .. import prop_operators as props
 from ..fields import draw_fields
 from ..operator import the_level
+from ..stage import Stage
+from ..walk import Walk
 from .base import Folded, Open, Popover, message, tall_row
 
 _MAX_NAMED = 6  # of the things that have been set aside
@@ -95,6 +97,9 @@ class LevelPanel(Open):
             name = "{}    {} × {}".format(level.name if source is None else source.name, *level.region[2:])
             row.operator(levels.SelectLevel.bl_idname, text=name, icon="MOD_BUILD" if source is None else "LINKED")
         row.menu(menus.ObjectMenu.bl_idname, text="", icon="DOWNARROW_HLT")
+        row = layout.row(align=True)
+        row.operator(Walk.bl_idname, text="Walk", icon="ARMATURE_DATA")
+        row.operator(Stage.bl_idname, text="Light", icon="OUTLINER_OB_CAMERA")
 
 
 class RulesPanel(Folded):
