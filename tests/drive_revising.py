@@ -118,11 +118,11 @@ def rearranging():
     assert level().map.rows() == rows
 
     yield from press("ESC", cell(3, 3))
-    set_brush(":")
+    set_brush("~")
     yield from run("wallslice.replace_brush", "INVOKE_DEFAULT")
     yield from screenshot("replace")
     yield from press("RET", cell(3, 3))
-    assert glyphs((3, 3), (5, 4)) == ":~"
+    assert glyphs((3, 3), (1, 1)) == "~:"
 
 
 def revise():

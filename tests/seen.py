@@ -55,7 +55,8 @@ def scene_faces(level):
     triangles, names, to_export = [np.zeros((0, 3, 3))], [], to_export_space(level)
     for each in graph.object_instances:
         shown, owner = each.object, (each.parent if each.is_instance else each.object).original
-        is_helper = shown.is_instancer or (not each.is_instance and shown.parent and shown.parent.is_instancer)
+        is_source = not each.is_instance and shown.parent and shown.parent.instance_type in ("FACES", "VERTS")
+        is_helper = shown.is_instancer or is_source
         if shown.type == "MESH" and not is_helper and is_under(owner, level.root):
             mesh, matrix = shown.data, np.array(to_export @ each.matrix_world)
             points = np.array([vertex.co for vertex in mesh.vertices]).reshape(-1, 3) @ matrix[:3, :3].T + matrix[:3, 3]

@@ -26,6 +26,11 @@ LEGEND = {
 }
 CELLS = st.lists(st.tuples(st.integers(-2, 7), st.integers(-2, 6)), min_size=1, max_size=3)
 PICK = st.integers(0, 99)
+REGIONS = st.sampled_from([(0, 0, 6, 5), (1, 1, 3, 2), (3, 1, 2, 3), (-1, -1, 4, 7)])
+STEPS = st.fixed_dictionaries({"by": st.sampled_from([(2, 0), (0, 2), (-7, -1)])})
+REVISIONS = st.tuples(st.sampled_from(["move", "copy"]), STEPS) | st.sampled_from(
+    [("turn", {}), ("mirror", {}), ("delete", {}), ("replace_tile", {"old": "$", "new": "@"})]
+)
 SETTINGS = st.sampled_from(
     [
         {"slice": 0.25},
@@ -80,6 +85,11 @@ class Artist(RuleBasedStateMachine):
     def stroke(self, pick, glyph, cells, shape):
         api.paint(self.level(pick), glyph, cells, shape)
         api.paint(self.level(pick), "#", [(0, 0)])  # so that there is always something to export
+
+    @rule(pick=PICK, region=REGIONS, revision=REVISIONS)
+    def revise_a_region(self, pick, region, revision):
+        getattr(api, revision[0])(self.level(pick), region=region, **revision[1])
+        api.paint(self.level(pick), "#", [(0, 0)])
 
     @rule(pick=PICK, change=SETTINGS)
     def change_a_setting(self, pick, change):

@@ -108,3 +108,8 @@ def test_an_editors_files_are_dropped_and_followed_in_a_real_window(archive, des
     picture(rows).save("cave.png")
     picture(wider).save("next.png")
     drive(archive, desktop, "live_preview")
+
+
+@pytest.mark.slow
+def test_a_level_is_generated_walked_and_staged_in_a_real_window(archive, desktop):
+    drive(archive, desktop, "walk_and_stage", "drive_walk.py")

@@ -115,6 +115,12 @@ def test_a_replaced_cell_keeps_its_own_colour():
     assert result.rows() == [".::#"] and [result.tile_at(n, 0).color for n in (1, 2)] == [(10, 20, 0, 0), ()]
 
 
+def test_a_replaced_floor_goes_under_markers_and_a_replaced_marker_keeps_its_floor():
+    beside_dais = stroke(drawn([".@."]), ":", (0, 0))
+    result = twins.replaced(twins.replaced(beside_dais, "@", "c", Region(0, 0, 3, 1)), ".", "~", Region(0, 0, 3, 1))
+    assert result.tile_at(1, 0).name == "chair" and [result.tiles[n].glyph for n in result.floors[0]] == list(":~~")
+
+
 @FEW
 @given(st.sampled_from(["cells", "freehand", "line", "rectangle", "room"]), st.lists(STEPS, min_size=1), STEPS)
 def test_a_mirrored_stroke_is_symmetric(shape, points, twice):

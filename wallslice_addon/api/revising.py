@@ -64,11 +64,7 @@ def replace_tile(level: Level, old: str, new: str, region: Sequence[int] | None 
     """Puts one glyph or id wherever another is. A marker that becomes another type keeps its object."""
     before = level.map
     box, old, new = before.region if region is None else _region(region), _glyph(before, old), _glyph(before, new)
-    after = regions.replaced(before, old, new, box)
-    if before.tiles[before.legend[new]].kind == "floor":  # also under what stands on the old floor
-        ground = before.floors.copy()
-        ground[(ground == before.legend[old]) & regions.mask_of(before, box)] = before.legend[new]
-        after = twins.standing_on(after, ground)
+    after = twins.replaced(before, old, new, box)
     return Revised(box, _build(level, before, after, lambda porter: porter.relabel(box)))
 
 

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from ..maps import regions
 from ..maps.regions import Motion, contents, places_of, reframed
-from ..maps.tilemap import NONE, SIDES, Tile, TileMap
+from ..maps.tilemap import NONE, SIDES, Region, Tile, TileMap
 from .entities import type_name
 from .stances import follows_walls
 
@@ -29,6 +30,13 @@ def _family(tile: Tile) -> Tile:
 
 def are_twins(one: Tile, other: Tile) -> bool:
     return _family(one) == _family(other)
+
+
+def on_any_floor(tile_map: TileMap, glyph: str) -> str:
+    """The glyph of the entry that is like this one but names no floor; its own if there is none."""
+    entry = tile_map.tiles[tile_map.legend[glyph]]
+    plain = _essence(replace(entry, floor=""))
+    return next((each.glyph for each in (entry, *tile_map.entries) if _essence(each) == plain), glyph)
 
 
 def with_twin(tile_map: TileMap, places: np.ndarray, index: int, **changes: Any) -> TileMap:
@@ -71,6 +79,21 @@ def _is_misplaced(tile: Tile, floor: Tile, wanted: Tile) -> bool:
     if tile.floor:
         return tile.floor != wanted.glyph
     return (floor.height, floor.water) != (wanted.height, wanted.water)
+
+
+def replaced(tile_map: TileMap, old: str, new: str, region: Region) -> TileMap:
+    """On whichever floor the old ones stand. A new floor also goes under what stood on the old."""
+    result = tile_map
+    for glyph in tile_map.legend:
+        if glyph == old or (tile_map.tiles[tile_map.legend[glyph]].floor and on_any_floor(tile_map, glyph) == old):
+            result = regions.replaced(result, glyph, new, region)
+    ground, brush = tile_map.floors.copy(), tile_map.tiles[tile_map.legend[new]]
+    if brush.kind == "floor":
+        is_old = np.isin(ground, [index for index, tile in enumerate(tile_map.tiles) if tile.glyph == old])
+        ground[is_old & regions.mask_of(tile_map, region)] = tile_map.legend[new]
+    elif brush.floor:
+        ground[result.cells != tile_map.cells] = NONE
+    return standing_on(result, ground)
 
 
 def after_motion(before: TileMap, after: TileMap, motion: Motion) -> TileMap:

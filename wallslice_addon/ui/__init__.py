@@ -10,6 +10,7 @@ from . import (
     bake,
     brush_operators,
     export,
+    generate,
     guides,
     hints,
     icons,
@@ -24,7 +25,9 @@ from . import (
     properties,
     region_tool,
     slice_tool,
+    stage,
     tool_settings,
+    walk,
     watch,
 )
 
@@ -35,6 +38,9 @@ _CLASSES: tuple[Any, ...] = (
     *prop_operators.CLASSES,
     *bake.CLASSES,
     export.ExportLevel,
+    generate.GenerateLevel,
+    stage.Stage,
+    walk.Walk,
     export.ExportAgain,
     tool_settings.ToolSettings,
     paint.Paint,

@@ -7,8 +7,8 @@ import bpy
 from bpy.types import Context, Event
 
 from .. import api
+from ..assembly.twins import on_any_floor
 from ..maps.kinds import KINDS
-from ..maps.regions import mask_of
 from ..maps.tilemap import Tile
 from . import picking, state, tool_settings
 from .operator import Action, Outcome, the_level
@@ -90,9 +90,10 @@ class PickBrush(_Pointing):
     def point_at(self, context: Context, mouse: picking.Mouse) -> bool:
         level = the_level(context)
         hit = picking.aim(context, mouse, level, at_walls=tool_settings.of(context).aim != "floor")
-        tile = level.map.tile_at(*hit.cell) if hit else None
+        tile_map = level.map
+        tile = tile_map.tile_at(*hit.cell) if hit else None
         if tile:
-            state.set_brush(level, tile.glyph)
+            state.set_brush(level, on_any_floor(tile_map, tile.glyph))
         return bool(tile)
 
 
@@ -152,10 +153,9 @@ class ReplaceBrush(Action):
 
     def act(self, context: Context) -> str:
         level = the_level(context)
-        tile_map, region = level.map, tool_settings.selection(context)
-        is_old = tile_map.per_cell([tile.glyph == self.old for tile in tile_map.tiles], bool)
-        self.warn(api.replace_tile(level, self.old, self.new, region).notes)
-        return f"Cells repainted: {(is_old & mask_of(tile_map, region or tile_map.region)).sum():,}"
+        before = level.map
+        self.warn(api.replace_tile(level, self.old, self.new, tool_settings.selection(context)).notes)
+        return f"Cells repainted: {(level.built_map.cells != before.cells).sum():,}"
 
 
 CLASSES = (SetShape, CycleSymmetry, PickBrush, PlaceMirror, ReplaceBrush)

@@ -178,11 +178,10 @@ class PaintTool(bpy.types.WorkSpaceTool):
 
 def draw_options(layout: UILayout, context: Context) -> None:
     """One row: the shapes, the eyedropper and the symmetry."""
-    row = layout.grid_flow(row_major=True, columns=len(SHAPE_KEYS) + 4, even_columns=True, align=True)
-    settings = tool_settings.of(context)
+    row, settings = layout.row(align=True), tool_settings.of(context)
+    row.scale_x = 3 if context.region.type == "UI" else 1  # in the sidebar they then shrink to fill the row
     row.use_property_split, row.operator_context = False, "INVOKE_DEFAULT"
-    for shape in SHAPE_KEYS:
-        row.prop_enum(state.settings_of(context.scene), "shape", shape, text="")
+    row.prop(state.settings_of(context.scene), "shape", expand=True, icon_only=True)
     row.operator(PickBrush.bl_idname, text="", icon="EYEDROPPER")
     row.prop(settings, "mirror_east_west", text="", icon="SPLIT_VERTICAL")
     row.prop(settings, "mirror_north_south", text="", icon="SPLIT_HORIZONTAL")
