@@ -9,7 +9,7 @@ from pathlib import Path
 import bpy
 from mathutils import Euler
 
-sys.path.insert(0, str(Path.cwd()))
+sys.path.insert(0, str(Path(__file__).parent))
 import drive_window
 from drive_window import PACKAGE, cell, level, region, run, send, view, window
 
@@ -135,4 +135,4 @@ def revise():
     yield from rearranging()
 
 
-drive_window.revise = revise
+drive_window.play(revise)

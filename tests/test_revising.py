@@ -134,8 +134,11 @@ def test_a_changed_lamp_of_the_dressing_goes_along(blender):
 
 
 def test_markers_keep_their_objects_when_replaced_or_given_a_dais(blender, level):
-    spawn = blender.data.objects["spawn"]
-    api.paint(level, ":", [(2, 2)], assist=True)
+    spawn, before = blender.data.objects["spawn"], level.map
+    artist.add_cube("chandelier", level.root, location=(4.5, -1.5, 0.9))
+    api.paint(level, ":", [(2, 2), (4, 1)], assist=True)
+    api.lift_props(level, before)
+    assert [blender.data.objects[name].location.z for name in ("crate", "chandelier")] == pytest.approx([0.6, 0.9])
     assert not spawn.hide_viewport and poses(blender, level)["spawn"].translation[:] == (2.75, -2.5, 0.5)
     blender.data.objects["chest_3_1"]["gold"] = 5
     assert api.replace_tile(level, "$", "@", (0, 0, 6, 2)).notes == ()

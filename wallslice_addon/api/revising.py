@@ -5,7 +5,7 @@ from operator import index
 from typing import NamedTuple
 
 from ..assembly import twins
-from ..blender import events
+from ..blender import belongings, events
 from ..blender.carrying import Porter
 from ..blender.level import Level, set_aside_notes
 from ..core.errors import WallSliceError
@@ -14,7 +14,7 @@ from ..maps.regions import Motion
 from ..maps.tilemap import MAX_CELLS, NONE, Cell, Region, TileMap
 from .options import Notes
 
-__all__ = ["copy", "delete", "mirror", "move", "replace_tile", "turn"]
+__all__ = ["copy", "delete", "lift_props", "mirror", "move", "replace_tile", "turn"]
 
 MIRRORS = {"east-west": 0, "north-south": 2}  # the quarter turns that make each from the first
 
@@ -66,6 +66,12 @@ def replace_tile(level: Level, old: str, new: str, region: Sequence[int] | None 
     box, old, new = before.region if region is None else _region(region), _glyph(before, old), _glyph(before, new)
     after = twins.replaced(before, old, new, box)
     return Revised(box, _build(level, before, after, lambda porter: porter.relabel(box)))
+
+
+def lift_props(level: Level, before: TileMap) -> None:
+    """Raises or lowers the artist's props with the floors that they rested on when the level had this map."""
+    level.writable()
+    belongings.follow_floors(level.parts(), before, level.built_map, level.pitch, level.unit)
 
 
 def _move(level: Level, motion: Motion, leave: str) -> Revised:

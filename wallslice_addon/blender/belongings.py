@@ -1,5 +1,6 @@
 """The artist's objects in a level: which stand in a region, and how they are carried and copied."""
 
+import math
 from collections.abc import Container, Iterator, Sequence
 
 import bpy
@@ -8,13 +9,14 @@ from bpy.types import Object
 from mathutils import Matrix, Vector
 
 from ..maps.regions import Motion
-from ..maps.tilemap import Region
+from ..maps.tilemap import NONE, Cell, Region, TileMap
 from . import fingerprints
 from .names import CHILD, LAMP, MARKER
 from .ownership import from_root, set_aside
 from .parts import Parts
 
 FLIP = Matrix.Diagonal((-1, 1, 1, 1))  # swaps an object's own left and right
+_RESTING = 0.1  # tiles between a prop's foot and the floor
 _FOLDER_SPREAD = 1.0  # tiles; an empty with children further off than this only keeps things in order
 
 
@@ -43,6 +45,24 @@ def props_in(region: Region, parts: Parts, pitch: float) -> list[Object]:
         if region.holds(np.array(x), np.array(-y)):
             found.append(prop)
     return found
+
+
+def follow_floors(parts: Parts, before: TileMap, after: TileMap, pitch: float, unit: float) -> None:
+    """Props that rest on a floor rise or sink with it. `unit` is the metres in one of the scene's."""
+    for prop in props_in(before.region, parts, pitch):
+        matrix = from_root(parts.root, prop)
+        x, y, _ = (matrix @ _middle(prop) / pitch)[:]
+        old, new = (_floor_height(each, (math.floor(x), math.floor(-y))) for each in (before, after))
+        if old is None or new is None or old == new:
+            continue
+        foot = min((matrix @ Vector(corner)).z for corner in np.array(prop.bound_box).tolist())
+        if abs(foot - old / unit) <= _RESTING * pitch:
+            carry(prop, Matrix.Translation((0, 0, (new - old) / unit)), Matrix(), parts.root)
+
+
+def _floor_height(tile_map: TileMap, cell: Cell) -> float | None:
+    floor = tile_map.floors.flat[tile_map.place_of(cell)] if tile_map.tile_at(*cell) else NONE
+    return None if floor == NONE else tile_map.tiles[floor].height
 
 
 def _props_under(parent: Object, parts: Parts, keys: dict[Object, str], pitch: float) -> Iterator[Object]:

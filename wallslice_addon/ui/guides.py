@@ -20,7 +20,7 @@ from . import overlay, picking, state, tool_settings
 
 _MIRROR = (0.2, 0.85, 1.0, 1.0)
 _GHOST = (1.0, 1.0, 1.0, 0.9)
-_FILL_ALPHA, _FAINT_ALPHA = 0.16, 0.45
+_FILL_ALPHA, _FAINT_ALPHA = 0.07, 0.45
 _MIRROR_OVERHANG = 2  # cells
 _MAX_GHOST = 100_000  # ends of lines
 _ROUND = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])

@@ -78,6 +78,7 @@ class Paint(Action):
             self._take_back(level)
             return self._end(context, "CANCELLED")
         if event.type == "LEFTMOUSE" and event.value == "RELEASE":
+            api.lift_props(level, self._before)  # only now, so that a cancelled stroke has moved none
             self._tell(level)
             return self._end(context, "FINISHED")
         if event.type == "MOUSEMOVE" and self._shape != "fill":
@@ -178,10 +179,11 @@ class PaintTool(bpy.types.WorkSpaceTool):
 
 def draw_options(layout: UILayout, context: Context) -> None:
     """One row: the shapes, the eyedropper and the symmetry."""
-    row, settings = layout.row(align=True), tool_settings.of(context)
-    row.scale_x = 3 if context.region.type == "UI" else 1  # in the sidebar they then shrink to fill the row
+    row = layout.split(align=True) if context.region.type == "UI" else layout.row(align=True)  # to fill the sidebar
+    settings = tool_settings.of(context)
     row.use_property_split, row.operator_context = False, "INVOKE_DEFAULT"
-    row.prop(state.settings_of(context.scene), "shape", expand=True, icon_only=True)
+    for shape in SHAPE_KEYS:
+        row.prop_enum(state.settings_of(context.scene), "shape", shape, text="")
     row.operator(PickBrush.bl_idname, text="", icon="EYEDROPPER")
     row.prop(settings, "mirror_east_west", text="", icon="SPLIT_VERTICAL")
     row.prop(settings, "mirror_north_south", text="", icon="SPLIT_HORIZONTAL")
