@@ -29,6 +29,7 @@ class Porter:
 
     def __init__(self, parts: Parts, markers: MarkerKeeper, lamps: LampKeeper, plan: Plan, pitch: float) -> None:
         self._parts, self._markers, self._lamps, self._plan, self._pitch = parts, markers, lamps, plan, pitch
+        parts.census = Census()  # the rebuild has removed the pieces of wall that it no longer shows
 
     def move(self, before: TileMap, motion: Motion) -> None:
         markers = self._markers_in(motion.region)
