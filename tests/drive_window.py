@@ -271,7 +271,7 @@ def blenders_own_tools():
 
 def rough_handling():
     yield from run("wm.tool_set_by_id", name="wallslice.paint_tool")
-    yield from drag(pixel((0.5, -0.5, 0)), pixel((3.5, -0.5, 0)))
+    yield from drag(pixel((-3, -1, 0)), pixel((3, -1, 0)))  # a first stroke makes a level of 2 m tiles
     assert level().map.rows() == ["####"]
     Path("dropped.txt").write_text("#.#")
     yield from run("wm.drop_import_file", "INVOKE_DEFAULT", directory=f"{Path.cwd()}/", files=[{"name": "dropped.txt"}])
