@@ -9,6 +9,7 @@ from ..styles.style import PRESETS
 from . import kit_operators as kits
 from . import level_operators as levels
 from . import prop_operators as props
+from . import region_tool
 from .bake import BakeSprites
 from .export import ExportLevel
 from .generate import GenerateLevel
@@ -83,6 +84,7 @@ class ObjectMenu(bpy.types.Menu):
         for group in (
             (levels.Rebuild, levels.SaveMap, levels.EditAsText, levels.Reload, levels.MakeObjects, levels.DeleteLevel),
             (kits.EditKit, kits.CloseKit, kits.SliceMesh, kits.CheckFit, kits.UvTemplate, kits.ResetKit),
+            region_tool.MENU,
             props.CLASSES,
             (Walk, Stage, BakeSprites, ExportLevel),
         ):
