@@ -56,6 +56,22 @@ def test_choosing_a_style_by_its_picture(blender):
     assert {path.stem for path in (ROOT / "wallslice_addon/ui/pictures").iterdir()} == set(PRESETS)
 
 
+def test_a_bought_kit_keeps_the_levels_size(blender, shared):
+    level = api.new_level().level
+    blender.ops.wallslice.load_kit(filepath=str(shared / "art/kaykit/wall.glb"))
+    assert (level.kits[""].name, level.pitch) == ("wall", 2)
+
+
+def test_twins_of_a_brush_are_one_button(blender):
+    level = api.new_level(is_board=True).level
+    from wallslice_addon.ui import state
+
+    before = len(state.brushes(level))
+    api.add_tile(level, "marker", name="spawn", floor=":")
+    api.add_tile(level, "wall")
+    assert len(state.brushes(level)) == before + 1
+
+
 def test_thumbnails_show_the_brush_and_leave_the_file_alone(blender):
     level = api.new_level().level
     kit, before = level.kits[""], census()

@@ -111,5 +111,10 @@ def test_an_editors_files_are_dropped_and_followed_in_a_real_window(archive, des
 
 
 @pytest.mark.slow
+def test_the_first_minute_with_the_mouse_in_a_real_window(archive, desktop):
+    drive(archive, desktop, "first_minute", "drive_sidebar.py")
+
+
+@pytest.mark.slow
 def test_a_level_is_generated_walked_and_staged_in_a_real_window(archive, desktop):
     drive(archive, desktop, "walk_and_stage", "drive_walk.py")

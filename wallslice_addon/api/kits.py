@@ -106,11 +106,12 @@ def load_kit(user: KitUser, file: str | Path | Sequence[str | Path], **options: 
     paths = [Path(each).resolve() for each in ([file] if isinstance(file, str | PathLike) else file)]
     if not paths:
         raise WallSliceError("name a file or a folder")
+    measured = Style(**kept_measures(user.kit))  # so that the level keeps its size
     with all_or_nothing():
         if len(paths) > 1:
-            return _use(user, kit_from_files(paths, Style(), hints))
+            return _use(user, kit_from_files(paths, measured, hints))
         if paths[0].suffix.lower() != ".toml":
-            return _use(user, append_kit(paths[0], Style(), hints))
+            return _use(user, append_kit(paths[0], measured, hints))
         style = load_style(str(paths[0]))
         return _use(user, Kit.create(style_name(str(paths[0])), style, style, str(paths[0])))
 

@@ -19,10 +19,12 @@ from .kit import Kit
 from .kit_labels import is_hull
 from .model_files import SUFFIXES, imported
 
+_INNER = ("*/*", "*/*/*", "*/*/*/*", "*/*/*/*/*")  # no deeper, or a slip in the file browser would search a whole disk
+
 
 def kit_from_folder(folder: Path, style: Style, hints: Hints) -> Kit:
     """From its own model files, or if it has none from those of the folders in it."""
-    files = _models_in(folder, "*") or _in_one_format(_models_in(folder, "**/*"))
+    files = _models_in(folder, "*") or _in_one_format([file for each in _INNER for file in _models_in(folder, each)])
     if not files:
         raise InputError(folder, f"has no model files ({', '.join(SUFFIXES)})")
     for each in {folder, *(file.parent for file in files)}:

@@ -61,8 +61,11 @@ class Parts:
             (standing[0].users_collection[0] if standing else current_scene().collection).objects.link(self.root)
 
     def _hide_parent_lines(self) -> None:
-        """Blender draws a dashed line to each child of a parent that it draws, and an instancer can go undrawn."""
-        if self.root.type == "EMPTY" and self.root.instance_type == "NONE":
+        """Blender draws a dashed line to each child of a parent that it draws, and an instancer can go undrawn.
+
+        Only in a window, since scripts often take the children of any instancer to be hidden.
+        """
+        if not bpy.app.background and self.root.type == "EMPTY" and self.root.instance_type == "NONE":
             self.root.instance_type, self.root.show_instancer_for_viewport = "COLLECTION", False
 
     def drop_borrowed(self) -> Holdings:

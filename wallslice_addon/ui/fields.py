@@ -19,6 +19,7 @@ _WHITE = "#FFFFFF"
 _HSBC_LABELS = {"h": "Hue", "s": "Saturation", "b": "Brightness", "c": "Contrast"}
 _IN_SCENE_UNITS = "_in_scene_units"
 _IS_SET = "_is_set"
+_LONGEST_SLIDER = 8
 _FIRST_COLOR = "214,30,0,0"
 
 Getter = Callable[[Any, str], Any]  # (the property group, the setting's name)
@@ -69,9 +70,8 @@ def field(name: str, spec: Spec, **more: Any) -> Any:
         limits = {"default": spec.default, "min": min(spec.limits[0], spec.default), "max": spec.limits[1]}
         if isinstance(spec.default, int):
             return props.IntProperty(**limits, **common)
-        return props.FloatProperty(
-            subtype="NONE" if spec.subtype == "length" else "FACTOR", precision=3, **limits, **common
-        )
+        is_slider = spec.subtype != "length" and spec.limits[1] <= _LONGEST_SLIDER
+        return props.FloatProperty(subtype="FACTOR" if is_slider else "NONE", precision=3, **limits, **common)
     if spec.subtype == "path":
         common |= {"subtype": "FILE_PATH", "options": common["options"] | PATH_OPTIONS}
     return props.StringProperty(**common)

@@ -1,7 +1,7 @@
 """Our menus, and our entries in Blender's. F3 finds whatever is in a menu."""
 
 import bpy
-from bpy.types import Context, Menu, SpaceView3D
+from bpy.types import Context, Menu
 
 from ..art.props import PROPS
 from ..blender.kit import Kit
@@ -92,8 +92,6 @@ class ObjectMenu(bpy.types.Menu):
                 layout.operator(operator.bl_idname)
             layout.separator()
         layout.menu(KitMenu.bl_idname)
-        if isinstance(context.space_data, SpaceView3D):
-            layout.prop_enum(context.space_data.shading, "color_type", "TEXTURE", text="Show Textures in Solid Mode")
 
 
 def _add(menu: Menu, context: Context) -> None:

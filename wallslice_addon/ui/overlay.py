@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import bpy
@@ -16,8 +17,10 @@ from mathutils import Matrix, Vector
 from ..assembly.rules import assemble_part
 from ..blender import workshop
 from ..blender.level import Level
+from ..core.errors import WallSliceError
 from ..kits.art import generated_art
 from ..kits.walls import wall_slots
+from ..maps.kinds import KINDS
 from ..maps.tilemap import Cell, Region
 from ..styles.style import Profile
 from ..tiling.passages import Body, tight_diagonals
@@ -29,6 +32,8 @@ SLICE_TOOL = "wallslice.slice_tool"
 HIGHLIGHT = (1.0, 0.72, 0.15, 1.0)
 _BLOCKED = (1.0, 0.15, 0.12, 1.0)
 _CROSS = np.array([(-1, -1, 0), (1, 1, 0), (-1, 1, 0), (1, -1, 0)]) * 0.22
+_OPENING = (0.95, 0.55, 0.25, 0.8)
+_SQUARE = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)])[[0, 1, 1, 2, 2, 3, 3, 0]] * 0.2
 _handlers: list[Any] = []
 _NEAR = 12  # cells from the middle of the view, in which an example is looked for first
 # Arrays only, by what they were worked out from: a redraw must not plan the level again.
@@ -118,6 +123,28 @@ def draw_lines(points: Any, color: tuple[float, ...], matrix: Matrix | None = No
     gpu.state.blend_set("NONE")
 
 
+def _openings(level: Level) -> np.ndarray:
+    """The ends of the lines round the top of each opening, which its lintel hides from above. In tiles."""
+
+    def work() -> np.ndarray:
+        tile_map = level.built_map
+        kinds = (name for name, kind in KINDS.items() if kind.joins_all_walls)
+        middles = tile_map.centres(np.flatnonzero(tile_map.where(*kinds)))
+        return (middles[:, None] + _SQUARE).reshape(-1, 3)
+
+    return _remember("openings", _revision(level), work)
+
+
+def _draw_openings() -> None:
+    context = bpy.context
+    tool = context.workspace.tools.from_space_view3d_mode(context.mode)
+    is_revising = tool and tool.idname.startswith("wallslice.") and not workshop.is_workshop(context.scene)
+    with suppress(WallSliceError):  # data from a newer WallSlice, which the sidebar tells of
+        if is_revising and (level := state.active_level(context)) and len(ends := _openings(level)):
+            lift = Matrix.Translation((0, 0, picking.profile_of(level).rise))
+            draw_lines(ends, _OPENING, picking.grid_matrix(level) @ lift)
+
+
 def _draw_in_scene() -> None:
     context = bpy.context
     slicing = is_slicing(context)
@@ -152,7 +179,7 @@ def _draw_label() -> None:
 
 
 def attach() -> None:
-    for draw, when in ((_draw_in_scene, "POST_VIEW"), (_draw_label, "POST_PIXEL")):
+    for draw, when in ((_draw_in_scene, "POST_VIEW"), (_draw_openings, "POST_VIEW"), (_draw_label, "POST_PIXEL")):
         _handlers.append(bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", when))
 
 

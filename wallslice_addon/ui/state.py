@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import lru_cache
 from typing import Any, cast
 
 import bpy
 from bpy.types import ID, Area, Context, Object, RegionView3D, SpaceView3D
 
 from ..api.kits import KitUser
+from ..assembly.twins import family_of
 from ..blender import workshop
 from ..blender.kit import Kit
 from ..blender.level import Level
@@ -45,6 +48,22 @@ def brush_tile(level: Level) -> Tile:
     tiles = level.tiles
     glyph = chr(level.data.get(_BRUSH, ord("#")))
     return next((tile for tile in tiles if tile.glyph == glyph), tiles[0])
+
+
+def brushes(level: Level) -> list[Tile]:
+    """Of entries that differ only in their floor or pose, the first stands for all but the one in hand."""
+    return _brushes(level.tiles, brush_tile(level).glyph)
+
+
+@lru_cache(8)
+def _brushes(tiles: tuple[Tile, ...], in_hand: str) -> list[Tile]:
+    entries = {tile.glyph: tile for tile in reversed(tiles)}
+    shown: dict[object, Tile] = {}
+    for tile in (entries[glyph] for glyph in dict.fromkeys(tile.glyph for tile in tiles)):
+        is_twin = family_of(tile) in shown and tile != replace(shown[family_of(tile)], glyph=tile.glyph, id=tile.id)
+        if tile.glyph == in_hand or not is_twin:
+            shown[tile.glyph if family_of(tile) in shown else family_of(tile)] = tile
+    return list(shown.values())
 
 
 def set_brush(level: Level, glyph: str) -> None:

@@ -22,7 +22,7 @@ class BrushPopover(Popover):
     def fill(self, layout: UILayout, context: Context) -> None:
         tile = state.settings_of(the_level(context).root).tile
         layout.label(text=f"Changes every tile of {tile.name or tile.kind}", icon="INFO")
-        draw_fields(layout, tile, "name", "kind", *KINDS[tile.kind].settings)
+        draw_fields(layout.column(align=True), tile, "name", "kind", *KINDS[tile.kind].settings)
         if tile.kind == "wall" and tile.overlay != "none":
             layout.prop(tile, "overlay_color")
         layout.separator()
@@ -46,7 +46,7 @@ class PaintPanel(Open):
 
     def _brushes(self, layout: UILayout, context: Context) -> None:
         level = the_level(context)
-        glyphs = list(dict.fromkeys(tile.glyph for tile in level.tiles))
+        glyphs = [tile.glyph for tile in state.brushes(level)]
         for start in range(0, _COLUMNS * _ROWS, _COLUMNS):
             row = layout.split(align=True)
             for number in range(start, start + _COLUMNS):

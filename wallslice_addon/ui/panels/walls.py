@@ -1,6 +1,8 @@
 """The style of the brush's walls, and the shape of all walls."""
 
-from bpy.types import Context, UILayout
+from typing import cast
+
+from bpy.types import Context, SpaceView3D, UILayout
 
 from ...blender.access import custom
 from ...blender.names import SLOT
@@ -35,7 +37,9 @@ class StylePanel(Open):
         kit = state.active_kit(context)
         column = beside_thumbnail(layout, state.settings_of(context.scene), "style")
         column.menu(menus.KitMenu.bl_idname, text=kit.name.capitalize() if kit else "Choose a Style")
-        column.operator(kits.LoadKit.bl_idname, text="Load a Kit", icon="FILEBROWSER")
+        row = column.row(align=True)
+        row.operator(kits.LoadKit.bl_idname, text="Load a Kit", icon="FILEBROWSER")
+        row.prop_enum(cast(SpaceView3D, context.space_data).shading, "color_type", "TEXTURE", text="", icon="TEXTURE")
         if kit:
             column.row(align=True).prop(state.settings_of(kit.collection), "detail", expand=True)
 
