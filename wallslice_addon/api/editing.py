@@ -11,8 +11,8 @@ from typing import Any
 from bpy.types import Text
 
 from ..assembly.assistance import assisted
-from ..blender import events, sources
-from ..blender.level import Level, set_aside_notes
+from ..blender.levels import events, sources
+from ..blender.levels.level import Level, set_aside_notes
 from ..blender.scratch import all_or_nothing
 from ..core.errors import WallSliceError
 from ..core.files import note_input

@@ -8,18 +8,19 @@ from typing import Any, NamedTuple
 import bpy
 from bpy.types import Collection, Object, Scene
 
-from ..blender import events, own_kits, restyling
 from ..blender.access import current_scene, custom, unit_of
-from ..blender.asset_kits import add_asset, kit_from_assets
-from ..blender.fitting import Original
-from ..blender.gathering import family_of, shown_parts
-from ..blender.kit import Kit, choose_kit, chosen_kit
-from ..blender.kit_files import as_kit
-from ..blender.kit_files import load_kit as append_kit
-from ..blender.level import Level, kept_measures, set_aside_notes
+from ..blender.kits import own_kits
+from ..blender.kits.asset_kits import add_asset, kit_from_assets
+from ..blender.kits.fitting import Original
+from ..blender.kits.gathering import family_of, shown_parts
+from ..blender.kits.kit import Kit, choose_kit, chosen_kit
+from ..blender.kits.kit_files import as_kit
+from ..blender.kits.kit_files import load_kit as append_kit
+from ..blender.kits.pack_files import kit_from_files
+from ..blender.levels import events, restyling
+from ..blender.levels.level import Level, kept_measures, set_aside_notes
 from ..blender.names import LEVEL
 from ..blender.ownership import ancestors
-from ..blender.pack_files import kit_from_files
 from ..blender.scratch import all_or_nothing, busy
 from ..blender.stored import is_linked
 from ..core import png

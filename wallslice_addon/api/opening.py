@@ -9,14 +9,14 @@ import bpy
 
 from ..assembly.prop_records import prop_notes
 from ..assembly.rules import RULES
-from ..blender import events, sources
-from ..blender.blueprint import Blueprint
-from ..blender.kit import Kit
-from ..blender.kit_files import load_kit
-from ..blender.level import Level
-from ..blender.own_kits import check_fit
+from ..blender.kits.kit import Kit
+from ..blender.kits.kit_files import load_kit
+from ..blender.kits.own_kits import check_fit
+from ..blender.levels import events, sources
+from ..blender.levels.blueprint import Blueprint
+from ..blender.levels.level import Level
+from ..blender.levels.shown import Portrait, bring_up_to_date, portray_level, portray_map
 from ..blender.scratch import Scratch, scratch
-from ..blender.shown import Portrait, bring_up_to_date, portray_level, portray_map
 from ..core.errors import WallSliceError
 from ..core.files import note_input
 from ..core.requests import Request

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from ..assembly.entities import first_markers
-from ..blender import blend_files, exporters
-from ..blender.contact_sheet import contact_sheet_of
-from ..blender.level import Level
-from ..blender.render import editable_scene
-from ..blender.render import render as render_level
+from ..blender.exporting import blend_files, exporters
+from ..blender.levels.level import Level
+from ..blender.levels.shown import Portrait
+from ..blender.rendering.contact_sheet import contact_sheet_of
+from ..blender.rendering.render import editable_scene
+from ..blender.rendering.render import render as render_level
 from ..blender.scratch import scratch
-from ..blender.shown import Portrait
 from ..core import png
 from ..core.files import file_name
 from ..core.outputs import Output, writing, writing_file

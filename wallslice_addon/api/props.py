@@ -9,8 +9,8 @@ import numpy as np
 
 from ..assembly.dressing import Dressed, dressed
 from ..assembly.stances import hangs, marker_stances, on_floor
-from ..blender import events
-from ..blender.level import Level, set_aside_notes
+from ..blender.levels import events
+from ..blender.levels.level import Level, set_aside_notes
 from ..core.errors import WallSliceError
 from ..kits.props import label_of
 from ..maps import strokes

@@ -5,9 +5,9 @@ from operator import index
 from typing import NamedTuple
 
 from ..assembly import twins
-from ..blender import belongings, events
-from ..blender.carrying import Porter
-from ..blender.level import Level, set_aside_notes
+from ..blender.levels import belongings, events
+from ..blender.levels.carrying import Porter
+from ..blender.levels.level import Level, set_aside_notes
 from ..core.errors import WallSliceError
 from ..maps import regions
 from ..maps.regions import Motion

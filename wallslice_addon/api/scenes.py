@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 from bpy.types import Scene
 
-from ..blender import events, removal, sources
 from ..blender.access import current_scene
-from ..blender.blueprint import Blueprint, kits_for
-from ..blender.kit import Kit, chosen_kit
-from ..blender.level import Level
+from ..blender.kits.kit import Kit, chosen_kit
+from ..blender.levels import events, removal, sources
+from ..blender.levels.blueprint import Blueprint, kits_for
+from ..blender.levels.level import Level
+from ..blender.levels.watching import opening
 from ..blender.scratch import all_or_nothing
-from ..blender.watching import opening
 from ..core.errors import plain_errors
 from ..core.requests import Request
 from ..kits.hints import Hints

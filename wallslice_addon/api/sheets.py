@@ -7,10 +7,10 @@ from pathlib import Path
 
 from ..assembly.dressing import prop_names
 from ..assembly.rules import RULES
-from ..blender import bake as baker
-from ..blender.bake import KitSource
-from ..blender.blueprint import Blueprint
 from ..blender.images import read_image
+from ..blender.levels.blueprint import Blueprint
+from ..blender.rendering import bake as baker
+from ..blender.rendering.bake import KitSource
 from ..core.errors import UsageError, WallSliceError
 from ..core.requests import Request
 from ..kits.props import prop_slot

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any, cast
 
 from ..assembly.dressing import rules_of
-from ..blender import bake as baker
-from ..blender.bake import KitSource
-from ..blender.kit import Kit
-from ..blender.level import Level
+from ..blender.kits.kit import Kit
+from ..blender.levels.level import Level
+from ..blender.rendering import bake as baker
+from ..blender.rendering.bake import KitSource
 from ..core import png
 from ..core.color import Image
 from ..core.errors import WallSliceError

@@ -1,9 +1,9 @@
 """The verbs for looking at a level in its own scene."""
 
-from ..blender import staging
-from ..blender.level import Level
+from ..blender.levels.level import Level
+from ..blender.levels.visit import Visit
+from ..blender.rendering import staging
 from ..blender.scratch import all_or_nothing
-from ..blender.visit import Visit
 from ..core.errors import WallSliceError
 from ..core.requests import Request
 from ..maps.ids import listed

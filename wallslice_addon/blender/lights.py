@@ -10,7 +10,7 @@ from mathutils import Matrix
 
 from ..assembly.lights import Light
 from .colors import rec709_color
-from .marker_objects import Shown
+from .levels.marker_objects import Shown
 from .members import members_of
 from .ownership import world_matrix
 

@@ -19,8 +19,8 @@ from ..sprites.shading import AMBIENT, TO_SUN
 from . import compat
 from .images import read_image, read_render
 from .materials import set_value
-from .matte import Matte, Unlit
 from .node_graphs import add_node
+from .rendering.matte import Matte, Unlit
 from .scratch import new_object
 
 _PLAIN_VIEW: Any = "Standard"

@@ -5,37 +5,26 @@ from typing import Any
 
 import bpy
 
-from ..blender import events
-from . import (
+from ..blender.levels import events
+from . import icons, menus, panels, properties, watch
+from .operators import (
     bake,
-    brush_operators,
+    brushes,
     export,
     generate,
-    guides,
-    hints,
-    icons,
-    kit_operators,
-    level_operators,
-    marker_labels,
-    menus,
-    overlay,
-    paint,
-    panels,
-    prop_operators,
-    properties,
-    region_tool,
-    slice_tool,
+    kits,
+    levels,
+    props,
     stage,
-    tool_settings,
     walk,
-    watch,
 )
+from .tools import guides, hints, marker_labels, overlay, paint, region_tool, slice_tool, tool_settings
 
 _CLASSES: tuple[Any, ...] = (
     *properties.CLASSES,
-    *level_operators.CLASSES,
-    *kit_operators.CLASSES,
-    *prop_operators.CLASSES,
+    *levels.CLASSES,
+    *kits.CLASSES,
+    *props.CLASSES,
     *bake.CLASSES,
     export.ExportLevel,
     generate.GenerateLevel,
@@ -44,7 +33,7 @@ _CLASSES: tuple[Any, ...] = (
     export.ExportAgain,
     tool_settings.ToolSettings,
     paint.Paint,
-    *brush_operators.CLASSES,
+    *brushes.CLASSES,
     *region_tool.CLASSES,
     *slice_tool.CLASSES,
     *menus.CLASSES,

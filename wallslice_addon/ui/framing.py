@@ -4,8 +4,9 @@ import numpy as np
 from bpy.types import Area, Context, SpaceView3D
 from mathutils import Euler, Vector
 
-from ..blender.level import Level
-from . import picking, state
+from ..blender.levels.level import Level
+from . import state
+from .tools import picking
 
 _FROM_THE_SOUTH = Euler((np.radians(42), 0, 0)).to_quaternion()
 _SENSOR = 72  # a viewport's, in millimetres along its longer side

@@ -8,8 +8,8 @@ import bpy
 import bpy.utils.previews
 import numpy as np
 
-from ..blender.level import Level
-from ..blender.thumbnails import SIZE, thumbnail
+from ..blender.kits.thumbnails import SIZE, thumbnail
+from ..blender.levels.level import Level
 from ..core.color import Image
 from ..core.errors import WallSliceError
 from ..maps.tilemap import Tile

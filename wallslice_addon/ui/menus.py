@@ -4,17 +4,15 @@ import bpy
 from bpy.types import Context, Menu
 
 from ..art.props import PROPS
-from ..blender.kit import Kit
+from ..blender.kits.kit import Kit
 from ..styles.style import PRESETS
-from . import kit_operators as kits
-from . import level_operators as levels
-from . import prop_operators as props
-from . import region_tool
-from .bake import BakeSprites
-from .export import ExportLevel
-from .generate import GenerateLevel
-from .stage import Stage
-from .walk import Walk
+from .operators import kits, levels, props
+from .operators.bake import BakeSprites
+from .operators.export import ExportLevel
+from .operators.generate import GenerateLevel
+from .operators.stage import Stage
+from .operators.walk import Walk
+from .tools import region_tool
 
 _PROPS_IN_A_COLUMN = 10
 

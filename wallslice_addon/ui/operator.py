@@ -7,9 +7,9 @@ import bpy
 from bpy.types import Context, UILayout
 
 from ..api.options import Result
-from ..blender.kit import Kit
-from ..blender.level import Level
-from ..blender.workshop import is_workshop
+from ..blender.kits.kit import Kit
+from ..blender.kits.workshop import is_workshop
+from ..blender.levels.level import Level
 from ..core.errors import WallSliceError
 from . import state
 from .fields import path_field

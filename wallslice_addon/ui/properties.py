@@ -13,9 +13,9 @@ from ..api.options import Gap
 from ..api.scenes import NEW_STYLE
 from ..art.props import PROPS
 from ..blender.access import custom
-from ..blender.kit import Kit
-from ..blender.kit_labels import weight_of
-from ..blender.level import Level
+from ..blender.kits.kit import Kit
+from ..blender.kits.kit_labels import weight_of
+from ..blender.levels.level import Level
 from ..blender.names import WEIGHT
 from ..core.errors import WallSliceError
 from ..engines.model import Meshing
@@ -27,7 +27,7 @@ from ..tiling.passages import Body
 from ..tiling.plan import Rules
 from . import icons, state
 from .fields import fields, path_field, windows
-from .kit_operators import STYLES
+from .operators.kits import STYLES
 from .workshop import leave_workshop
 
 _SHAPE_ICONS = {

@@ -11,9 +11,9 @@ from bpy.types import ID, Area, Context, Object, RegionView3D, SpaceView3D
 
 from ..api.kits import KitUser
 from ..assembly.twins import family_of
-from ..blender import workshop
-from ..blender.kit import Kit
-from ..blender.level import Level
+from ..blender.kits import workshop
+from ..blender.kits.kit import Kit
+from ..blender.levels.level import Level
 from ..core.errors import WallSliceError
 from ..maps.tilemap import Tile
 

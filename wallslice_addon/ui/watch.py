@@ -5,8 +5,8 @@ from contextlib import suppress
 
 import bpy
 
-from ..blender import sources
-from ..blender.level import Level
+from ..blender.levels import sources
+from ..blender.levels.level import Level
 from ..core.errors import WallSliceError
 from . import state
 

@@ -3,9 +3,9 @@
 import numpy as np
 from bpy.types import Context
 
-from ..blender import workshop
-from ..blender.kit import Kit
-from ..blender.level import set_aside_notes
+from ..blender.kits import workshop
+from ..blender.kits.kit import Kit
+from ..blender.levels.level import set_aside_notes
 from . import framing, state
 
 _USUAL_VIEW = [0.0, 0.0, 0.0, 15.0]

@@ -5,18 +5,17 @@ from typing import NamedTuple
 
 from bpy.types import Context, UILayout
 
-from ...blender import sources, workshop
-from ...blender.level import Level
+from ...blender.kits import workshop
+from ...blender.levels import sources
+from ...blender.levels.level import Level
 from ...blender.stored import is_linked
 from ...tiling.plan import Rules
-from .. import kit_operators as kits
-from .. import level_operators as levels
 from .. import menus, state
-from .. import prop_operators as props
 from ..fields import draw_fields
 from ..operator import the_level
-from ..stage import Stage
-from ..walk import Walk
+from ..operators import kits, levels, props
+from ..operators.stage import Stage
+from ..operators.walk import Walk
 from .base import Folded, Open, Popover, message, tall_row
 
 _MAX_NAMED = 6  # of the things that have been set aside

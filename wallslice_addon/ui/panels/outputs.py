@@ -3,9 +3,10 @@
 from bpy.types import Context, UILayout
 
 from ...sprites.layouts import LAYOUTS, refuse_unfit
-from .. import bake, state
-from ..export import ExportAgain, ExportLevel
+from .. import state
 from ..fields import draw_fields
+from ..operators import bake
+from ..operators.export import ExportAgain, ExportLevel
 from .base import Folded, Open, tall_row
 
 

@@ -3,11 +3,12 @@
 from bpy.types import Context, UILayout
 
 from ...maps.kinds import KINDS
-from .. import level_operators as levels
-from .. import menus, paint, region_tool, state
+from .. import menus, state
 from ..fields import draw_fields
 from ..operator import the_level
-from ..paint import PaintTool
+from ..operators import levels
+from ..tools import paint, region_tool
+from ..tools.paint import PaintTool
 from .base import Open, Popover, beside_thumbnail, tall_row, tool_button
 
 _COLUMNS, _ROWS = 3, 4  # of brushes; further ones are behind the thumbnail

@@ -9,10 +9,11 @@ from ...blender.names import SLOT
 from ...kits import packs
 from ...maps.tilemap import Tile
 from ...styles.style import Profile, Style
-from .. import icons, menus, overlay, state
-from .. import kit_operators as kits
+from .. import icons, menus, state
 from ..fields import draw_fields
 from ..operator import the_kit
+from ..operators import kits
+from ..tools import overlay
 from .base import Folded, Open, beside_thumbnail, message, tool_button
 
 # What a mesh can be used as, and a tile that shows it.

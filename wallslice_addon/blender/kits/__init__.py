@@ -1,0 +1,1 @@
+"""Kits in a .blend: generated, or fitted from the meshes of an artist."""

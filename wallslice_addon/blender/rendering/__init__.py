@@ -1,0 +1,1 @@
+"""Pictures of levels, and the renders that sprites are made from."""

@@ -1,0 +1,1 @@
+"""Buttons and menu entries. Each is one call of `api`."""

@@ -1,0 +1,1 @@
+"""The tools of the viewport, and what they draw over it."""
