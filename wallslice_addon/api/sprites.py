@@ -11,6 +11,7 @@ from ..blender.kits.kit import Kit
 from ..blender.levels.level import Level
 from ..blender.rendering import bake as baker
 from ..blender.rendering.bake import KitSource
+from ..blender.scratch import scratch
 from ..core import png
 from ..core.color import Image
 from ..core.errors import WallSliceError
@@ -63,7 +64,8 @@ def bake(
     """
     maps = [map] if isinstance(map, str | Path | TileMap | Level) else list(map)
     if not maps:
-        return Result(Path(output), baker.finished(bake_in_steps(output, style, **options)).notes)
+        with scratch():
+            return Result(Path(output), baker.finished(_steps(output, style, options, may_pause=False)).notes)
     order = bake_order(output, [style] if isinstance(style, Subject) else list(style), maps, options)
     baking, notes = order.request.read(Baking), list[str]()
     with writing(order.output, _SHEET, order.recorded()) as written:
@@ -89,11 +91,19 @@ def bake_in_steps(
     output: str | Path, style: Subject | Sequence[Subject], **options: Any
 ) -> Generator[float, None, Sheet]:
     """`bake`, yielding the share that is done. Closing it early writes nothing."""
+    return _steps(output, style, options, may_pause=True)
+
+
+def _steps(
+    output: str | Path, style: Subject | Sequence[Subject], options: dict[str, Any], may_pause: bool
+) -> Generator[float, None, Sheet]:
     order = bake_order(output, [style] if isinstance(style, Subject) else list(style), [], options)
     baking = order.request.read(Baking)
     subjects = cast(list[Subject], order.source) or [LAYOUTS[baking.layout].style]
     with writing(order.output, _SHEET, order.recorded()) as written:
         sources = with_distinct_names([each for subject in subjects for each in _sources(subject, order.request)])
+        if not may_pause:
+            sources = [each.made_now() for each in sources]
         sheet = yield from baker.bake_steps(sources, baking)
         write_sheet(sheet, written.stage, baking.atlas)
     notes = [*sheet.notes, *too_few_variants(sheet, baking.variants), *written.notes]

@@ -7,7 +7,7 @@ that both know of, so any quarter meets any other.
 
 import math
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise, product
 from random import Random
 from typing import NamedTuple
@@ -17,6 +17,7 @@ import numpy as np
 from ..geometry.clipping import clipped
 from ..geometry.nine_slice import Point2
 from ..geometry.surface import Point, Surface
+from ..geometry.weld import Triangles
 from ..styles.materials import Shaping
 from ..styles.ramps import VEINS
 from ..styles.style import Profile
@@ -54,21 +55,24 @@ class _Open(NamedTuple):
     is_notch: bool = False  # only the corner between them is open
 
 
-class Heaper(NamedTuple):
-    heap: Heap
-    profile: Profile
-    shaping: Shaping
-    stays_in_tile: bool  # seen from the south
+class Heaper:
+    def __init__(self, heap: Heap, profile: Profile, shaping: Shaping, stays_in_tile: bool) -> None:
+        """`stays_in_tile`: as it is seen from the south."""
+        self.heap, self.profile, self.shaping, self.stays_in_tile = heap, profile, shaping, stays_in_tile
+        self._laid = cache(self._new_laid)  # a stone is the same in every piece that bounds it alike
 
     def wall(self, shape: Shape, variant: str) -> Surface:
-        sketch = Sketch()
-        for stone in _stones(self.heap, self.shaping, variant):
-            for sides in _open_sides(stone.outline, shape):
-                self._lay(sketch, stone, sides)
-        triangles = sketch.triangles()
+        stones = enumerate(_stones(self.heap, self.shaping, variant))
+        laid = [self._laid(variant, number, sides) for number, stone in stones for sides in _open_sides(stone.outline, shape)]
+        triangles = Triangles.joined(laid)
         for inwards in ((1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0)):
             triangles = clipped(triangles, inwards, -0.5)
         return as_surface(triangles)
+
+    def _new_laid(self, variant: str, number: int, sides: _Open) -> Triangles:
+        sketch = Sketch()
+        self._lay(sketch, _stones(self.heap, self.shaping, variant)[number], sides)
+        return sketch.triangles()
 
     def _lay(self, sketch: Sketch, stone: _Stone, sides: _Open) -> None:
         chance, heap = Random(stone.seed), self.heap

@@ -58,7 +58,9 @@ class Triangles:
 
     def crosses(self) -> np.ndarray:
         """Each triangle's normal, twice as long as its area."""
-        return np.cross(self.points[:, 1] - self.points[:, 0], self.points[:, 2] - self.points[:, 0])
+        # `np.cross` spends longer on its arguments than on a piece's few triangles.
+        (x, y, z), (a, b, c) = ((self.points[:, corner] - self.points[:, 0]).T for corner in (1, 2))
+        return np.stack([y * c - z * b, z * a - x * c, x * b - y * a], 1)
 
 
 def _line_keys(steps: np.ndarray, axis: int) -> np.ndarray:

@@ -57,11 +57,15 @@ class Layout:
     def has_diagonals(self) -> bool:
         return "NE" in self.bits
 
-    def to_own_bits(self, masks: np.ndarray) -> np.ndarray:
+    @cached_property
+    def _own_masks(self) -> np.ndarray:
         table = [
             sum(bit for name, bit in self.bits.items() if mask & (1 << DIRECTIONS.index(name))) for mask in range(256)
         ]
-        return np.array(table, np.uint8)[masks]
+        return np.array(table, np.uint8)
+
+    def to_own_bits(self, masks: np.ndarray) -> np.ndarray:
+        return self._own_masks[masks]
 
     def from_own_bits(self, mask: int) -> int:
         return sum(1 << DIRECTIONS.index(name) for name, bit in self.bits.items() if mask & bit)

@@ -1,8 +1,9 @@
 """The names that data-blocks have in an exported file, whatever else the open file holds."""
 
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from functools import cached_property
+from typing import NamedTuple
 
 from bpy.types import ID, Image
 
@@ -16,16 +17,25 @@ _IMAGE_SUFFIX = re.compile(r"(?i)\.(png|jpe?g|tga|bmp|tiff?|exr|webp)(?=(\.\d{3}
 class Distinct:
     """Gives out names of which no two are alike, even to a system that ignores case."""
 
-    def __init__(self, taken: Iterable[str] = ()) -> None:
-        self._taken = {name.casefold() for name in taken}
+    def __init__(self) -> None:
+        self._taken: set[str] = set()
+        self._numbers: dict[str, int] = {}  # the last that each wanted name was given
 
     def take(self, wanted: str) -> str:
-        name, number = wanted, 1
+        name, number = wanted, self._numbers.get(wanted, 1)
         while name.casefold() in self._taken:
             number += 1
             name = f"{wanted}_{number}"
+        self._numbers[wanted] = number
         self._taken.add(name.casefold())
         return name
+
+
+class _Given(NamedTuple):
+    """The names of one type of block."""
+
+    by_key: dict[Hashable, str]
+    distinct: Distinct
 
 
 class Names:
@@ -35,18 +45,21 @@ class Names:
         self._portrait = portrait
 
     def of(self, block: ID) -> str:
-        known = self._portrait.exported_names.get(block.id_type, {}).get(block.session_uid)
+        known = self._given(block).by_key.get(block.session_uid)
         return known or self.give(block, block.session_uid, self.plain(block))
 
     def give(self, block: ID, key: Hashable, wanted: str) -> str:
         """A block that is made anew for each file has the same key each time."""
-        given = self._portrait.exported_names.setdefault(block.id_type, {})
+        given, distinct = self._given(block)
         if key not in given:
             if isinstance(block, Image):
                 wanted = file_name(_IMAGE_SUFFIX.sub("", wanted)).replace(" ", "_")
-            given[key] = Distinct(given.values()).take(wanted)
+            given[key] = distinct.take(wanted)
         given[block.session_uid] = given[key]
         return given[key]
+
+    def _given(self, block: ID) -> _Given:
+        return self._portrait.exported_names.setdefault(block.id_type, _Given({}, Distinct()))
 
     def plain(self, block: ID) -> str:
         """Without the numbers that it got only because its name was taken. The artist's own names stay."""

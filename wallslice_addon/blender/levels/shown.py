@@ -59,7 +59,7 @@ class Portrait:
     origins: Sequence[Origin] = ()
     first_markers: Mapping[str, str] = field(default_factory=dict)  # as the last export into this folder named them
     _materials: dict[str, Material] = field(default_factory=dict)
-    exported_names: dict[str, dict[Hashable, str]] = field(default_factory=dict)  # by a block's type and session_uid
+    exported_names: dict[str, Any] = field(default_factory=dict)  # by the type of block
     baked: dict[Hashable, Any] = field(default_factory=dict)  # for the files of one export to share
     notes: set[str] = field(default_factory=set)  # from writing those files
 

@@ -40,6 +40,11 @@ class KitSource(NamedTuple):
     fittings: Sequence[str] = BUILT
     may_leave_layout: bool = False  # if that cannot show it
 
+    def made_now(self) -> "KitSource":
+        """For a bake that does not pause, and so can keep one kit through all its steps. Call it in a scratch."""
+        kit = self.kit()
+        return self._replace(kit=lambda: kit)
+
 
 class _Subject(NamedTuple):
     source: KitSource
