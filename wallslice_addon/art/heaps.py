@@ -63,7 +63,11 @@ class Heaper:
 
     def wall(self, shape: Shape, variant: str) -> Surface:
         stones = enumerate(_stones(self.heap, self.shaping, variant))
-        laid = [self._laid(variant, number, sides) for number, stone in stones for sides in _open_sides(stone.outline, shape)]
+        laid = [
+            self._laid(variant, number, sides)
+            for number, stone in stones
+            for sides in _open_sides(stone.outline, shape)
+        ]
         triangles = Triangles.joined(laid)
         for inwards in ((1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0)):
             triangles = clipped(triangles, inwards, -0.5)

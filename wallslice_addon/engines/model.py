@@ -50,6 +50,7 @@ class Node(NamedTuple):
     properties: Mapping[str, Any] = {}
     is_drawn: bool = True  # colliders have no materials
     mesh_name: str = ""  # if it is not the node's own
+    is_chunk: bool = False  # a square of a merged mesh
 
 
 def entity_node(entity: Entity) -> Node:
@@ -88,7 +89,7 @@ def floor_nodes(name: str, assembly: Assembly, chunk: int = 0) -> list[Node]:
 
 def _in_chunks(name: str, surface: Surface, chunk: int) -> list[Node]:
     if chunk:
-        return [Node(f"{name}_{col}_{row}", part) for col, row, part in chunks(surface, chunk)]
+        return [Node(f"{name}_{col}_{row}", part, is_chunk=True) for col, row, part in chunks(surface, chunk)]
     return [Node(name, surface)] if len(surface.sizes) else []
 
 

@@ -4,8 +4,8 @@ Blender's exporters take quadratic time in the number of objects. So Blender wri
 few nodes of each kind, and the nodes that differ from those only in name and place are added to its file afterwards.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,27 +13,55 @@ import numpy as np
 
 from ...assembly.entities import refuse_many
 from ..model import Node
-from . import fbx, gltf, usda
+from . import chunks, fbx, gltf, usda
 from .record import Copies
 
 _ADDERS = {".glb": gltf.add, ".gltf": gltf.add, ".fbx": fbx.add, ".usda": usda.add}
-_MAX_OBJECTS = 10_000  # in the other formats
+_MAX_OBJECTS = 10_000  # that Blender writes itself
+_MAX_CHUNKS = 4096
 _ORIGINALS = 2  # Blender's USD writer makes an instance only of a mesh that is used twice
+_LONGEST_NAME = 63  # bytes; Blender 4 cuts a longer one short
+_IN_PLACE = np.eye(4)
 
 
 def save_with_copies(
-    save_model: Callable[..., None], size: float, nodes: Sequence[Node], path: Path, *more: Any, **named: Any
+    save_model: Callable[..., None],
+    size: float,
+    nodes: Sequence[Node],
+    path: Path,
+    options: Mapping[str, Any] = {},
+    **named: Any,
 ) -> None:
     """Takes the arguments of `save_model`. `size` is that of a tile, in metres."""
     suffix = path.suffix.lower()
-    if suffix not in _ADDERS:
-        remedy = "write .usda or .glb" if suffix.startswith(".usd") else "leave out --instances"
-        count = sum(map(_is_placed, nodes))
-        refuse_many(count, f"nodes in a {suffix} file", f"{remedy}, or use --detail plain", _MAX_OBJECTS)
-    originals, copies = _split(nodes, size) if suffix in _ADDERS else (nodes, [])
-    save_model(originals, path, *more, **named)
+    free = _free_names(nodes) if _ADDERS.get(suffix) is gltf.add else set()
+    originals, copies = _split(nodes, size, free) if suffix in _ADDERS else (list(nodes), [])
+    parts = {node.name: node for node in originals if suffix == ".glb" and node.is_chunk and node.name in free}
+    wholes, chunk_names = chunks.joined(list(parts.values()))
+    originals = wholes + [node for node in originals if node.name not in parts]
+    _refuse_too_many(originals, suffix)
+    save_model(originals, path, {**options, **(chunks.OPTIONS if wholes else {})}, **named)
+    if wholes:
+        chunks.part(path, chunk_names)
     if copies:
         _ADDERS[suffix](path, copies)
+
+
+def _refuse_too_many(nodes: Sequence[Node], suffix: str) -> None:
+    """Of those that Blender is to write."""
+    pieces, squares = sum(map(_is_placed, nodes)), sum(node.is_chunk for node in nodes)
+    remedy = "write .usda or .glb" if suffix.startswith(".usd") else "leave out --instances"
+    if suffix not in _ADDERS:
+        refuse_many(pieces, f"nodes in a {suffix} file", f"{remedy}, or use --detail plain", _MAX_OBJECTS)
+    refuse_many(squares, f"chunks in a {suffix} file", "write .glb, or give a larger --chunk", _MAX_CHUNKS)
+
+
+def _free_names(nodes: Sequence[Node]) -> set[str]:
+    """Of the nodes without parent or child whose names Blender would leave as they are."""
+    uses = Counter(node.name.casefold() for node in nodes)
+    parents = {node.parent for node in nodes}
+    alone = (node.name for node in nodes if not node.parent and node.name not in parents)
+    return {name for name in alone if uses[name.casefold()] == 1 and len(name.encode()) <= _LONGEST_NAME}
 
 
 def _is_placed(node: Node) -> bool:
@@ -41,13 +69,23 @@ def _is_placed(node: Node) -> bool:
     return bool(node.surface and node.parent)
 
 
-def _split(nodes: Sequence[Node], size: float) -> tuple[list[Node], list[Copies]]:
-    """The nodes for Blender, and the others."""
+def _kind_of(node: Node, free: set[str]) -> Hashable:
+    """The same for nodes that differ only in name and place. None for one that cannot be a copy."""
+    if _is_placed(node):
+        return node.surface, node.parent, _matrix(node)[:3, :3].tobytes()
+    is_plain = all(isinstance(value, str | int | float) for value in node.properties.values())
+    if node.name in free and not node.surface and is_plain:
+        return node.shows, repr(dict(node.properties)), _matrix(node)[:3, :3].tobytes()
+    return None
+
+
+def _split(nodes: Sequence[Node], size: float, free: set[str]) -> tuple[list[Node], list[Copies]]:
+    """The nodes for Blender, and the others. Markers and props may be copies if their names are in `free`."""
     originals: list[Node] = []
-    alike: dict[object, list[Node]] = defaultdict(list)
+    alike: dict[Hashable, list[Node]] = defaultdict(list)
     for node in nodes:
-        if _is_placed(node):
-            same = alike[node.surface, node.parent, _matrix(node)[:3, :3].tobytes()]
+        if kind := _kind_of(node, free):
+            same = alike[kind]
             same.append(node)
             if len(same) > _ORIGINALS:
                 continue
@@ -56,12 +94,13 @@ def _split(nodes: Sequence[Node], size: float) -> tuple[list[Node], list[Copies]
     copies = []
     for same in alike.values():
         if rest := same[_ORIGINALS:]:
-            to_parent = np.linalg.inv(_matrix(by_name[same[0].parent]))
+            parent = same[0].parent
+            to_parent = np.linalg.inv(_matrix(by_name[parent])) if parent else _IN_PLACE
             places = np.array([_matrix(node)[:, 3] for node in rest]) @ to_parent[:3].T * size
             names = [node.name for node in same]
-            copies.append(Copies(same[0].parent, names[:_ORIGINALS], names[_ORIGINALS:], places.round(6) + 0.0))
+            copies.append(Copies(parent, names[:_ORIGINALS], names[_ORIGINALS:], places.round(6) + 0.0))
     return originals, copies
 
 
 def _matrix(node: Node) -> np.ndarray:
-    return np.eye(4) if node.matrix is None else node.matrix
+    return _IN_PLACE if node.matrix is None else node.matrix

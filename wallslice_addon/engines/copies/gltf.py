@@ -3,30 +3,38 @@
 import json
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from ...core.files import write_text
-from ..glb import Glb
+from ..glb import Glb, Tree, siblings_in
 from .record import Copies
 
 
 def add(path: Path, copies: Sequence[Copies]) -> None:
     if path.suffix.lower() == ".glb":
         model = Glb(path)
-        _add_nodes(model.tree["nodes"], copies)
+        _add_nodes(model.tree, copies)
         model.save(path)
     else:
         tree = json.loads(path.read_bytes())
-        _add_nodes(tree["nodes"], copies)
+        _add_nodes(tree, copies)
         write_text(path, json.dumps(tree, separators=(",", ":")) + "\n")
 
 
-def _add_nodes(nodes: list[dict[str, Any]], copies: Sequence[Copies]) -> None:
-    by_name = {node["name"]: node for node in nodes}
-    for parent, originals, names, places in copies:
-        original = by_name[originals[0]]
+def _add_nodes(tree: Tree, copies: Sequence[Copies]) -> None:
+    nodes, siblings = tree["nodes"], siblings_in(tree)
+    numbers = {node["name"]: number for number, node in enumerate(nodes)}
+    for _, originals, names, places in copies:
+        original = nodes[numbers[originals[0]]]
         if "rotation" in original:  # further digits would only make the file longer
             original["rotation"] = [round(part, 8) for part in original["rotation"]]
-        by_name[parent]["children"].extend(range(len(nodes), len(nodes) + len(names)))
+        holder = siblings[numbers[originals[0]]]
         for name, (east, north, up) in zip(names, places.tolist()):
-            nodes.append(original | {"name": name, "translation": [east, up, -north]})
+            holder.append(_append(nodes, original | {"name": name, "translation": [east, up, -north]}))
+
+
+def _append(nodes: list[Tree], node: Tree) -> int:
+    """With copies of all that is under it, such as the members of a collection. Returns its number."""
+    if "children" in node:
+        node = node | {"children": [_append(nodes, nodes[child]) for child in node["children"]]}
+    nodes.append(node)
+    return len(nodes) - 1
