@@ -86,7 +86,7 @@ def four_times(things: str, output: str = "ours.glb") -> tuple[float, float]:
         path, options = GROWING[things](times)
         if Path(output).suffix:
             return _timed(lambda: api.build(path, output, **options), 3)
-        return _timed(lambda: api.export(path, output, f"{output}{times}", **options), 3)
+        return _timed(lambda: api.export(path, f"{output}{times}", output, **options), 3)
 
     return seconds(4), seconds(1)
 

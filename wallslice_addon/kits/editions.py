@@ -4,7 +4,7 @@ Faces number a sketch's materials.
 """
 
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +25,7 @@ _PIXEL_RELIEF = 0.5
 _THINNEST = 4  # pixels, of which the rim takes two
 _THICKEST_INSET = 0.15  # of a wall that can be a heap
 _UPRIGHT = 0.001
+_KEPT_EDITIONS = 3
 _FLAT = 0.01  # what is left of a floor's relief, so that no part of it leaves its tile
 
 
@@ -52,6 +53,7 @@ class Edition:
         self._heaper = Heaper(heap, style, self._shaping, stays_in_tile) if heap and is_heap else None
         self._modeller = Modeller(style, shaping=self._shaping)
         self._shaped = cache(self._new_wall)
+        self.floor, self.opening = cache(self._new_floor), cache(self._new_opening)
 
     def wall_choices(self) -> list[tuple[str, float]]:
         return list(self._design.variants.items())
@@ -72,16 +74,22 @@ class Edition:
             return with_normals(self._heaper.wall(shape, self.wall_choices()[variant][0]))
         return with_normals(self._modeller.bent(shape, variant))
 
-    def floor(self, variant: int) -> Surface:
+    def _new_floor(self, variant: int) -> Surface:
         name, shaping = self.floor_choices()[variant][0], self._shaping._replace(rise=1.0, wear=0.5)
         floor = with_normals(catalogue.floor(self._style.floor_pattern, shaping, name))
         normals = np.tile((0, 0, 1.0), (len(floor.corners), 1)) if shaping.is_pixel_art else floor.attributes[NORMALS]
         return replace(floor, points=floor.points * (1, 1, _FLAT), attributes={**floor.attributes, NORMALS: normals})
 
-    def opening(self, make: gates.Maker, turns: int) -> Surface:
+    def _new_opening(self, make: gates.Maker, turns: int) -> Surface:
         """Between two stubs of wall."""
         wall = Triangles.of(self._shaped(RIDGE[-turns:] + RIDGE[:-turns] if turns else RIDGE, 0))
         gate = make(gates.Gate(self._style, self._shaping, self._design.jambs, turns))
         along = np.eye(3)[turns]
         stubs = map(partial(clipped, wall, offset=gates.stub_start(self._shaping)), (tuple(along), tuple(-along)))
         return Triangles.joined([*stubs, flattened(Triangles.of(gate), self._shaping, (0.01, -1, 1))]).loose()
+
+
+@lru_cache(_KEPT_EDITIONS)
+def edition_of(style: Style, purpose: Purpose) -> Edition:
+    """It is kept for the next step of a bake, and for the next level of a batch."""
+    return Edition(style, purpose)

@@ -36,7 +36,7 @@ def marks(form: Image, tile: int, width: int, normals: Image | None, sight: Sigh
 
     Joints look only up and to the left, where nearer walls seldom hide what a sprite would see.
     """
-    is_solid, part = form[..., 3] > 0, form[..., PART]
+    is_solid, part = form[..., 3] > 0, np.ascontiguousarray(form[..., PART])
     height = np.where(is_solid, form[..., HEIGHT].astype(np.int16), 0)
     drop = max(_LEAST_DROP, _DROP_PIXELS * width / tile) / SPAN * 255
     is_joint, is_rim, is_edge = np.zeros((3, *part.shape), bool)
@@ -51,7 +51,10 @@ def marks(form: Image, tile: int, width: int, normals: Image | None, sight: Sigh
     if normals is not None:
         is_joint |= _creases(normals, width) & (part == 0)
     is_light = _beside(is_joint | is_rim | is_edge, -width, 0) & (part > 0)
-    return np.select([is_edge, is_rim, is_joint, is_light], [SILHOUETTE, RIM, JOINT, LIGHT], BODY).astype(np.uint8)
+    found = np.full(part.shape, BODY, np.uint8)
+    for mark, is_marked in ((LIGHT, is_light), (JOINT, is_joint), (RIM, is_rim), (SILHOUETTE, is_edge)):
+        found[is_marked] = mark
+    return found
 
 
 def sparing_thin(marks: np.ndarray, is_solid: np.ndarray, width: int) -> np.ndarray:

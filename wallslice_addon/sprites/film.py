@@ -42,10 +42,11 @@ class Film:
     def add(self, layers: Mapping[str, Image]) -> np.ndarray:
         """Takes the layers of one render, and returns the numbers of its pixels."""
         is_solid = layers[COLOR][..., 3] > 0
-        self._strips.append({name: image[is_solid] for name, image in layers.items()})
+        places = np.flatnonzero(is_solid)
+        self._strips.append({name: _take(np.ascontiguousarray(image), places) for name, image in layers.items()})
         numbers = np.full(is_solid.shape, AIR, np.int32)
-        numbers[is_solid] = self._length + np.arange(is_solid.sum())
-        self._length += int(is_solid.sum())
+        numbers[is_solid] = self._length + np.arange(len(places))
+        self._length += len(places)
         return numbers
 
     def developed(self, swatches: Sequence[Swatch], painter: Painter, tile: int) -> "Developed":
@@ -90,7 +91,7 @@ class Developed:
         is_own, is_any = ((each != AIR)[..., None][inner] for each in (views.alone, views.among))
         found = {}
         for name, image in among.items():
-            own = np.where(is_hidden[..., None], alone[name], image)[inner] * is_own
+            own = _unpacked(np.where(is_hidden[..., None], _packed(alone[name]), _packed(image))[inner] * is_own)
             found[name] = own if self._fineness == 1 else self._smoothed(own, image[inner], is_own, is_any, is_crisp)
         if NORMAL in found:
             found[NORMAL][found[NORMAL][..., 3] == 0] = (*FLAT_NORMAL[:3], 0)
@@ -129,7 +130,16 @@ class Developed:
 
 
 def _take(pixels: Image, numbers: np.ndarray) -> Image:
-    return pixels.view(np.uint32).take(numbers)[..., None].view(np.uint8)
+    return _unpacked(_packed(pixels).take(numbers)[..., None])
+
+
+def _packed(image: Image) -> np.ndarray:
+    """One number for each pixel, which numpy moves much faster than four."""
+    return image.view(np.uint32)
+
+
+def _unpacked(pixels: np.ndarray) -> Image:
+    return pixels.view(np.uint8)
 
 
 def _bare_made_clear(overlay: Image) -> Image:

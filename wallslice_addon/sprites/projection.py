@@ -10,6 +10,8 @@ NUDGE = (0.031, 0.073)
 # Where a step east and a step south lead in the picture, in tiles to the right and down.
 _SQUARE, _DIAMOND = np.eye(2), np.array([(0.5, 0.25), (-0.5, 0.25)])
 
+_FROM_DIAMOND = np.array([[1.0, -1.0], [2.0, 2.0]])  # its inverse
+
 
 class Projection(NamedTuple):
     """The ground is seen at true scale with north up, or as diamonds with north up to the right."""
@@ -48,7 +50,7 @@ class Projection(NamedTuple):
 
     def on_ground(self, spots: np.ndarray) -> np.ndarray:
         """The x and y of the ground that is seen at these spots."""
-        return spots @ np.linalg.inv(self.steps) * (1, -1)
+        return spots @ (_FROM_DIAMOND if self.is_iso else _SQUARE) * (1, -1)
 
 
 ISO = "iso"

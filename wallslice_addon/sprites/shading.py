@@ -48,8 +48,16 @@ class Painter(NamedTuple):
 
 def tones(color: Image, normal: Image, form: Image, swatches: Sequence[Swatch], painter: Painter) -> Image:
     """For rows of pixels: the colour that each takes under each mark."""
-    found = np.repeat(color[None], SILHOUETTE + 1, 0)
     materials = np.minimum(form[:, MATERIAL], len(swatches) - 1)
+    # Faces are flat, so most pixels are like another in all that counts here, and each kind is shaded once.
+    keys = np.column_stack([color, normal[:, :3], materials]).view(np.uint64).ravel()
+    distinct, numbers = np.unique(keys, return_inverse=True)
+    kinds = distinct[:, None].view(np.uint8)
+    return _tones(kinds[:, :4], kinds[:, 4:7], kinds[:, 7], swatches, painter).take(numbers, 1)
+
+
+def _tones(color: Image, normal: Image, materials: np.ndarray, swatches: Sequence[Swatch], painter: Painter) -> Image:
+    found = np.repeat(color[None], SILHOUETTE + 1, 0)
     for shading in {each.shading for each in swatches} & {PAINTED, PIXEL}:
         which = np.flatnonzero(np.take([each.shading == shading for each in swatches], materials) & (color[:, 3] > 0))
         albedo, light = _unlit(color[which], normal[which])

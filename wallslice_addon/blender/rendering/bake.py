@@ -129,7 +129,7 @@ def _bake_set(
         with scratch():
             drawn = _drawn(subject.source.kit(), baking, programme.layout)
             strip = _Strip(drawn, shots[first : first + at_once], fine.tile, Swatches(drawn.swatches(), swatches))
-            cutouts |= strip.cutouts(film.add({each: strip.render(each, baking, subject.samples) for each in layers}))
+            cutouts |= strip.cutouts(film.add({each: strip.render(each, baking, subject) for each in layers}))
     developed = film.developed(swatches, painter, frame.tile)
     return Finisher(developed, cutouts, frame, baking, painter.palette).wall_set(programme)
 
@@ -170,9 +170,9 @@ class _Strip:
             for shot, box in self._boxes.items()
         }
 
-    def render(self, layer: str, baking: Baking, samples: int) -> Image:
+    def render(self, layer: str, baking: Baking, subject: _Subject) -> Image:
         drawn, size = self._drawn, self._drawn.style.size
-        scene = studio.new_studio(*((baking.renderer, samples) if layer == COLOR else ("cycles", 1)))
+        scene = studio.new_studio(*((baking.renderer, subject.samples) if layer == COLOR else ("cycles", 1)))
         overlays = _Overlays(layer, drawn.kit) if layer in baking.overlays() else None
         for shot, figure in self._figures.items():
             box = self._boxes[shot]
@@ -185,7 +185,7 @@ class _Strip:
             DataLayer(layer, size, self._swatches.number_of).apply(scene)
         studio.light_flat(scene, is_unlit=drawn.shading == UNLIT)
         pixels = (self._width, max(box.height for box in self._boxes.values()))
-        tallest = max(drawn.tallest, drawn.style.rise, 1) * size
+        tallest = max(subject.tallest, drawn.style.rise, 1) * size
         studio.aim_flat(scene, pixels, (0, 0), self._tile / size, drawn.projection, tallest)
         return studio.crisp(studio.render_pixels(scene, is_color=layer not in (NORMAL, FORM)))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import bmesh
@@ -19,7 +19,7 @@ from ...geometry.clipping import clipped
 from ...geometry.surface import TURNS, Surface
 from ...geometry.weld import Triangles
 from ...kits.door import DOOR
-from ...kits.editions import Edition, Purpose
+from ...kits.editions import Edition, Purpose, edition_of
 from ...kits.floor import FLOOR, GROUND_NAMES
 from ...kits.materials import has_modelled_floor, material_specs
 from ...kits.props import OWN, tiles_per_metre
@@ -48,6 +48,7 @@ _GATES = {
 # Props are drawn larger than life, as they are in games, but within these many tiles.
 _PROP_TILES_A_METRE, _WIDEST_PROP, _TALLEST_PROP, _PROP_SQUASH = 0.68, 0.94, 0.9, 0.8
 _HUNG = (0.14, 1.1)  # the shares of a wall's height between which a prop hangs
+_UNSTRETCHED = 1e-8
 
 
 class Figure(NamedTuple):
@@ -92,7 +93,7 @@ class DrawnKit:
     def _edition(self) -> Edition:
         layout, is_pixel_art = self._layout, self.shading == PIXEL
         purpose = Purpose(self.height, self._grain, is_pixel_art, bool(layout.drawn_height), layout.has_diagonals)
-        return Edition(self.style, purpose)
+        return edition_of(self.style, purpose)
 
     @cached_property
     def _walls(self) -> list[Piece]:
@@ -182,7 +183,7 @@ class DrawnKit:
         if name in _GATES:
             return self._opening(name, turns)
         if name == fittings.STAIRS:
-            return self._sketched(with_normals(gates.stairs(self.style.rise * self.squash).transformed(TURNS[turns])))
+            return self._sketched(_stairs(self.style.rise * self.squash, turns))
         if name.startswith(OWN):
             return self._prop(name, turns)
         if self._has_edition_walls:
@@ -228,7 +229,7 @@ class DrawnKit:
 
     def _mesh(self, piece: Piece) -> Mesh:
         mesh, stretch = meshes.evaluated_mesh(piece.object), piece.stretch * self.style.size
-        if not np.allclose(stretch, 1, rtol=1e-9):
+        if np.abs(stretch - 1).max() > _UNSTRETCHED:
             mesh.transform(Matrix.Diagonal((*stretch, 1)))
         return mesh
 
@@ -253,6 +254,11 @@ class DrawnKit:
         side = materials.new_material("stairs")
         materials.apply_spec(side, spec, None, spec.texture and materials.new_image("stairs", spec.texture))
         return [side] * len(sketch.MATERIALS), list(range(len(sketch.MATERIALS)))
+
+
+@lru_cache(4 * len(TURNS))
+def _stairs(rise: float, turns: int) -> Surface:
+    return with_normals(gates.stairs(rise).transformed(TURNS[turns]))
 
 
 def _choices(pieces: list[Piece]) -> list[tuple[str, float]]:
