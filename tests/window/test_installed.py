@@ -40,6 +40,12 @@ def test_the_zip_holds_nothing_stray(archive):
     assert others == {"blender_manifest.toml", "LICENSE"}
 
 
+def test_blender_alone_builds_the_same_zip(archive, desktop):
+    done = run([desktop, "blender", "--background", "--python", ROOT / "tools/build-extension", "--", "dist"])
+    assert "Success parsing" in done.stdout, done.stdout + done.stderr
+    assert sorted(zipfile.ZipFile(f"dist/{archive.name}").namelist()) == sorted(zipfile.ZipFile(archive).namelist())
+
+
 def test_the_zip_does_the_main_job(archive):
     script = f"""if True:
         import bpy, os, sys
