@@ -96,3 +96,29 @@ def test_upgrades_are_applied_in_order_from_the_stored_version():
     ):
         with pytest.raises(api.WallSliceError, match=message):
             third.upgraded({"format": version}, "file")
+
+
+@pytest.fixture
+def stored_by_2(blender):
+    shutil.copytree(ROOT / "tests/stored/2", "stored")
+
+
+def test_work_done_in_version_2_is_whole(blender, stored_by_2):
+    artist.open_file("stored/worked.blend")
+    levels = {level.name: level for level in api.levels()}
+    assert levels.keys() == {"hall", "Level"} and levels["Level"].kits[""].taken_for.startswith("a wall")
+    for level in levels.values():
+        triangles = scene_faces(level)[0]
+        assert api.rebuild(level) == () and is_same_shape(scene_faces(level)[0], triangles)
+        assert_shows_the_scene(level)
+    hall, nodes = levels["hall"], exported_nodes(levels["hall"])
+    assert (hall.map.origin, hall.is_painted, hall.kits[""].is_untouched()) == ((-3, 0), True, False)
+    assert "Crate" in nodes and (nodes["spawn"]["extras"], nodes["chest"]["extras"]) == ({"health": 3}, {"gold": 25})
+    api.reload(hall)
+    assert hall.map.rows() == Path("stored/hall.txt").read_text().split()
+
+
+def test_the_maps_and_sheets_of_version_2_read(blender, stored_by_2):
+    api.draw("stored/hall.txt", "drawn.png", sheet="stored/sheet")
+    assert (pixels("drawn.png") == pixels("stored/drawn.png")).all()
+    assert api.check("stored/tiled/hall.tmx").file.map == api.check("stored/hall.txt").file.map
