@@ -87,3 +87,8 @@ def test_repeated_markers_keep_their_places_properties_and_models(gltf_validator
 def test_too_many_chunks_for_blender_to_write_are_refused():
     with pytest.raises(api.WallSliceError, match=r"4,160 chunks in a \.fbx file.*write \.glb"):
         api.build(write_map(["#" + "." * 64] * 64), "a.fbx", chunk=1)
+
+
+def test_too_many_markers_for_blender_to_write_are_refused():
+    with pytest.raises(api.WallSliceError, match=r"markers, props and hulls in one \.usdc file.*10,000"):
+        api.build(write_map(["#" * 100, *["a" * 100] * 101], legend={"#": "wall"}), "a.usdc")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,7 +22,7 @@ MODEL_SUFFIXES = (".glb", ".gltf", ".fbx", ".obj", ".usdc", ".usda", ".usd")
 PIECES = "Pieces"  # the parent of the nodes that share meshes
 # Blender reads these back as smooth meshes, and then smears the normals where modelled parts meet.
 _REBUILT_NORMALS = (".obj", ".usdc", ".usda", ".usd")
-_MAX_PIECES = 500_000
+_MAX_PIECES, _MAX_CHUNKS = 500_000, 16_384
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,9 @@ def floor_nodes(name: str, assembly: Assembly, chunk: int = 0) -> list[Node]:
 
 def _in_chunks(name: str, surface: Surface, chunk: int) -> list[Node]:
     if chunk:
-        return [Node(f"{name}_{col}_{row}", part, is_chunk=True) for col, row, part in chunks(surface, chunk)]
+        squares = list(islice(chunks(surface, chunk), _MAX_CHUNKS + 1))
+        refuse_many(len(squares), "chunks or more", "give a larger --chunk", _MAX_CHUNKS)
+        return [Node(f"{name}_{col}_{row}", part, is_chunk=True) for col, row, part in squares]
     return [Node(name, surface)] if len(surface.sizes) else []
 
 

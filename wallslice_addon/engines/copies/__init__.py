@@ -17,8 +17,8 @@ from . import chunks, fbx, gltf, usda
 from .record import Copies
 
 _ADDERS = {".glb": gltf.add, ".gltf": gltf.add, ".fbx": fbx.add, ".usda": usda.add}
-_MAX_OBJECTS = 10_000  # that Blender writes itself
-_MAX_CHUNKS = 4096
+# Of the nodes that Blender writes itself: pieces or anything in USD, chunks, and other things.
+_MAX_OBJECTS, _MAX_CHUNKS, _MAX_OTHERS = 10_000, 4096, 25_000
 _ORIGINALS = 2  # Blender's USD writer makes an instance only of a mesh that is used twice
 _LONGEST_NAME = 63  # bytes; Blender 4 cuts a longer one short
 _IN_PLACE = np.eye(4)
@@ -34,6 +34,9 @@ def save_with_copies(
 ) -> None:
     """Takes the arguments of `save_model`. `size` is that of a tile, in metres."""
     suffix = path.suffix.lower()
+    if suffix == ".obj":  # it holds no empty
+        parents = {node.parent for node in nodes}
+        nodes = [node for node in nodes if node.surface or node.shows or node.name in parents]
     free = _free_names(nodes) if _ADDERS.get(suffix) is gltf.add else set()
     originals, copies = _split(nodes, size, free) if suffix in _ADDERS else (list(nodes), [])
     parts = {node.name: node for node in originals if suffix == ".glb" and node.is_chunk and node.name in free}
@@ -54,6 +57,8 @@ def _refuse_too_many(nodes: Sequence[Node], suffix: str) -> None:
     if suffix not in _ADDERS:
         refuse_many(pieces, f"nodes in a {suffix} file", f"{remedy}, or use --detail plain", _MAX_OBJECTS)
     refuse_many(squares, f"chunks in a {suffix} file", "write .glb, or give a larger --chunk", _MAX_CHUNKS)
+    others, limit = len(nodes) - pieces - squares, _MAX_OBJECTS if suffix.startswith(".usd") else _MAX_OTHERS
+    refuse_many(others, f"markers, props and hulls in one {suffix} file", "split the map", limit)
 
 
 def _free_names(nodes: Sequence[Node]) -> set[str]:
