@@ -100,9 +100,7 @@ def has_history() -> bool:
 def default_render() -> tuple[float, float]:
     """Of a plain level, beside version 1.0."""
     archive = Path("first.tar").absolute()
-    subprocess.run(
-        ["git", "-C", str(ROOT), "archive", "-o", str(archive), FIRST_VERSION, "wallslice_addon"], check=True
-    )
+    subprocess.run(["git", "-C", str(ROOT), "archive", "-o", str(archive), FIRST_VERSION], check=True)
     shutil.unpack_archive(archive, "first")
     return _render_seconds(ROOT), _render_seconds(Path("first").absolute())
 
