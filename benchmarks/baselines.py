@@ -45,13 +45,16 @@ def linked_objects_to_glb(walls: np.ndarray) -> None:
 
 def sprite_stage(style: str, tile: int, samples: int) -> tuple[bpy.types.Scene, list[bpy.types.Mesh]]:
     """One piece in front of the same camera and lights as ours."""
-    meshes = [variants[0].data for variants in api.build_kit(style=style).pieces().values()]
+    kit = api.build_kit(style=style)
+    meshes, size = [variants[0].data for variants in kit.pieces().values()], kit.style.size
     scene = studio.new_studio("cycles", samples)
     piece = bpy.data.objects.new("piece", meshes[0])
-    piece.location = (0.5, -0.5, 0)
+    piece.location = (size / 2, -size / 2, 0)
     scene.collection.objects.link(piece)
     studio.light_flat(scene)
-    studio.aim_flat(scene, (tile, 2 * tile), (0, 1), tile, VIEWS["oblique"], 1)
+    studio.aim_flat(scene, (tile, 2 * tile), (0, -size), tile / size, VIEWS["oblique"], max(kit.style.height, size))
+    assert studio.render_pixels(scene)[..., 3].any(), "the camera misses the piece"
+    scene.render.image_settings.file_format = "PNG"
     return scene, meshes
 
 
