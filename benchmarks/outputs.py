@@ -20,9 +20,9 @@ _MOST_BYTES = 20_000_000
 _TIMED_RENDER = """
 import os, time
 from wallslice_addon import api
-api.render("sample:dungeon", "first.png", resolution=16)
+api.render("caves32.txt", "first.png", resolution=16)
 start = time.perf_counter()
-api.render("sample:dungeon", "render.png")
+api.render("caves32.txt", "render.png")
 with open("seconds.txt", "w") as file:
     file.write(str(time.perf_counter() - start))
 os._exit(0)
@@ -99,6 +99,7 @@ def has_history() -> bool:
 
 def default_render() -> tuple[float, float]:
     """Of a plain level, beside version 1.0."""
+    inputs.write_map("caves", 32)
     archive = Path("first.tar").absolute()
     subprocess.run(["git", "-C", str(ROOT), "archive", "-o", str(archive), FIRST_VERSION], check=True)
     shutil.unpack_archive(archive, "first")
