@@ -66,7 +66,8 @@ class Names:
         name = block.name
         if block in self._ours:
             wanted = self._ours[block]
-            name = wanted if wanted and re.fullmatch(rf"{re.escape(wanted)} \d+", name) else name
+            stem, _, number = name.rpartition(" ")
+            name = wanted if wanted and stem == wanted and number.isdecimal() else name
             name = self._numbered_role.sub(r" \1", name)
         return name if self._portrait.level else _COPY_NUMBER.sub("", name)
 
