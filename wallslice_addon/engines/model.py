@@ -17,6 +17,7 @@ from ..geometry.lightmap import lightmap_uvs
 from ..geometry.surface import Attribute, Surface
 from ..geometry.weld import Triangles, split_at_creases, weld
 from ..kits.extras import split_measure
+from .collector import collector_paused
 
 MODEL_SUFFIXES = (".glb", ".gltf", ".fbx", ".obj", ".usdc", ".usda", ".usd")
 PIECES = "Pieces"  # the parent of the nodes that share meshes
@@ -123,6 +124,7 @@ def _with_lightmap(surface: Surface) -> Surface:
     return replace(surface, attributes={**surface.attributes, Attribute(name, "uv"): lightmap_uvs(surface)})
 
 
+@collector_paused()
 def _shared_nodes(assembly: Assembly, pieces: Sequence[Shared]) -> list[Node]:
     """An empty, and under it a node for each piece."""
     count = sum(len(each.placements.places) for each in pieces)

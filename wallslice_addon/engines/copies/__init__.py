@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from ...assembly.entities import refuse_many
+from ..collector import collector_paused
 from ..model import Node
 from . import chunks, fbx, gltf, usda
 from .record import Copies
@@ -24,6 +25,7 @@ _LONGEST_NAME = 63  # bytes; Blender 4 cuts a longer one short
 _IN_PLACE = np.eye(4)
 
 
+@collector_paused()
 def save_with_copies(
     save_model: Callable[..., None],
     size: float,
