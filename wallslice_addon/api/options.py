@@ -9,9 +9,9 @@ from ..core.color import Image
 from ..core.errors import UsageError
 from ..core.requests import Request
 from ..core.settings import Settings, setting
+from ..core.wording import listed
 from ..kits.hints import Hints
 from ..maps.generator import Generating
-from ..maps.ids import listed
 from ..maps.reader import MapFile, read_map
 from ..maps.reading import Reading
 from ..maps.tilemap import TileMap

@@ -6,7 +6,7 @@ from ..blender.rendering import staging
 from ..blender.scratch import all_or_nothing
 from ..core.errors import WallSliceError
 from ..core.requests import Request
-from ..maps.ids import listed
+from ..core.wording import listed
 from .opening import opened
 from .options import Notes
 

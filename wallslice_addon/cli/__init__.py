@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NoReturn
 
-from ..core.errors import UsageError, WallSliceError, plain_errors, printable
+from ..core.errors import UsageError, WallSliceError, plain_errors
+from ..core.wording import for_terminal
 from .arguments import parse
 
 WORKER = "--worker"
@@ -30,10 +31,10 @@ def main(argv: Sequence[str] | None = None, *, launcher: Sequence[str] = (), own
         with plain_errors():
             return execute(command, launcher or [sys.executable, "-m", "wallslice_addon"], owns_blender)
     except UsageError as error:
-        print(f"{command.usage}wallslice {command.verb}: error: {printable(str(error))}", file=sys.stderr)
+        print(f"{command.usage}wallslice {command.verb}: error: {for_terminal(str(error))}", file=sys.stderr)
         return 2
     except WallSliceError as error:
-        print(f"wallslice: {printable(str(error))}", file=sys.stderr)
+        print(f"wallslice: {for_terminal(str(error))}", file=sys.stderr)
     except KeyboardInterrupt:
         print("wallslice: interrupted; --resume skips what is finished", file=sys.stderr)
     return 1

@@ -4,9 +4,9 @@ import argparse
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, NoReturn
 
-from ..core.errors import printable
 from ..core.settings import Spec
 from ..core.version import VERSION
+from ..core.wording import for_terminal
 
 
 class Verb(NamedTuple):
@@ -49,7 +49,7 @@ class Command(NamedTuple):
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        super().error(printable(message))
+        super().error(for_terminal(message))
 
 
 def parse(argv: Sequence[str]) -> Command:

@@ -11,10 +11,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TextIO
 
-from ..core.errors import printable
 from ..core.files import write_json
 from ..core.formats import Format
 from ..core.outputs import sweep, writing_file
+from ..core.wording import for_terminal
 from . import WORKER
 from .jobs import REPLY, Job, contact_sheet_job
 
@@ -23,7 +23,7 @@ REPORT_FORMAT = Format()
 
 
 def _say(text: str, stream: TextIO | None = None) -> None:
-    print(printable(text), file=stream, flush=True)
+    print(for_terminal(text), file=stream, flush=True)
 
 
 class _Log:

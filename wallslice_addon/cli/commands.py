@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from .. import api
-from ..core.errors import printable
+from ..core.wording import for_terminal
 from .arguments import Command
 
 
@@ -14,7 +14,7 @@ def execute(command: Command, launcher: Sequence[str], owns_blender: bool) -> in
         from .picture import describe
 
         report = api.check(command.flags.map, **command.options)
-        print(json.dumps(report.as_dict()) if command.flags.json else printable(describe(report)))
+        print(json.dumps(report.as_dict()) if command.flags.json else for_terminal(describe(report)))
         return 0
 
     from .jobs import do, list_jobs
@@ -27,6 +27,6 @@ def execute(command: Command, launcher: Sequence[str], owns_blender: bool) -> in
         workers = 1 if command.options.get("tileset") else flags.jobs  # each level adds to what the last one wrote
         return run_batch(jobs, launcher, workers, flags.resume, flags.report, flags.contact_sheet)
     for note in do(jobs[0], owns_blender):
-        print(printable(f"note: {note}"), file=sys.stderr)
-    print(printable(f"wrote {jobs[0].output}"))
+        print(for_terminal(f"note: {note}"), file=sys.stderr)
+    print(for_terminal(f"wrote {jobs[0].output}"))
     return 0

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..api.maps import Report
-from ..maps.ids import listed
+from ..core.wording import listed
 from ..maps.kinds import KINDS
 from ..maps.reader import MapFile
 from ..maps.tilemap import TileMap

@@ -35,8 +35,3 @@ def plain_errors() -> Iterator[None]:
         raise
     except OSError as error:
         raise WallSliceError(describe(error)) from None
-
-
-def printable(text: str) -> str:
-    """With control characters spelt out, so that a file's name cannot drive the terminal."""
-    return "".join(each if each.isprintable() or each == "\n" else ascii(each)[1:-1] for each in text)

@@ -18,6 +18,7 @@ from typing import Any
 from .errors import WallSliceError, describe
 from .files import file_digest, recording_inputs, write_json
 from .records import HIDDEN, RECORD_FORMAT, Record, read_record, record_path, records_in, relative
+from .wording import and_more
 
 _WORK = "work-"
 _ABANDONED = 24 * 3600  # seconds after which a private folder is taken for that of a killed job
@@ -251,8 +252,7 @@ class _Delivery:
 
     def _tell(self) -> None:
         if self._kept:
-            more = f" and {len(self._kept) - _MAX_NAMED} more" if len(self._kept) > _MAX_NAMED else ""
-            names = ", ".join(self._kept[:_MAX_NAMED]) + more
+            names = ", ".join(self._kept[:_MAX_NAMED]) + and_more(len(self._kept), _MAX_NAMED)
             self._output.notes.append(f"moved {names} to {self._kept_folder}: not what this job last wrote there")
         self._output.notes += [f'this replaces files of "{title}" in the same folder' for title in sorted(self._shared)]
 

@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.errors import InputError, WallSliceError
+from ..core.wording import listed
 from .families import PLAIN_WALLS
 from .glyphs import interpret
-from .ids import Symbol, in_legend, kind_named, listed, refuse_unknown_walls, tile_map_of
+from .ids import Symbol, in_legend, kind_named, refuse_unknown_walls, tile_map_of
 from .lines import Line, dedented
 from .reading import Asked, Found
 from .spaces import floor_spaces

@@ -12,11 +12,11 @@ import numpy as np
 
 from ..core.errors import WallSliceError
 from ..core.tables import table_in, table_text
+from ..core.wording import listed
 from .kinds import KINDS
 from .legend import Legend
 from .tilemap import MAX_TILES, Tile, TileMap, refuse_too_many, spare_glyphs
 
-_MAX_LISTED = 12
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _KIND_WORDS = {
     "door": {"door", "doorway", "gate"},
@@ -45,11 +45,6 @@ def kind_named(name: str) -> str:
     """The kind of tile that a name such as "StoneWalls" or "front_door" ends in; empty for any other."""
     last = "".join(_WORDS.findall(name)[-1:]).lower().removesuffix("s")
     return next((kind for kind, words in _KIND_WORDS.items() if last in words), "")
-
-
-def listed(names: Collection[str]) -> str:
-    more = f" and {len(names) - _MAX_LISTED:,} more" if len(names) > _MAX_LISTED else ""
-    return ", ".join(name[:40] for name in list(names)[:_MAX_LISTED]) + more
 
 
 def refuse_unknown_walls(walls: Collection[str], symbols: Sequence[Symbol]) -> None:

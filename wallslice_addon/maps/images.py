@@ -7,7 +7,8 @@ import numpy as np
 
 from ..core.color import Image
 from ..core.errors import WallSliceError
-from .ids import Symbol, in_legend, listed, tile_map_of
+from ..core.wording import listed
+from .ids import Symbol, in_legend, tile_map_of
 from .png_check import checked
 from .reading import Asked, Found
 from .tilemap import Tile, refuse_too_many

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..core.errors import InputError
 from ..core.files import decoded
+from ..core.wording import printable
 
 MAX_DEPTH = 64
 MAX_CONTAINERS = 5_000_000
@@ -58,11 +59,7 @@ class Value(NamedTuple):
 
     def name(self) -> str:
         """Text that is safe to show, and to call things by."""
-        return (
-            "".join(each if each.isprintable() else "_" for each in self.text()[:_MAX_NAME])
-            .replace("\ufffd", "_")
-            .strip()
-        )
+        return printable(self.text()[:_MAX_NAME], "_").replace("\ufffd", "_").strip()
 
     def whole(self, least: int = -MAX_NUMBER, most: int = MAX_NUMBER) -> int:
         if type(self.raw) not in (int, float) or not least <= self.raw <= most or self.raw % 1:

@@ -9,7 +9,8 @@ import numpy as np
 
 from ..core.errors import WallSliceError
 from ..core.grids import regions
-from .ids import Symbol, in_legend, kind_named, listed, tile_map_of
+from ..core.wording import listed
+from .ids import Symbol, in_legend, kind_named, tile_map_of
 from .ldtk_project import Contents, GridLayer, GridValue, Project, contents_of, open_project
 from .objects import MapObject, with_objects
 from .reading import Asked, Found, level_index

@@ -11,7 +11,8 @@ import numpy as np
 
 from ..core.errors import WallSliceError
 from ..core.tables import table_text
-from .ids import Symbol, in_legend, kind_named, listed
+from ..core.wording import listed, printable
+from .ids import Symbol, in_legend, kind_named
 from .legend import Legend
 from .tilemap import MAX_CELLS, MAX_TILES, Tile
 
@@ -35,13 +36,12 @@ class MapObject(NamedTuple):
 
     @property
     def label(self) -> str:
-        return printable(self.name) or printable(self.type) or "object"
+        return plain_name(self.name) or plain_name(self.type) or "object"
 
 
-def printable(text: str) -> str:
-    if text.isprintable() and "\ufffd" not in text:
-        return text.strip()
-    return "".join(each if each.isprintable() else " " for each in text.replace("\ufffd", "?")).strip()
+def plain_name(text: str) -> str:
+    """An editor's name for something, as a tile may have it."""
+    return printable(text.replace("\ufffd", "?"), " ").strip()
 
 
 def with_objects(
@@ -78,7 +78,7 @@ def properties_text(properties: Mapping[str, Any]) -> str:
     """A value that an engine's node cannot hold as it is goes as its JSON."""
     pairs = {}
     for name, value in properties.items():
-        key = printable(name).encode()[:60].decode(errors="ignore") or "_"
+        key = plain_name(name).encode()[:60].decode(errors="ignore") or "_"
         for form in (value, json.dumps(value)) if value is not None else ():
             with suppress(ValueError):
                 pairs[key] = table_text({key: form})
@@ -90,14 +90,14 @@ def _symbol(thing: MapObject, settings: dict[str, Any]) -> Symbol:
     if known := thing.tile:
         shifts = {name: getattr(known, name) + settings[name] for name in ("shift_x", "shift_y") if name in settings}
         if shifts and max(map(abs, shifts.values())) <= _MAX_SHIFT:
-            known = replace(known, id=f"{known.label} {printable(thing.identity)}", **shifts)
+            known = replace(known, id=f"{known.label} {plain_name(thing.identity)}", **shifts)
         return Symbol(known, (known.label, *thing.aliases))
-    kind, type_name = _kind_in_file(thing), printable(thing.type) or thing.label
+    kind, type_name = _kind_in_file(thing), plain_name(thing.type) or thing.label
     properties = properties_text(thing.properties)
     if kind == "door" and isinstance(thing.properties.get("open"), bool):
         settings = settings | {"open": thing.properties["open"]}
     if thing.label != type_name or properties or settings.keys() - {"floor"}:
-        identity = f"{type_name} {printable(thing.identity)}"
+        identity = f"{type_name} {plain_name(thing.identity)}"
     else:
         identity = f"{type_name} on {settings['floor']}" if settings else type_name
     tile = Tile(kind=kind, id=identity, name=thing.label, properties=properties, **settings)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from ..core.errors import InputError, WallSliceError
 from ..core.files import file_name, note_input, read_bytes
+from ..core.wording import printable
 from .legend import Legend, legend_beside, read_legend
 from .lines import LeftOut
 from .reading import Asked, Found, PngDecoder, Reading, level_index
@@ -93,7 +94,7 @@ def level_suffix(name: str) -> str:
 def level_name(path: Path, reading: Reading) -> str:
     """A file's name may hold anything, and be in any encoding."""
     usual = f"{path.stem}_{level_suffix(reading.level)}" if isinstance(reading.level, str) else path.stem
-    return "".join(each if each.isprintable() else "_" for each in reading.name or usual)
+    return printable(reading.name or usual, "_")
 
 
 def levels_of(source: str | Path, reading: Reading) -> list[int | str]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..core.color import Image
 from ..core.errors import WallSliceError
 from ..core.settings import Settings, setting
-from .ids import listed
+from ..core.wording import listed
 from .legend import Legend
 from .lines import LeftOut
 from .tilemap import TileMap

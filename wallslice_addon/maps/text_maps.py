@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from ..core.errors import InputError, WallSliceError
 from ..core.files import decoded
+from ..core.wording import and_more
 from . import documents, pixel_agents, tables
 from .brackets import bracketed_levels
 from .cells import Row, interpret_cells
@@ -56,9 +57,10 @@ def _refuse_unreadable(text: str) -> None:
 
 
 def _note_on(left_out: tuple[LeftOut, ...]) -> list[str]:
-    listed = ", ".join(f"{line} ({reason})" for line, reason in left_out[:_MAX_LISTED])
-    more = f" and {len(left_out) - _MAX_LISTED:,} more" if len(left_out) > _MAX_LISTED else ""
-    return [f"left out {'lines' if len(left_out) > 1 else 'line'} {listed}{more}"] if left_out else []
+    if not left_out:
+        return []
+    lines = ", ".join(f"{line} ({reason})" for line, reason in left_out[:_MAX_LISTED])
+    return [f"left out {'lines' if len(left_out) > 1 else 'line'} {lines}{and_more(len(left_out), _MAX_LISTED)}"]
 
 
 def _read_structured(lines: list[Line], asked: Asked) -> Found | None:

@@ -11,6 +11,7 @@ from ..blender.kits.kit import Kit
 from ..blender.kits.workshop import is_workshop
 from ..blender.levels.level import Level
 from ..core.errors import WallSliceError
+from ..core.wording import sentence
 from . import state
 from .fields import path_field
 
@@ -74,7 +75,7 @@ class Action(bpy.types.Operator):
 
     def warn(self, notes: Iterable[str]) -> None:
         for note in notes:
-            self.report({"WARNING"}, note[0].upper() + note[1:])
+            self.report({"WARNING"}, sentence(note))
 
     def tell(self, done: str, result: Result) -> str:
         self.warn(result.notes)

@@ -11,9 +11,10 @@ import numpy as np
 from ...core.files import file_name
 from ...core.grids import around, regions
 from ...core.tables import table_in
-from ..ids import Symbol, listed, meaning, usual_glyphs
+from ...core.wording import listed
+from ..ids import Symbol, meaning, usual_glyphs
 from ..kinds import KINDS, WALKABLE
-from ..objects import MapObject, printable, properties_text, with_objects
+from ..objects import MapObject, plain_name, properties_text, with_objects
 from ..reading import Asked, Found
 from ..tilemap import Region, Tile, TileMap, spare_glyphs
 from . import rules
@@ -171,8 +172,8 @@ class _Markers:
 
     def _changes(self, thing: Thing, entry: Tile, written: MarkerStamp | None) -> dict[str, Any]:
         changes: dict[str, Any] = {}
-        if printable(thing.name) not in ("", entry.label, written.name if written else ""):
-            changes["name"] = printable(thing.name)
+        if plain_name(thing.name) not in ("", entry.label, written.name if written else ""):
+            changes["name"] = plain_name(thing.name)
         own = table_in(entry.properties)
         properties = thing.properties if written else {**own, **thing.properties}
         if properties != own:

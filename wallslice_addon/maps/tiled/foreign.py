@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.errors import WallSliceError
-from ..ids import Symbol, kind_named, listed, tile_map_of
-from ..objects import MapObject, printable, with_objects
+from ...core.wording import listed
+from ..ids import Symbol, kind_named, tile_map_of
+from ..objects import MapObject, plain_name, with_objects
 from ..reading import Asked, Found
 from ..spaces import floor_spaces
 from ..tilemap import Region, Tile
@@ -107,7 +108,7 @@ def role_of_shape(thing: Thing, naming: Naming) -> Role | None:
         named = naming.closest(thing.layer.names, are_layers=True)
     if named:
         return Role(*named, is_named=True) if named[1] in _TERRAIN else None
-    wall = "" if naming.walls else printable(rules.wall_of_object(thing))
+    wall = "" if naming.walls else plain_name(rules.wall_of_object(thing))
     return Role(wall, "wall") if wall else None
 
 
@@ -121,7 +122,7 @@ def map_object(thing: Thing, canvas: Canvas, lattice: Lattice, naming: Naming) -
     if opening := _opening(thing) or ("" if class_name else rules.opening_of_layer(thing.layer)):
         is_clear = kind_named(class_name or thing.name) == rules.kind_of_name(opening)
         class_name = class_name if is_clear else rules.kind_of_name(opening)
-    elif not class_name and not printable(thing.name):
+    elif not class_name and not plain_name(thing.name):
         class_name = thing.layer.name
     turn = lattice.heading(thing.rotation) - lattice.heading(0)
     # The points and doors in a layer of walls are not walls.

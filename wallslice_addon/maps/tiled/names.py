@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from ...core.errors import WallSliceError
-from ..ids import listed
+from ...core.wording import and_more, counted, listed
 from ..legend import Legend
 from ..reading import Reading
 from .model import Sprite, Thing, TiledMap, TileLayer
@@ -126,21 +126,17 @@ def contents(level: TiledMap) -> str:
     is_mixed = len(level.tilesets) > 1
     lines = [f'"{layer.heading.name}" ({_tiles_in(layer, is_mixed)})' for layer in level.layers]
     objects = Counter(thing.layer.name for thing in level.things)
-    lines += [f'"{name}" ({_counted(count, "object")})' for name, count in objects.items()]
-    more = f" and {len(lines) - _MAX_LAYERS:,} more" if len(lines) > _MAX_LAYERS else ""
+    lines += [f'"{name}" ({counted(count, "object")})' for name, count in objects.items()]
+    more = and_more(len(lines), _MAX_LAYERS)
     return f"Its layers are {', '.join(lines[:_MAX_LAYERS])}{more}" if lines else "It has no tiles or objects"
 
 
 def _tiles_in(layer: TileLayer, is_mixed: bool) -> str:
     commonest = sorted(zip(layer.counts, layer.sprites), key=lambda each: -each[0])
     ids = [full_id(sprite) if is_mixed else str(sprite.id) for _, sprite in commonest[:_MAX_IDS]]
-    more = f" and {len(commonest) - _MAX_IDS:,} more" if len(commonest) > _MAX_IDS else ""
+    more = and_more(len(commonest), _MAX_IDS)
     total = sum(layer.counts)
     if not total:
         return "empty"
     everywhere = ", in every cell" if total == layer.cells.size > 1 else ""
-    return f"{_counted(total, 'tile')}{everywhere}; {'id' if len(ids) == 1 else 'ids'} {' '.join(ids)}{more}"
-
-
-def _counted(count: int, what: str) -> str:
-    return f"{count:,} {what}{'s' * (count != 1)}"
+    return f"{counted(total, 'tile')}{everywhere}; {'id' if len(ids) == 1 else 'ids'} {' '.join(ids)}{more}"

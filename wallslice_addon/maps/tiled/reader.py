@@ -1,6 +1,6 @@
 """Reads a Tiled map in either form."""
 
-from ..ids import listed
+from ...core.wording import listed
 from ..reading import Asked, Found
 from .document import describe
 from .exported import read_exported

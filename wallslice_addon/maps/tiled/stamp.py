@@ -16,8 +16,8 @@ import numpy as np
 from ...core.errors import WallSliceError
 from ...core.files import note_input
 from ...core.records import relative
+from ...core.wording import listed
 from .. import pixel_agents
-from ..ids import listed
 from ..legend import MAP_FORMAT, legend_document, parse_legend
 from ..tilemap import MAX_TILES, Tile, TileMap
 from .model import TiledMap

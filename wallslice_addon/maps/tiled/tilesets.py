@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from ...core.errors import WallSliceError
-from ..objects import printable
+from ..objects import plain_name
 from .files import Neighbours
 from .model import Sprite, TileFacts, Tileset
 from .nodes import Node
@@ -17,7 +17,7 @@ _MAX_NAME = 200
 
 def name_in(text: str) -> str:
     """Without commas, which part the names of --wall."""
-    return " ".join(printable(text[:_MAX_NAME]).replace(",", " ").split())
+    return " ".join(plain_name(text[:_MAX_NAME]).replace(",", " ").split())
 
 
 class Tilesets:

@@ -14,6 +14,7 @@ from ...blender.kits.kit import Kit
 from ...blender.kits.model_files import SUFFIXES
 from ...blender.levels.level import Level
 from ...blender.names import LEVEL
+from ...core.wording import sentence
 from ...kits.extras import EXTRAS
 from ...kits.floor import GROUND_NAMES
 from ...kits.hints import Hints
@@ -38,7 +39,7 @@ _EXACT = [
 def _made(action: Action, kit: Kit) -> str:
     """The status bar shows the last line, and the Info editor all."""
     for note in kit.taken[1:]:
-        action.report({"WARNING" if note.startswith("left out") else "INFO"}, note[0].upper() + note[1:])
+        action.report({"WARNING" if note.startswith("left out") else "INFO"}, sentence(note))
     more = "; the Info editor lists the other pieces" if kit.taken[1:] else ""
     return f"Made {kit.collection.name} from {kit.taken_for}{more}"
 

@@ -3,6 +3,7 @@
 from bpy.types import Context
 
 from ... import api
+from ...core.wording import sentence
 from .. import state
 from ..operator import Action, the_level
 
@@ -20,4 +21,4 @@ class Stage(Action):
             view.view_perspective = "CAMERA"
         # The status bar shows only the last report, so this is one.
         done = f'"{context.scene.camera.name}" is now the scene\'s camera; press F12 to render'
-        return ". ".join([done, *(note[0].upper() + note[1:] for note in notes)])
+        return ". ".join([done, *map(sentence, notes)])

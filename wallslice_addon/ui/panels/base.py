@@ -7,6 +7,7 @@ import bpy
 from bpy.types import Context, UILayout
 
 from ...core.errors import WallSliceError
+from ...core.wording import sentence
 from ..operator import lacking
 
 TALL = 1.3
@@ -19,7 +20,7 @@ def message(layout: UILayout, context: Context, text: str, icon: Any = "ERROR", 
     box = layout.box()
     column = box.column(align=True)
     width = letters or max(int(context.region.width / context.preferences.system.ui_scale / 6.2) - 14, 16)
-    for number, line in enumerate(textwrap.wrap(text[0].upper() + text[1:], width)):
+    for number, line in enumerate(textwrap.wrap(sentence(text), width)):
         column.label(text=line, icon="BLANK1" if number else icon)
     return box
 

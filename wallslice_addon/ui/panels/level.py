@@ -9,6 +9,7 @@ from ...blender.kits import workshop
 from ...blender.levels import sources
 from ...blender.levels.level import Level
 from ...blender.stored import is_linked
+from ...core.wording import sentence
 from ...tiling.plan import Rules
 from .. import menus, state
 from ..fields import draw_fields
@@ -89,7 +90,7 @@ class LevelPanel(Open):
         row = layout.row(align=True)
         if notice := next(_notices(context, level), None):
             told = row.row(align=True)
-            told.alert, text = notice.is_urgent, notice.text[0].upper() + notice.text[1:]
+            told.alert, text = notice.is_urgent, sentence(notice.text)
             told.popover(NoticesPopover.bl_idname, text=text, icon="ERROR" if notice.is_urgent else "INFO")
         else:
             source = sources.source_of(level)
