@@ -1,7 +1,7 @@
 """The tile map that every reader ends in."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -139,6 +139,14 @@ def spare_glyphs() -> Iterator[str]:
     return map(chr, chain(range(65, 91), range(97, 123), range(0x4E00, 0x9F00)))
 
 
+def entries_of(tiles: Iterable[Tile]) -> list[Tile]:
+    """The first with each glyph. The others only colour single cells."""
+    entries: dict[str, Tile] = {}
+    for tile in tiles:
+        entries.setdefault(tile.glyph, tile)
+    return list(entries.values())
+
+
 def refuse_too_many(width: int, height: int) -> None:
     if width * height > MAX_CELLS:
         raise WallSliceError(f"a map of {width:,} x {height:,} is past the limit of {MAX_CELLS:,} cells")
@@ -233,7 +241,7 @@ class TileMap:
     @property
     def entries(self) -> tuple[Tile, ...]:
         """The legend's tiles, without those that only colour single cells."""
-        return tuple(self.tiles[index] for index in self.legend.values())
+        return tuple(entries_of(self.tiles))
 
     @cached_property
     def counts(self) -> np.ndarray:

@@ -41,8 +41,7 @@ _CLASSES: tuple[Any, ...] = (
 )
 _TOOLS: tuple[Any, ...] = (paint.PaintTool, region_tool.RegionTool, slice_tool.SliceTool)
 # Each has `attach` and `detach`.
-_HOOKS: tuple[Any, ...] = (events, icons, properties, menus, overlay, marker_labels, watch, bake)
-_HOOKS += (tool_settings, guides, hints)
+_HOOKS = (events, icons, properties, menus, overlay, marker_labels, watch, bake, tool_settings, guides, hints)
 _commands: list[Any] = []
 
 

@@ -22,6 +22,8 @@ _IS_SET = "_is_set"
 _LONGEST_SLIDER = 8
 _FIRST_COLOR = "214,30,0,0"
 
+bpy_props: Any = bpy.props  # its stubs say that these functions return nothing
+
 Getter = Callable[[Any, str], Any]  # (the property group, the setting's name)
 Setter = Callable[[Any, str, Any], None]
 
@@ -46,35 +48,39 @@ def absolute(path: str) -> Path:
 
 
 def path_field(name: str, description: str, subtype: str, options: Iterable[str] = ()) -> Any:
-    make: Any = bpy.props.StringProperty
-    return make(name=name, description=description, subtype=subtype, options={*PATH_OPTIONS, *options})
+    return bpy_props.StringProperty(
+        name=name, description=description, subtype=subtype, options={*PATH_OPTIONS, *options}
+    )
 
 
 def field(name: str, spec: Spec, **more: Any) -> Any:
-    props: Any = bpy.props
     common: dict[str, Any] = {
-        "name": spec.label or name.replace("_", " ").title(),
+        "name": _title(name, spec),
         "description": spec.help,
         "options": set(),
     } | more
     if spec.subtype == "rgb":
-        return props.FloatVectorProperty(
+        return bpy_props.FloatVectorProperty(
             subtype="COLOR_GAMMA", min=0, max=1, default=to_blender(spec, spec.default), **common
         )
     if spec.choices:
         items = [(choice, _label_of(choice, spec), "") for choice in spec.choices]
-        return props.EnumProperty(items=items, default=spec.default, **common)
+        return bpy_props.EnumProperty(items=items, default=spec.default, **common)
     if isinstance(spec.default, bool):
-        return props.BoolProperty(default=spec.default, **common)
+        return bpy_props.BoolProperty(default=spec.default, **common)
     if spec.limits:
         limits = {"default": spec.default, "min": min(spec.limits[0], spec.default), "max": spec.limits[1]}
         if isinstance(spec.default, int):
-            return props.IntProperty(**limits, **common)
+            return bpy_props.IntProperty(**limits, **common)
         is_slider = spec.subtype != "length" and spec.limits[1] <= _LONGEST_SLIDER
-        return props.FloatProperty(subtype="FACTOR" if is_slider else "NONE", precision=3, **limits, **common)
+        return bpy_props.FloatProperty(subtype="FACTOR" if is_slider else "NONE", precision=3, **limits, **common)
     if spec.subtype == "path":
         common |= {"subtype": "FILE_PATH", "options": common["options"] | PATH_OPTIONS}
-    return props.StringProperty(**common)
+    return bpy_props.StringProperty(**common)
+
+
+def _title(name: str, spec: Spec) -> str:
+    return spec.label or name.replace("_", " ").title()
 
 
 def _label_of(choice: str, spec: Spec) -> str:
@@ -126,16 +132,15 @@ def _switch(name: str, spec: Spec) -> Any:
         name,
         Spec(False, "Set it yourself; otherwise WallSlice chooses", label=spec.label),
         get=lambda self: bool(getattr(self, name)),
-        set=lambda self, is_set: setattr(self, name, spec.usual * is_set),
+        set=lambda self, is_set: setattr(self, name, spec.usual if is_set else spec.default),
         options={"SKIP_SAVE"},
     )
 
 
 def _length(name: str, spec: Spec) -> Any:
     """A setting is in metres, but Blender takes a distance to be in the scene's units."""
-    make: Any = bpy.props.FloatProperty
-    return make(
-        name=spec.label or name.replace("_", " ").title(),
+    return bpy_props.FloatProperty(
+        name=_title(name, spec),
         description=spec.help.removesuffix(", in metres"),
         subtype="DISTANCE",
         precision=3,
@@ -177,7 +182,9 @@ def values_of(holder: Any, *groups: type[Settings], only_set: bool = False) -> d
     values = {}
     for name, spec in (item for group in groups for item in group.specs().items()):
         value = from_blender(spec, getattr(holder, name))
-        if holder.is_property_set(name) if only_set else (value or None) != (spec.default or None):
+        is_changed = (value or None) != (spec.default or None)  # Blender's "" stands for an empty tuple too
+        is_wanted = holder.is_property_set(name) if only_set else is_changed
+        if is_wanted:
             values[name] = value
     return values
 

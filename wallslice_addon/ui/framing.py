@@ -51,7 +51,8 @@ def look_at(context: Context, corners: np.ndarray, is_from_south: bool = False) 
     axes, middle = np.array(view.view_rotation.to_matrix()), corners.mean(0)
     left, right, top = np.array(_free_part(area)) * _SENSOR / space.lens
     x, y, z = ((corners - middle) @ axes).T
-    nearness, aside, half = z * view.is_perspective, (left + right) / 2, (right - left) / 2 * _FILLED
+    nearness = z if view.is_perspective else np.zeros_like(z)
+    aside, half = (left + right) / 2, (right - left) / 2 * _FILLED
     distance = (nearness + np.maximum(np.abs(x + aside * nearness) / half, np.abs(y) / (top * _FILLED))).max()
     view.view_location, view.view_distance = middle - axes[:, 0] * aside * distance, distance
 
@@ -61,7 +62,7 @@ def _free_part(area: Area) -> tuple[float, float, float]:
     regions = {str(each.type): each for each in area.regions}
     window, covered = regions["WINDOW"], {"TOOLS": 0, "UI": 0}
     for name in covered:
-        is_over = window.x <= regions[name].x < window.x + window.width
-        covered[name] = min(regions[name].width, window.width // 3) * is_over
+        if window.x <= regions[name].x < window.x + window.width:
+            covered[name] = min(regions[name].width, window.width // 3)
     longer, half = max(window.width, window.height), window.width / 2
     return (covered["TOOLS"] - half) / longer, (half - covered["UI"]) / longer, window.height / 2 / longer

@@ -17,6 +17,7 @@ from . import state
 
 _FOLDER = Path(__file__).with_name("pictures")
 _PAUSE = 0.03  # seconds between two, so that the window stays quick
+_WAIT = 0.3  # seconds before the first, and between two looks at a drag
 _previews: list[Any] = []
 _drawn_from: dict[str, object] = {}
 _wanted: dict[str, tuple[str, Tile]] = {}  # the name of a level, since a reference would not outlast an undo
@@ -37,13 +38,13 @@ def of_tile(level: Level, tile: Tile, role: str = "") -> int:
     if _drawn_from.get(key) != source and not bpy.app.background:
         _drawn_from[key], _wanted[key] = source, (level.name, tile)
         if not bpy.app.timers.is_registered(_draw_next):
-            bpy.app.timers.register(_draw_next, first_interval=10 * _PAUSE, persistent=True)
+            bpy.app.timers.register(_draw_next, first_interval=_WAIT, persistent=True)
     return int(_previews[0][key].icon_id) if key in _previews[0] else 0
 
 
 def _draw_next() -> float | None:
     if state.is_dragging():
-        return 10 * _PAUSE
+        return _WAIT
     key = next(iter(_wanted))
     name, tile = _wanted.pop(key)
     level, picture = Level.holding(bpy.data.objects.get(name)), None
@@ -63,7 +64,12 @@ def _show(preview: Any, picture: Image) -> None:
     small = picture.reshape(SIZE // 3, 3, SIZE // 3, 3, 4).mean((1, 3)).astype(np.uint8)
     preview.image_size, preview.icon_size = picture.shape[:2], small.shape[:2]
     for pixels, image in ((preview.image_pixels, picture), (preview.icon_pixels, small)):
-        pixels.foreach_set(image[::-1].copy().view(np.int32).ravel())
+        pixels.foreach_set(preview_pixels(image))
+
+
+def preview_pixels(image: Image) -> np.ndarray:
+    """As Blender holds them: one number each, from the bottom row."""
+    return image[::-1].copy().view(np.int32).ravel()
 
 
 def attach() -> None:

@@ -13,16 +13,17 @@ from ..blender.levels.level import Level
 from ..core.errors import WallSliceError
 from ..core.wording import sentence
 from . import state
-from .fields import path_field
+from .fields import bpy_props, path_field
 
 Outcome = set[Any]  # what Blender wants back from an operator
 FILEPATH = {"filepath": path_field("File Path", "", "FILE_PATH", {"SKIP_SAVE"})}
-_props: Any = bpy.props
-CONFIRM_OVERWRITE = {"check_existing": _props.BoolProperty(default=True, options={"HIDDEN"})}
+CONFIRM_OVERWRITE = {"check_existing": bpy_props.BoolProperty(default=True, options={"HIDDEN"})}
 
 
 def file_filter(*suffixes: str) -> dict[str, Any]:
-    return {"filter_glob": _props.StringProperty(default=";".join(f"*{each}" for each in suffixes), options={"HIDDEN"})}
+    return {
+        "filter_glob": bpy_props.StringProperty(default=";".join(f"*{each}" for each in suffixes), options={"HIDDEN"})
+    }
 
 
 _NEEDS: dict[str, tuple[Callable[[Context], object], str]] = {

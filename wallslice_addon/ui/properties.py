@@ -20,13 +20,13 @@ from ..blender.names import WEIGHT
 from ..core.errors import WallSliceError
 from ..engines.model import Meshing
 from ..maps.kinds import KINDS
-from ..maps.tilemap import Tile
+from ..maps.tilemap import Tile, entries_of
 from ..sprites.sheet import Baking
 from ..styles.style import PRESETS, Style
 from ..tiling.passages import Body
 from ..tiling.plan import Rules
 from . import icons, state
-from .fields import fields, path_field, windows
+from .fields import bpy_props, fields, path_field, windows
 from .operators.kits import STYLES
 from .workshop import leave_workshop
 
@@ -39,7 +39,6 @@ _SHAPE_ICONS = {
 }
 _LAST_EXPORT = ("last_export", "last_engine", "last_exported", "last_export_from")  # path, engine, level and .blend
 _MAX_THUMBNAILS = 48
-_props: Any = bpy.props
 Item = tuple[str, str, str, str | int, int]
 
 
@@ -77,12 +76,6 @@ def _set_rule(self: PropertyGroup, name: str, value: Any) -> None:
         api.change_rules(Level(self.id_data), **{name: value})
 
 
-def _brush_name(tile: Tile) -> str:
-    if not tile.id or tile.id.startswith(tile.label):  # an object's id goes on with the editor's long number
-        return tile.label.capitalize()
-    return tile.label.capitalize() + ("" if tile.id in tile.label else f" ({tile.id:.20})")
-
-
 @lru_cache(64)  # Blender does not copy the strings, so they must outlive the call
 def _kept(items: tuple[Item, ...]) -> tuple[Item, ...]:
     return items
@@ -91,8 +84,7 @@ def _kept(items: tuple[Item, ...]) -> tuple[Item, ...]:
 def _brushes(owner: bpy.types.Object) -> tuple[Item, ...]:
     with suppress(WallSliceError):
         if level := Level.holding(owner):
-            entries = {tile.glyph: tile for tile in reversed(level.tiles)}
-            tiles = [entries[glyph] for glyph in dict.fromkeys(tile.glyph for tile in level.tiles)]
+            tiles = entries_of(level.tiles)
             pictures = [icons.of_tile(level, tile) for tile in tiles[:_MAX_THUMBNAILS]]
             return _kept(tuple(_brush(tile, icon) for tile, icon in zip_longest(tiles, pictures)))
     return _kept((_brush(Tile(), 0),))
@@ -143,8 +135,8 @@ def _set_weight(self: PropertyGroup, weight: float) -> None:
 
 class ObjectProperties(PropertyGroup):
     __annotations__ = windows(Rules, lambda self, name: getattr(Level(self.id_data).rules, name), _set_rule) | {
-        "tile": _props.PointerProperty(type=TileProperties),
-        "brush": _props.EnumProperty(
+        "tile": bpy_props.PointerProperty(type=TileProperties),
+        "brush": bpy_props.EnumProperty(
             name="Brush",
             description="What the Paint tool draws",
             items=lambda self, context: _brushes(self.id_data),
@@ -152,7 +144,7 @@ class ObjectProperties(PropertyGroup):
             set=lambda self, code: state.set_brush(Level(self.id_data), chr(code)),
             options=set(),
         ),
-        "weight": _props.FloatProperty(
+        "weight": bpy_props.FloatProperty(
             name="Weight",
             description="How often this variant is chosen, beside the others of its piece",
             min=0,
@@ -166,9 +158,9 @@ class ObjectProperties(PropertyGroup):
 
 class SceneProperties(PropertyGroup):
     __annotations__ = fields(Baking, Meshing, Body) | {
-        "last_level": _props.StringProperty(options={"HIDDEN"}),
-        **{name: _props.StringProperty(options={"HIDDEN"}) for name in _LAST_EXPORT},
-        "style": _props.EnumProperty(
+        "last_level": bpy_props.StringProperty(options={"HIDDEN"}),
+        **{name: bpy_props.StringProperty(options={"HIDDEN"}) for name in _LAST_EXPORT},
+        "style": bpy_props.EnumProperty(
             name="Style",
             description="Switch to a built-in style, keeping the size, height and slice that you have set",
             items=lambda self, context: _styles(context),
@@ -176,13 +168,13 @@ class SceneProperties(PropertyGroup):
             set=_use_style,
             options=set(),
         ),
-        "shape": _props.EnumProperty(
+        "shape": bpy_props.EnumProperty(
             name="Shape",
             description="What a drag draws",
             items=[(name, name.title(), "", icon, number) for number, (name, icon) in enumerate(_SHAPE_ICONS.items())],
             options=set(),
         ),
-        "show_tight": _props.BoolProperty(
+        "show_tight": bpy_props.BoolProperty(
             name="Mark Tight Gaps",
             description="Mark the diagonals that a character of this width cannot pass",
             options=set(),
@@ -201,7 +193,7 @@ _OWNERS: dict[Any, Any] = {
 
 def attach() -> None:
     for owner, group in _OWNERS.items():
-        owner.wallslice = _props.PointerProperty(type=group)
+        owner.wallslice = bpy_props.PointerProperty(type=group)
 
 
 def detach() -> None:

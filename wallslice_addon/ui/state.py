@@ -15,7 +15,7 @@ from ..blender.kits import workshop
 from ..blender.kits.kit import Kit
 from ..blender.levels.level import Level
 from ..core.errors import WallSliceError
-from ..maps.tilemap import Tile
+from ..maps.tilemap import Tile, entries_of
 
 _BRUSH = "brush"  # in a level's data
 # Why the last change in the sidebar was refused. A property has no way to report.
@@ -57,12 +57,13 @@ def brushes(level: Level) -> list[Tile]:
 
 @lru_cache(8)
 def _brushes(tiles: tuple[Tile, ...], in_hand: str) -> list[Tile]:
-    entries = {tile.glyph: tile for tile in reversed(tiles)}
     shown: dict[object, Tile] = {}
-    for tile in (entries[glyph] for glyph in dict.fromkeys(tile.glyph for tile in tiles)):
-        is_twin = family_of(tile) in shown and tile != replace(shown[family_of(tile)], glyph=tile.glyph, id=tile.id)
-        if tile.glyph == in_hand or not is_twin:
-            shown[tile.glyph if family_of(tile) in shown else family_of(tile)] = tile
+    for tile in entries_of(tiles):
+        first = shown.get(family_of(tile))
+        if first is None:
+            shown[family_of(tile)] = tile
+        elif tile.glyph == in_hand or tile == replace(first, glyph=tile.glyph, id=tile.id):
+            shown[tile.glyph] = tile
     return list(shown.values())
 
 
@@ -112,6 +113,17 @@ def viewport_area(context: Context) -> Area | None:
 def viewport(context: Context) -> RegionView3D | None:
     area = viewport_area(context)
     return cast(SpaceView3D, area.spaces.active).region_3d if area else None
+
+
+def active_tool(context: Context) -> str:
+    tool = context.workspace and context.workspace.tools.from_space_view3d_mode(context.mode)
+    return tool.idname if tool else ""
+
+
+def our_active_tool(context: Context) -> str:
+    """Empty if the tool in hand is not one of ours."""
+    tool = active_tool(context)
+    return tool if tool.startswith("wallslice.") else ""
 
 
 def is_dragging() -> bool:

@@ -11,6 +11,7 @@ from ..core.errors import WallSliceError
 from . import state
 
 _SECONDS = 0.3
+_PAUSE_PER_WORK = 50
 
 
 def tick() -> float:
@@ -18,7 +19,7 @@ def tick() -> float:
         return _SECONDS
     started = time.perf_counter()
     levels = Level.all()
-    pause = max(_SECONDS, 50 * (time.perf_counter() - started))  # stay unnoticed in a file of many objects
+    pause = max(_SECONDS, _PAUSE_PER_WORK * (time.perf_counter() - started))  # stay unnoticed in a file of many objects
     for level in levels:
         with suppress(WallSliceError, OSError):  # a kit of a newer format, or a drive that has gone
             if sources.catch_up(level) | sources.catch_up_with_images(level):

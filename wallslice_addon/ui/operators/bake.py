@@ -20,9 +20,11 @@ from ...sprites.film import COLOR
 from ...sprites.sheet import Baking, Sheet
 from .. import state
 from ..fields import absolute, fields, path_field, values_of
+from ..icons import preview_pixels
 from ..operator import Action, Outcome
 
-_PREVIEW = 512
+_PREVIEW = 512  # pixels a side
+_BACKDROP = (96, 96, 100, 255)
 _operators: Any = getattr(bpy.ops, "wallslice")  # noqa: B009
 _shown: dict[str, Any] = {}  # the previews of the last bake, which are no part of the file
 progress: float | None = None
@@ -164,15 +166,17 @@ def _show(sheet: Sheet, folder: Path) -> None:
     for name, picture in pictures.items():
         icon = _shown["previews"].new(name)
         icon.image_size = (_PREVIEW, _PREVIEW)
-        icon.image_pixels.foreach_set(_squared(picture)[::-1].copy().view(np.int32).ravel())
+        icon.image_pixels.foreach_set(preview_pixels(_squared(picture)))
     _shown.update(folder=str(folder), scene=getattr(bpy.context.scene, "session_uid", ""))
     _operators.show_bake("INVOKE_DEFAULT")
 
 
 def _squared(picture: Image) -> Image:
     scale = _PREVIEW / max(picture.shape[:2])
-    height, width = (max(int(side * (scale if scale < 1 else int(scale))), 1) for side in picture.shape[:2])
-    canvas = np.full((_PREVIEW, _PREVIEW, 4), (96, 96, 100, 255), np.uint8)
+    if scale > 1:
+        scale = int(scale)  # so that its pixels stay alike
+    height, width = (max(int(side * scale), 1) for side in picture.shape[:2])
+    canvas = np.full((_PREVIEW, _PREVIEW, 4), _BACKDROP, np.uint8)
     paste(canvas, resized(picture, width, height), (_PREVIEW - width) // 2, (_PREVIEW - height) // 2)
     return canvas
 

@@ -11,11 +11,11 @@ from ...assembly.twins import on_any_floor
 from ...maps.kinds import KINDS
 from ...maps.tilemap import Tile
 from .. import state
+from ..fields import bpy_props
 from ..operator import Action, Outcome, the_level
 from ..tools import picking, tool_settings
 
 SHAPE_KEYS = {"freehand": "ONE", "line": "TWO", "rectangle": "THREE", "room": "FOUR", "fill": "FIVE"}
-_props: Any = bpy.props
 
 
 class SetShape(Action):
@@ -23,7 +23,7 @@ class SetShape(Action):
 
     bl_idname, bl_label = "wallslice.set_shape", "Brush Shape"
     bl_options = {"UNDO", "INTERNAL"}  # without a step of its own, undoing the next stroke would take it back too
-    __annotations__ = {"shape": _props.EnumProperty(items=[(name, name.title(), "") for name in SHAPE_KEYS])}
+    __annotations__ = {"shape": bpy_props.EnumProperty(items=[(name, name.title(), "") for name in SHAPE_KEYS])}
 
     def act(self, context: Context) -> None:
         state.settings_of(context.scene).shape = self.shape
@@ -67,7 +67,7 @@ class _Pointing(Action):
     def modal(self, context: Context, event: Event) -> Outcome:
         mouse, is_click = picking.mouse_of(event), event.type == "LEFTMOUSE" and event.value == "PRESS"
         if not (is_click or event.type in ("ESC", "RIGHTMOUSE")):
-            return {"PASS_THROUGH" if event.type.startswith(picking.NAVIGATION) else "RUNNING_MODAL"}
+            return picking.keep_running(event)
         is_done = is_click and picking.is_over_level(context, mouse) and self.point_at(context, mouse)
         self.cancel(context)
         return {"FINISHED" if is_done else "CANCELLED"}
@@ -78,7 +78,7 @@ class _Pointing(Action):
         state.redraw()
 
 
-_AT_ONCE = {"at_once": _props.BoolProperty(options={"HIDDEN", "SKIP_SAVE"})}
+_AT_ONCE = {"at_once": bpy_props.BoolProperty(options={"HIDDEN", "SKIP_SAVE"})}
 
 
 class PickBrush(_Pointing):
@@ -136,8 +136,8 @@ class ReplaceBrush(Action):
     bl_idname, bl_label = "wallslice.replace_brush", "Replace Brush"
     needs = ("level", "object mode")
     __annotations__ = {
-        "old": _props.EnumProperty(name="Replace", items=_brushes),
-        "new": _props.EnumProperty(name="With", items=_brushes),
+        "old": bpy_props.EnumProperty(name="Replace", items=_brushes),
+        "new": bpy_props.EnumProperty(name="With", items=_brushes),
     }
 
     def invoke(self, context: Context, event: Event) -> Outcome:

@@ -2,7 +2,6 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import bpy
 from bpy.types import Context, Event
@@ -17,7 +16,7 @@ from ...engines.model import Meshing
 from ...sprites.sheet import Baking
 from ...tiling.passages import Body
 from .. import state
-from ..fields import absolute, draw_fields, values_of
+from ..fields import absolute, bpy_props, draw_fields, values_of
 from ..operator import CONFIRM_OVERWRITE, FILEPATH, Action, Outcome, the_level
 
 _FILES = {
@@ -29,7 +28,6 @@ _FILES = {
     "json": "Placements (.json)",
 }
 _IN_BROWSER = (*Meshing.specs(), "body_width", "view", "tile_px", "variants", "shadow", "normals", "outline")
-_props: Any = bpy.props
 
 
 class ExportLevel(Action):
@@ -43,7 +41,7 @@ class ExportLevel(Action):
         FILEPATH
         | CONFIRM_OVERWRITE
         | {
-            "engine": _props.EnumProperty(
+            "engine": bpy_props.EnumProperty(
                 name="For",
                 description="An engine gets a folder with collision; a model file holds only what is seen",
                 items=[(name, engine.label, "") for name, engine in ENGINES.items()]

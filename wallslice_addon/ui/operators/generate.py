@@ -1,17 +1,14 @@
 """The operator that adds a level from a seed."""
 
-from typing import Any
 
-import bpy
 from bpy.types import Context, Scene
 
 from ... import api
 from ...api.scenes import Imported
 from ...maps.generator import Generating
-from ..fields import field, values_of
+from ..fields import bpy_props, field, values_of
 from .levels import Adding
 
-_props: Any = bpy.props
 _SPECS = Generating.specs()
 _KINDS = [
     ("rooms", "Generate Rooms", "Rooms of many shapes, joined by corridors"),
@@ -28,7 +25,7 @@ class GenerateLevel(Adding):
     bl_label = "Generate Level"
     needs = ("object mode",)
     __annotations__ = {
-        "kind": _props.EnumProperty(name="Kind", items=_KINDS),
+        "kind": bpy_props.EnumProperty(name="Kind", items=_KINDS),
         "width": field("width", _SPECS["width"], soft_max=_LONGEST_DRAG),
         "height": field("length", _SPECS["height"], soft_max=_LONGEST_DRAG),  # in the window, height is upwards
         "seed": field("seed", _SPECS["seed"]),

@@ -22,11 +22,10 @@ from ...kits.packs import ROLES
 from ...kits.slots import slots_of
 from ...styles.style import DEFAULT_STYLE, PRESETS, Profile, load_style
 from .. import state
-from ..fields import absolute, draw_fields, field, fields, path_field, to_blender, values_of
+from ..fields import absolute, bpy_props, draw_fields, field, fields, path_field, to_blender, values_of
 from ..operator import CONFIRM_OVERWRITE, FILEPATH, Action, Outcome, file_filter, the_kit
 from ..workshop import enter_workshop, leave_workshop, show_if_unused
 
-_props: Any = bpy.props
 STYLES = [(name, name.title(), path.read_text().splitlines()[0].strip("# .")) for name, path in PRESETS.items()]
 _FITTED = [(name, name.title(), "At any scale, origin and facing: it is fitted to the kit") for name in ROLES]
 _EXACT = [
@@ -63,9 +62,9 @@ class BuildKit(Action):
     bl_label = "New Wall Kit"
     needs = ("object mode",)
     __annotations__ = {
-        "style": _props.EnumProperty(name="Style", items=STYLES, default=DEFAULT_STYLE, update=_take_preset),
+        "style": bpy_props.EnumProperty(name="Style", items=STYLES, default=DEFAULT_STYLE, update=_take_preset),
         **fields(Profile),
-        "by_gap": _props.BoolProperty(name="Set by Gap", description="Give the diagonal gap instead of the slice"),
+        "by_gap": bpy_props.BoolProperty(name="Set by Gap", description="Give the diagonal gap instead of the slice"),
         **fields(Gap),
         "gap": field(
             "gap", Gap.specs()["gap"]._replace(default=0.5), update=lambda self, _: setattr(self, "by_gap", True)
@@ -92,7 +91,7 @@ class UseStyle(Action):
 
     bl_idname = "wallslice.use_style"
     bl_label = "Use Wall Style"
-    __annotations__ = {"style": _props.EnumProperty(name="Style", items=STYLES)}
+    __annotations__ = {"style": bpy_props.EnumProperty(name="Style", items=STYLES)}
 
     def act(self, context: Context) -> None:
         self.warn(api.use_style(_user(context), self.style).notes)
@@ -104,7 +103,7 @@ class UseCollection(Action):
     bl_idname = "wallslice.use_collection"
     bl_label = "Use Collection as Kit"
     bl_options = {"UNDO", "INTERNAL"}
-    __annotations__ = {"collection": _props.StringProperty(name="Collection")}
+    __annotations__ = {"collection": bpy_props.StringProperty(name="Collection")}
 
     def act(self, context: Context) -> None:
         collection = bpy.data.collections.get(self.collection) or context.collection
@@ -119,7 +118,7 @@ class LoadKit(Action):
     __annotations__ = {
         **FILEPATH,
         **file_filter(".toml", *SUFFIXES),
-        "files": _props.CollectionProperty(type=bpy.types.OperatorFileListElement, options={"HIDDEN", "SKIP_SAVE"}),
+        "files": bpy_props.CollectionProperty(type=bpy.types.OperatorFileListElement, options={"HIDDEN", "SKIP_SAVE"}),
         **fields(Hints, options={"SKIP_SAVE"}),
     }
 
@@ -219,8 +218,8 @@ class AssignPiece(Action):
     bl_label = "Use Mesh as Piece"
     needs = ("kit", "mesh", "object mode")
     __annotations__ = {
-        "piece": _props.EnumProperty(name="Piece", items=[*_FITTED, *_EXACT], default="solid"),
-        "as_variant": _props.BoolProperty(
+        "piece": bpy_props.EnumProperty(name="Piece", items=[*_FITTED, *_EXACT], default="solid"),
+        "as_variant": bpy_props.BoolProperty(
             name="As Variant", description="Keep the present mesh too, and mix the two", options={"SKIP_SAVE"}
         ),
         "front": field("front", Hints.specs()["front"], options={"SKIP_SAVE"}),

@@ -13,19 +13,18 @@ from ...maps.kinds import KINDS
 from ...maps.reader import SAMPLE, SUFFIXES, samples
 from ...maps.reading import Reading
 from .. import framing, state
-from ..fields import absolute, draw_fields, fields, values_of
+from ..fields import absolute, bpy_props, draw_fields, fields, values_of
 from ..operator import CONFIRM_OVERWRITE, FILEPATH, Action, Outcome, file_filter, the_level
 from ..tools.paint import PaintTool
 from ..workshop import leave_workshop
 
-_props: Any = bpy.props
 _SCALES = [
     ("walkable", "Walkable Room", "Stone walls 3 m high, on tiles of 2 m"),
     ("board", "1 m Board", "Plain blocks of 1 m, as for a board game or a blockout"),
 ]
 # A property of Blender's is a number or text, never either.
 _LEVEL_NAME = {
-    "level_name": _props.StringProperty(
+    "level_name": bpy_props.StringProperty(
         name="Level Name",
         description="Which level of an LDtk project to take, instead of by number",
         options={"SKIP_SAVE"},
@@ -92,7 +91,7 @@ class NewLevel(Adding):
     bl_idname = "wallslice.new_level"
     bl_label = "New Level"
     needs = ("object mode",)
-    __annotations__ = {"scale": _props.EnumProperty(name="Scale", items=_SCALES, options={"SKIP_SAVE"})}
+    __annotations__ = {"scale": bpy_props.EnumProperty(name="Scale", items=_SCALES, options={"SKIP_SAVE"})}
 
     def add(self, scene: Scene) -> Imported:
         return api.new_level(scene, is_board=self.scale == "board")
@@ -112,7 +111,7 @@ class AddSample(Adding):
     is_from_file = True
     needs = ("object mode",)
     __annotations__ = {
-        "sample": _props.EnumProperty(name="Sample", items=[(n, n.title(), "") for n in samples()], default="tour")
+        "sample": bpy_props.EnumProperty(name="Sample", items=[(n, n.title(), "") for n in samples()], default="tour")
     }
 
     def add(self, scene: Scene) -> Imported:
@@ -240,10 +239,10 @@ class AddTile(Action):
     bl_label = "Add Brush"
     needs = ("level",)
     __annotations__ = {
-        "kind": _props.EnumProperty(
+        "kind": bpy_props.EnumProperty(
             name="Kind", items=[(k, k.title(), "", KINDS[k].icon, n) for n, k in enumerate(KINDS) if k != "void"]
         ),
-        "prop": _props.StringProperty(name="Prop", options={"SKIP_SAVE", "HIDDEN"}),
+        "prop": bpy_props.StringProperty(name="Prop", options={"SKIP_SAVE", "HIDDEN"}),
     }
 
     def act(self, context: Context) -> None:

@@ -14,6 +14,7 @@ from mathutils import Quaternion, Vector
 
 from ... import api
 from ...core.errors import WallSliceError
+from .. import state
 from ..operator import Action, Outcome, the_level
 
 _HELP = "W A S D or arrows: walk    Mouse: look    Shift: run    R: back to the start    Esc or right click: leave"
@@ -48,8 +49,7 @@ def _owner(space: Any, path: str) -> Any:
 
 def _put_down_our_tool(context: Context) -> str:
     """It would go on drawing under the hidden pointer. Returns its name, if one was in hand."""
-    tool = context.workspace.tools.from_space_view3d_mode(context.mode)
-    name = tool.idname if tool and tool.idname.startswith("wallslice.") else ""
+    name = state.our_active_tool(context)
     if name:
         bpy.ops.wm.tool_set_by_id(name="builtin.select_box")
     return name

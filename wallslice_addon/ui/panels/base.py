@@ -8,28 +8,35 @@ from bpy.types import Context, UILayout
 
 from ...core.errors import WallSliceError
 from ...core.wording import sentence
+from .. import state
 from ..operator import lacking
 
 TALL = 1.3
 THUMBNAIL_ROWS = 3.2
 _POPOVER_UNITS = 14
+_LETTER_WIDTH = 6.2  # pixels
+_MARGINS, _SHORTEST_LINE = 14, 16  # letters
 
 
 def message(layout: UILayout, context: Context, text: str, icon: Any = "ERROR", letters: int = 0) -> UILayout:
     """Labels do not wrap by themselves."""
     box = layout.box()
     column = box.column(align=True)
-    width = letters or max(int(context.region.width / context.preferences.system.ui_scale / 6.2) - 14, 16)
+    width = letters or _letters_that_fit(context)
     for number, line in enumerate(textwrap.wrap(sentence(text), width)):
         column.label(text=line, icon="BLANK1" if number else icon)
     return box
 
 
+def _letters_that_fit(context: Context) -> int:
+    pixels = context.region.width / context.preferences.system.ui_scale
+    return max(int(pixels / _LETTER_WIDTH) - _MARGINS, _SHORTEST_LINE)
+
+
 def tool_button(row: UILayout, context: Context, tool: str, text: str, icon: Any) -> None:
-    active = context.workspace.tools.from_space_view3d_mode(context.mode)
     cell = row.row(align=True)
     cell.enabled = context.mode == "OBJECT"
-    is_active = bool(active and active.idname == tool)
+    is_active = state.active_tool(context) == tool
     button = cell.operator("wm.tool_set_by_id", text=text, icon=icon, depress=is_active)
     button.name = "builtin.select_box" if is_active else tool  # a second press puts it down
 

@@ -13,7 +13,7 @@ from .. import icons, menus, state
 from ..fields import draw_fields
 from ..operator import the_kit
 from ..operators import kits
-from ..tools import overlay
+from ..tools.tool_settings import SLICE_TOOL
 from .base import Folded, Open, beside_thumbnail, message, tool_button
 
 # What a mesh can be used as, and a tile that shows it.
@@ -103,7 +103,7 @@ class WallsPanel(Open):
         draw_fields(column.row(align=True), settings, "slice", "gap")
         row = column.row(align=True)
         row.prop(settings, "round", toggle=True)
-        tool_button(row, context, overlay.SLICE_TOOL, "Drag Slice", "GIZMO")
+        tool_button(row, context, SLICE_TOOL, "Drag Slice", "GIZMO")
 
 
 class ProfilePanel(Folded):

@@ -5,28 +5,27 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 import bpy
-import gpu
 import numpy as np
 from bpy.types import Context
 from bpy_extras import view3d_utils
-from gpu_extras.batch import batch_for_shader
-from mathutils import Matrix, Vector
+from mathutils import Vector
 
 from ...blender.kits import workshop
 from ...blender.levels.level import Level
 from ...core.errors import WallSliceError
 from ...maps.tilemap import Cell, Region, TileMap
 from .. import state
-from . import overlay, picking, tool_settings
+from . import picking, tool_settings
+from .drawing import HIGHLIGHT, DrawHandlers, draw_lines, draw_pane
 
 _MIRROR = (0.2, 0.85, 1.0, 1.0)
 _GHOST = (1.0, 1.0, 1.0, 0.9)
-_FILL_ALPHA, _FAINT_ALPHA = 0.07, 0.45
+_FAINT_ALPHA = 0.45
 _MIRROR_OVERHANG = 2  # cells
 _MAX_GHOST = 100_000  # ends of lines
 _ROUND = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
 _EDGES = [0, 1, 1, 2, 2, 3, 3, 0]
-_handlers: list[Any] = []
+_handlers = DrawHandlers()
 
 
 class Preview(NamedTuple):
@@ -69,34 +68,21 @@ def draw_cursor(context: Context, level: Level | None, cells: Sequence[Cell], at
         points = [matrix @ Vector(each) for each in _in_tiles(corners, heights)]
         seen = [view3d_utils.location_3d_to_region_2d(region, context.region_data, point) for point in points]
         if all(point is not None for point in seen):
-            color = overlay.HIGHLIGHT if cell == cells[0] else _MIRROR
-            overlay.draw_lines([(seen[n].x + region.x, seen[n].y + region.y, 0) for n in _EDGES], color)
-
-
-def _fill(corners: np.ndarray, color: tuple[float, ...], matrix: Matrix) -> None:
-    gl: Any = gpu  # its stubs leave out what functions return
-    shader = gl.shader.from_builtin("UNIFORM_COLOR")
-    batch = batch_for_shader(shader, "TRIS", {"pos": np.ascontiguousarray(corners[[0, 1, 2, 0, 2, 3]], np.float32)})
-    gpu.state.blend_set("ALPHA")
-    with gl.matrix.push_pop():
-        gpu.matrix.multiply_matrix(matrix)
-        shader.bind()
-        shader.uniform_float("color", (*color[:3], _FILL_ALPHA))
-        batch.draw(shader)
-    gpu.state.blend_set("NONE")
+            color = HIGHLIGHT if cell == cells[0] else _MIRROR
+            draw_lines([(seen[n].x + region.x, seen[n].y + region.y, 0) for n in _EDGES], color)
 
 
 def _draw_box(level: Level, box: Preview) -> None:
     """As tall as the walls, so that it is plain which of them are in it."""
-    matrix, rise, color = picking.grid_matrix(level), picking.profile_of(level).rise, overlay.HIGHLIGHT
+    matrix, rise, color = picking.grid_matrix(level), picking.profile_of(level).rise, HIGHLIGHT
     corners = _ROUND * box.region[2:] + box.region[:2]
     foot, top = _in_tiles(corners, 0), _in_tiles(corners, rise)
-    _fill(foot, color, matrix)
-    overlay.draw_lines(foot[_EDGES], color, matrix)
+    draw_pane(foot, color, matrix)
+    draw_lines(foot[_EDGES], color, matrix)
     posts = np.stack([foot, top], 1).reshape(-1, 3)
-    overlay.draw_lines(np.concatenate([top[_EDGES], posts]), (*color[:3], _FAINT_ALPHA), matrix)
+    draw_lines(np.concatenate([top[_EDGES], posts]), (*color[:3], _FAINT_ALPHA), matrix)
     if box.walls is not None:
-        overlay.draw_lines(_in_tiles(box.walls + box.region[:2], 0), _GHOST, matrix)
+        draw_lines(_in_tiles(box.walls + box.region[:2], 0), _GHOST, matrix)
 
 
 def _draw_mirrors(context: Context, level: Level) -> None:
@@ -107,14 +93,14 @@ def _draw_mirrors(context: Context, level: Level) -> None:
             ends = np.array([(col, row), (col + width, row + height)], float)
             ends[:, axis] = line
             pane = _in_tiles(ends[[0, 1, 1, 0]], (0, 0, rise, rise))
-            _fill(pane, _MIRROR, matrix)
-            overlay.draw_lines(pane[:2], _MIRROR, matrix)
-            overlay.draw_lines(pane[_EDGES[2:]], (*_MIRROR[:3], _FAINT_ALPHA), matrix)
+            draw_pane(pane, _MIRROR, matrix)
+            draw_lines(pane[:2], _MIRROR, matrix)
+            draw_lines(pane[_EDGES[2:]], (*_MIRROR[:3], _FAINT_ALPHA), matrix)
 
 
 def _draw() -> None:
     context = bpy.context
-    tool = tool_settings.active_tool(context)
+    tool = state.active_tool(context)
     if tool not in (tool_settings.PAINT_TOOL, tool_settings.REGION_TOOL) or workshop.is_workshop(context.scene):
         return
     with suppress(WallSliceError):  # the sidebar says what is wrong with the level
@@ -128,9 +114,8 @@ def _draw() -> None:
 
 
 def attach() -> None:
-    _handlers.append(bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_VIEW"))
+    _handlers.add_in_scene(_draw)
 
 
 def detach() -> None:
-    while _handlers:
-        bpy.types.SpaceView3D.draw_handler_remove(_handlers.pop(), "WINDOW")
+    _handlers.remove_all()

@@ -26,7 +26,7 @@ _REGION = (
 
 
 def _draw(header: Header, context: Context) -> None:
-    tool = tool_settings.active_tool(context)
+    tool = state.active_tool(context)
     is_painting = tool == tool_settings.PAINT_TOOL
     if not (is_painting or (tool == tool_settings.REGION_TOOL and tool_settings.selection(context))):
         return

@@ -13,11 +13,11 @@ from ...blender.levels.level import Level
 from ...blender.names import MARKER
 from ...core.errors import WallSliceError
 from .. import state
-from . import overlay
+from .drawing import FONT, DrawHandlers, draw_lines, draw_text, outlined_text
 
 _MAX_LOOKED_AT, _MAX_NAMED = 400, 40
 _PIN = (0.25, 0.85, 1.0, 1.0)
-_handlers: list[Any] = []
+_handlers = DrawHandlers()
 Box = tuple[float, float, float, float]  # left, bottom, right and top
 
 
@@ -39,37 +39,32 @@ def _draw() -> None:
 
 
 def _draw_pins(context: Context, markers: list[Object]) -> None:
-    scale, lines = context.preferences.system.ui_scale, []
-    reach, written = 6 * scale, list[Box]()
-    blf.size(0, 13 * scale)
-    blf.color(0, 1, 1, 1, 1)
-    blf.enable(0, blf.SHADOW)
-    blf.shadow(0, 6, 0, 0, 0, 1)
-    for marker in markers:
-        place = marker.matrix_world.translation
-        if spot := view3d_utils.location_3d_to_region_2d(context.region, context.region_data, place):
-            diamond = [(spot.x + x * reach, spot.y + y * reach, 0) for x, y in ((1, 0), (0, 1), (-1, 0), (0, -1))]
-            lines += [diamond[(corner + end) % 4] for corner in range(4) for end in (0, 1)]
-            if len(markers) <= _MAX_NAMED and not marker.show_name:
-                _write(marker.name, spot.x, spot.y + 2 * reach, written)
-    blf.disable(0, blf.SHADOW)
+    scale = context.preferences.system.ui_scale
+    reach, lines, written = 6 * scale, [], list[Box]()
+    with outlined_text(13 * scale):
+        for marker in markers:
+            place = marker.matrix_world.translation
+            if spot := view3d_utils.location_3d_to_region_2d(context.region, context.region_data, place):
+                diamond = [(spot.x + x * reach, spot.y + y * reach, 0) for x, y in ((1, 0), (0, 1), (-1, 0), (0, -1))]
+                lines += [diamond[(corner + end) % 4] for corner in range(4) for end in (0, 1)]
+                if len(markers) <= _MAX_NAMED and not marker.show_name:
+                    _write(marker.name, spot.x, spot.y + 2 * reach, written)
     if lines:
-        overlay.draw_lines(lines, _PIN)
+        draw_lines(lines, _PIN)
 
 
 def _write(name: str, middle: float, bottom: float, written: list[Box]) -> None:
     """Unless it would lie over another name."""
-    width, height = cast(Any, blf).dimensions(0, name)
+    width, height = cast(Any, blf).dimensions(FONT, name)
     left, right, top = middle - width / 2, middle + width / 2, bottom + height
     if not any(left < box[2] and box[0] < right and bottom < box[3] and box[1] < top for box in written):
         written.append((left, bottom, right, top))
-        blf.position(0, left, bottom, 0)
-        blf.draw(0, name)
+        draw_text(name, left, bottom)
 
 
 def attach() -> None:
-    _handlers.append(bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_PIXEL"))
+    _handlers.add_in_pixels(_draw)
 
 
 def detach() -> None:
-    bpy.types.SpaceView3D.draw_handler_remove(_handlers.pop(), "WINDOW")
+    _handlers.remove_all()

@@ -6,12 +6,9 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 import bpy
-import blf
-import gpu
 import numpy as np
 from bpy.types import Context
 from bpy_extras import view3d_utils
-from gpu_extras.batch import batch_for_shader
 from mathutils import Matrix, Vector
 
 from ...assembly.rules import assemble_part
@@ -27,21 +24,21 @@ from ...tiling.passages import Body, tight_diagonals
 from ...tiling.plan import make_plan
 from .. import state
 from . import picking
+from .drawing import HIGHLIGHT, DrawHandlers, draw_lines, draw_text, outlined_text
+from .tool_settings import SLICE_TOOL
 
-Value = TypeVar("Value")
-SLICE_TOOL = "wallslice.slice_tool"
-HIGHLIGHT = (1.0, 0.72, 0.15, 1.0)
+Remembered = TypeVar("Remembered")
 _BLOCKED = (1.0, 0.15, 0.12, 1.0)
 _CROSS = np.array([(-1, -1, 0), (1, 1, 0), (-1, 1, 0), (1, -1, 0)]) * 0.22
 _OPENING = (0.95, 0.55, 0.25, 0.8)
 _SQUARE = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)])[[0, 1, 1, 2, 2, 3, 3, 0]] * 0.2
-_handlers: list[Any] = []
+_handlers = DrawHandlers()
 _NEAR = 12  # cells from the middle of the view, in which an example is looked for first
 # Arrays only, by what they were worked out from: a redraw must not plan the level again.
 _remembered: dict[str, tuple[object, Any]] = {}
 
 
-def _remember(name: str, key: object, work: Callable[[], Value]) -> Value:
+def _remember(name: str, key: object, work: Callable[[], Remembered]) -> Remembered:
     if name not in _remembered or _remembered[name][0] != key:
         _remembered[name] = key, work()
     return _remembered[name][1]
@@ -88,8 +85,7 @@ def _example(level: Level, profiles: dict[str, Profile], style: str, near: Cell)
 
 
 def is_slicing(context: Context) -> bool:
-    tool = context.workspace.tools.from_space_view3d_mode(context.mode)
-    return bool(tool and tool.idname == SLICE_TOOL)
+    return state.active_tool(context) == SLICE_TOOL
 
 
 def example_wall(context: Context) -> Matrix | None:
@@ -108,22 +104,6 @@ def example_wall(context: Context) -> Matrix | None:
     return matrix @ Matrix.Translation(found[0]) @ Matrix.Rotation(found[1] * math.pi / 2, 4, "Z") if found else None
 
 
-def draw_lines(points: Any, color: tuple[float, ...], matrix: Matrix | None = None) -> None:
-    """`points` are the two ends of each line."""
-    gl: Any = gpu  # its stubs leave out what functions return
-    shader = gl.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
-    batch = batch_for_shader(shader, "LINES", {"pos": np.ascontiguousarray(points, np.float32)})
-    gpu.state.blend_set("ALPHA")
-    with gl.matrix.push_pop():
-        gpu.matrix.multiply_matrix(matrix or Matrix())
-        shader.bind()
-        shader.uniform_float("viewportSize", gl.state.viewport_get()[2:])
-        shader.uniform_float("lineWidth", 3.0)
-        shader.uniform_float("color", color)
-        batch.draw(shader)
-    gpu.state.blend_set("NONE")
-
-
 def _openings(level: Level) -> np.ndarray:
     """The ends of the lines round the top of each opening, which its lintel hides from above. In tiles."""
 
@@ -138,8 +118,7 @@ def _openings(level: Level) -> np.ndarray:
 
 def _draw_openings() -> None:
     context = bpy.context
-    tool = context.workspace.tools.from_space_view3d_mode(context.mode)
-    is_revising = tool and tool.idname.startswith("wallslice.") and not workshop.is_workshop(context.scene)
+    is_revising = state.our_active_tool(context) and not workshop.is_workshop(context.scene)
     with suppress(WallSliceError):  # data from a newer WallSlice, which the sidebar tells of
         if is_revising and (level := state.active_level(context)) and len(ends := _openings(level)):
             lift = Matrix.Translation((0, 0, picking.profile_of(level).rise))
@@ -170,20 +149,15 @@ def _draw_label() -> None:
     if place:
         units, scale = context.scene.unit_settings, context.preferences.system.ui_scale
         gap = bpy.utils.units.to_string(units.system, "LENGTH", kit.style.gap, precision=3)
-        blf.size(0, 16 * scale)
-        blf.color(0, 1, 1, 1, 1)
-        blf.enable(0, blf.SHADOW)
-        blf.shadow(0, 6, 0, 0, 0, 1)
-        blf.position(0, place.x + 36 * scale, place.y - 28 * scale, 0)
-        blf.draw(0, f"Gap {gap}")
-        blf.disable(0, blf.SHADOW)
+        with outlined_text(16 * scale):
+            draw_text(f"Gap {gap}", place.x + 36 * scale, place.y - 28 * scale)
 
 
 def attach() -> None:
-    for draw, when in ((_draw_in_scene, "POST_VIEW"), (_draw_openings, "POST_VIEW"), (_draw_label, "POST_PIXEL")):
-        _handlers.append(bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", when))
+    _handlers.add_in_scene(_draw_in_scene)
+    _handlers.add_in_scene(_draw_openings)
+    _handlers.add_in_pixels(_draw_label)
 
 
 def detach() -> None:
-    while _handlers:
-        bpy.types.SpaceView3D.draw_handler_remove(_handlers.pop(), "WINDOW")
+    _handlers.remove_all()

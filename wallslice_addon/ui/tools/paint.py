@@ -15,6 +15,7 @@ from ...core.errors import WallSliceError
 from ...maps.strokes import NO_SYMMETRY
 from ...maps.tilemap import Cell
 from .. import state
+from ..fields import bpy_props
 from ..operator import Action, Outcome
 from ..operators.brushes import SHAPE_KEYS, CycleSymmetry, PickBrush, PlaceMirror, SetShape
 from . import guides, picking, tool_settings
@@ -22,7 +23,6 @@ from .keymaps import key
 
 _MEANT_FOR_WALLS = ("door", "window", "void")  # other brushes draw on the floor, even behind a wall
 _WAITING = "The orange stairs will rise once there are floors of different heights at their two ends"
-_props: Any = bpy.props
 
 
 def _aims_at_walls(context: Context, level: Level | None, is_erasing: bool = False) -> bool:
@@ -39,7 +39,7 @@ class Paint(Action):
     bl_label = "Paint Walls"
     bl_options = {"UNDO"}
     needs = ("object mode",)
-    __annotations__ = {"erase": _props.BoolProperty(name="Erase", options={"SKIP_SAVE"})}
+    __annotations__ = {"erase": bpy_props.BoolProperty(name="Erase", options={"SKIP_SAVE"})}
 
     def invoke(self, context: Context, event: Event) -> Outcome:
         if not context.region_data or workshop.is_workshop(context.scene):
@@ -87,7 +87,7 @@ class Paint(Action):
             if cell and cell != self._points[-1]:
                 self._points = [self._points[-1 if self._shape == "freehand" else 0], cell]
                 self._apply(context, level)
-        return {"PASS_THROUGH" if event.type.startswith(picking.NAVIGATION) else "RUNNING_MODAL"}
+        return picking.keep_running(event)
 
     def _cell_at(self, context: Context, mouse: picking.Mouse, level: Level) -> Cell | None:
         """A stroke that began on the floor stays on floors. One that slips off a wall goes on at that height."""

@@ -1,7 +1,7 @@
 """From the mouse to the level's grid, wherever the level has been moved, turned or scaled."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
@@ -19,7 +19,7 @@ from ...styles.style import Profile
 from ...tiling.relief import Hit, Relief
 
 Mouse = tuple[int, int]  # in window pixels
-NAVIGATION = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NDOF", "NUMPAD", "MOUSEROTATE", "MOUSESMARTZOOM")  # event types
+_NAVIGATION = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NDOF", "NUMPAD", "MOUSEROTATE", "MOUSESMARTZOOM")  # event types
 _REACH = 128  # cells beyond the map; a ray near the horizon must not grow it by miles
 _FIRST_REACH = 1000  # cells from the origin, where there is no level yet
 _SOUTHWARDS = (1, -1, 1)  # from the root's axes to (col, row, height)
@@ -39,6 +39,11 @@ class Ray(NamedTuple):
 
 def mouse_of(event: Event) -> Mouse:
     return event.mouse_x, event.mouse_y
+
+
+def keep_running(event: Event) -> set[Any]:
+    """What a modal operator answers, so that the view can still be moved."""
+    return {"PASS_THROUGH" if event.type.startswith(_NAVIGATION) else "RUNNING_MODAL"}
 
 
 def profile_of(level: Level | None) -> Profile:

@@ -13,13 +13,13 @@ from ...maps.regions import Motion, box_round, middle_of
 from ...maps.tilemap import Cell, Region
 from ...tiling.relief import Hit
 from .. import state
+from ..fields import bpy_props
 from ..operator import Action, Outcome, lacking, the_level
 from ..operators.brushes import ReplaceBrush
 from . import guides, picking, tool_settings
 from .keymaps import key
 
 _CANCEL = "Esc or right click: cancel"
-_props: Any = bpy.props
 
 
 def _under(context: Context, event: Event) -> Hit | None:
@@ -64,7 +64,7 @@ class SelectRegion(_RegionAction):
 
     bl_idname, bl_label = "wallslice.select_region", "Select Region"
     bl_options = {"UNDO", "INTERNAL"}
-    __annotations__ = {"region": _props.IntVectorProperty(name="Region", size=4, options={"SKIP_SAVE"})}
+    __annotations__ = {"region": bpy_props.IntVectorProperty(name="Region", size=4, options={"SKIP_SAVE"})}
 
     def act(self, context: Context) -> None:
         region = Region(*self.region)
@@ -96,7 +96,7 @@ class SelectRegion(_RegionAction):
             return self.execute(context)
         if event.type == "MOUSEMOVE" and (hit := _under(context, event)):
             self._stretch(context, hit.cell)
-        return {"PASS_THROUGH" if event.type.startswith(picking.NAVIGATION) else "RUNNING_MODAL"}
+        return picking.keep_running(event)
 
 
 class Deselect(_OnSelection):
@@ -114,10 +114,10 @@ class MoveRegion(_OnSelection):
 
     bl_idname, bl_label = "wallslice.move_region", "Move Region"
     __annotations__ = {
-        "east": _props.IntProperty(name="East", description="Cells to the east", options={"SKIP_SAVE"}),
-        "south": _props.IntProperty(name="South", description="Cells to the south", options={"SKIP_SAVE"}),
-        "copy": _props.BoolProperty(name="Copy", description="Leave the original", options={"SKIP_SAVE"}),
-        "is_drag": _props.BoolProperty(options={"HIDDEN", "SKIP_SAVE"}),
+        "east": bpy_props.IntProperty(name="East", description="Cells to the east", options={"SKIP_SAVE"}),
+        "south": bpy_props.IntProperty(name="South", description="Cells to the south", options={"SKIP_SAVE"}),
+        "copy": bpy_props.BoolProperty(name="Copy", description="Leave the original", options={"SKIP_SAVE"}),
+        "is_drag": bpy_props.BoolProperty(options={"HIDDEN", "SKIP_SAVE"}),
     }
 
     if TYPE_CHECKING:
@@ -173,14 +173,14 @@ class MoveRegion(_OnSelection):
         if is_aimed and (cell := picking.cell_at(context, mouse, the_level(context), self._height)):
             self.east, self.south = cell[0] - self._grip[0], cell[1] - self._grip[1]
         self._preview(context)
-        return {"PASS_THROUGH" if event.type.startswith(picking.NAVIGATION) else "RUNNING_MODAL"}
+        return picking.keep_running(event)
 
 
 class TurnRegion(_OnSelection):
     """Give the selected region a quarter turn. R turns it clockwise, and Shift+R anticlockwise"""
 
     bl_idname, bl_label = "wallslice.turn_region", "Turn Region"
-    __annotations__ = {"clockwise": _props.BoolProperty(name="Clockwise", default=True, options={"SKIP_SAVE"})}
+    __annotations__ = {"clockwise": bpy_props.BoolProperty(name="Clockwise", default=True, options={"SKIP_SAVE"})}
 
     def revise(self, context: Context, region: Region) -> Revised:
         return api.turn(the_level(context), region, -1 if self.clockwise else 1, leave=tool_settings.of(context).leave)
@@ -191,7 +191,7 @@ class MirrorRegion(_OnSelection):
 
     bl_idname, bl_label = "wallslice.mirror_region", "Mirror Region"
     __annotations__ = {
-        "way": _props.EnumProperty(
+        "way": bpy_props.EnumProperty(
             name="Swap", items=[(way, way.title(), "") for way in MIRRORS], options={"SKIP_SAVE"}
         )
     }

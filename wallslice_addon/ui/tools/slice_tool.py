@@ -15,6 +15,8 @@ from .. import state
 from ..fields import draw_fields
 from ..operator import Action, Outcome, the_kit
 from . import overlay, picking
+from .drawing import HIGHLIGHT
+from .tool_settings import SLICE_TOOL
 
 _SNAP = 0.05
 
@@ -28,7 +30,7 @@ class DragSlice(Action):
     needs = ("kit",)
 
     def _along(self, context: Context, event: Event) -> float | None:
-        point = picking.point_on_plane(context, (event.mouse_x, event.mouse_y), self._wall, self._before.rise)
+        point = picking.point_on_plane(context, picking.mouse_of(event), self._wall, self._before.rise)
         return point.y if point else None
 
     def invoke(self, context: Context, event: Event) -> Outcome:
@@ -80,7 +82,7 @@ class SliceGizmo(bpy.types.GizmoGroup):
     def setup(self, context: Context) -> None:
         arrow: Any = self.gizmos.new("GIZMO_GT_arrow_3d")
         arrow.target_set_operator(DragSlice.bl_idname)
-        arrow.color, arrow.color_highlight = overlay.HIGHLIGHT[:3], (1, 1, 1)
+        arrow.color, arrow.color_highlight = HIGHLIGHT[:3], (1, 1, 1)
         arrow.alpha, arrow.alpha_highlight, arrow.line_width = 1, 1, 3
 
     def draw_prepare(self, context: Context) -> None:
@@ -95,7 +97,7 @@ class SliceGizmo(bpy.types.GizmoGroup):
 class SliceTool(bpy.types.WorkSpaceTool):
     bl_space_type = "VIEW_3D"
     bl_context_mode = "OBJECT"
-    bl_idname = overlay.SLICE_TOOL
+    bl_idname = SLICE_TOOL
     bl_label = "Slice Corners"
     bl_description = "Drag the edge loops of the walls, and see which diagonals a character cannot pass"
     bl_icon = "ops.mesh.bevel"

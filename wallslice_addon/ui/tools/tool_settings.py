@@ -10,8 +10,9 @@ from ...maps.regions import middle_of
 from ...maps.strokes import NO_SYMMETRY, Symmetry
 from ...maps.tilemap import Region
 from .. import state
+from ..fields import bpy_props
 
-PAINT_TOOL, REGION_TOOL = "wallslice.paint_tool", "wallslice.region_tool"
+PAINT_TOOL, REGION_TOOL, SLICE_TOOL = "wallslice.paint_tool", "wallslice.region_tool", "wallslice.slice_tool"
 _AIMS = (
     ("auto", "By Brush", "Doors, windows and erasing land on the wall under the cursor; other brushes on the floor"),
     ("floor", "Through Walls", "Every brush lands on the floor, even behind a wall"),
@@ -23,16 +24,10 @@ _LEAVES = (
     ("floor", "Floor", ""),
     ("wall", "Wall", ""),
 )
-_props: Any = bpy.props
 
 
 def of(context: Context) -> Any:
     return cast(Any, context.scene).wallslice_tools
-
-
-def active_tool(context: Context) -> str:
-    tool = context.workspace and context.workspace.tools.from_space_view3d_mode(context.mode)
-    return tool.idname if tool else ""
 
 
 def axes(context: Context, level: Level) -> tuple[float, float]:
@@ -57,7 +52,7 @@ def symmetry(context: Context, level: Level | None) -> Symmetry:
 def selection(context: Context) -> Region | None:
     """It counts only while it is shown, which is while its tool is in hand."""
     settings, level = of(context), state.active_level(context)
-    is_shown = bpy.app.background or active_tool(context) == REGION_TOOL
+    is_shown = bpy.app.background or state.active_tool(context) == REGION_TOOL
     if not (is_shown and level and settings.selection_level == level.name):
         return None
     return Region(*settings.selection)
@@ -83,14 +78,14 @@ def _redraw(self: PropertyGroup, context: Context) -> None:
 
 
 def _mirror(name: str, description: str) -> Any:
-    return _props.BoolProperty(name=name, description=description, update=_redraw, options=set())
+    return bpy_props.BoolProperty(name=name, description=description, update=_redraw, options=set())
 
 
 class ToolSettings(PropertyGroup):
     __annotations__ = {
         "mirror_east_west": _mirror("Mirror East-West", "Repeat each stroke east or west of the mirror line"),
         "mirror_north_south": _mirror("Mirror North-South", "Repeat each stroke north or south of the mirror line"),
-        "axes": _props.FloatVectorProperty(
+        "axes": bpy_props.FloatVectorProperty(
             name="Mirror Lines",
             description="The column and the row at which strokes are mirrored; a half is the middle of a cell",
             size=2,
@@ -101,19 +96,19 @@ class ToolSettings(PropertyGroup):
             update=_redraw,
             options=set(),
         ),
-        "stored_axes": _props.FloatVectorProperty(size=2, options={"HIDDEN"}),
-        "axes_level": _props.StringProperty(options={"HIDDEN"}),
-        "aim": _props.EnumProperty(name="Aim", description="Where the brush lands", items=_AIMS, options=set()),
-        "leave": _props.EnumProperty(
+        "stored_axes": bpy_props.FloatVectorProperty(size=2, options={"HIDDEN"}),
+        "axes_level": bpy_props.StringProperty(options={"HIDDEN"}),
+        "aim": bpy_props.EnumProperty(name="Aim", description="Where the brush lands", items=_AIMS, options=set()),
+        "leave": bpy_props.EnumProperty(
             name="Leave", description="What is left where the region was", items=_LEAVES, options=set()
         ),
-        "selection": _props.IntVectorProperty(size=4, options={"HIDDEN"}),
-        "selection_level": _props.StringProperty(options={"HIDDEN"}),
+        "selection": bpy_props.IntVectorProperty(size=4, options={"HIDDEN"}),
+        "selection_level": bpy_props.StringProperty(options={"HIDDEN"}),
     }
 
 
 def attach() -> None:
-    cast(Any, bpy.types.Scene).wallslice_tools = _props.PointerProperty(type=ToolSettings)
+    cast(Any, bpy.types.Scene).wallslice_tools = bpy_props.PointerProperty(type=ToolSettings)
 
 
 def detach() -> None:
