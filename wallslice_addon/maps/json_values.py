@@ -10,6 +10,7 @@ import numpy as np
 from ..core.errors import InputError
 from ..core.files import decoded
 from ..core.wording import printable
+from .json_text import parse_json
 
 MAX_DEPTH = 64
 MAX_CONTAINERS = 5_000_000
@@ -91,14 +92,9 @@ class Value(NamedTuple):
 def parse(data: bytes, file: Path) -> Value:
     text = decoded(data)
     _refuse_past_limits(text.encode(errors="replace"), file)
-    try:
-        return Value(json.loads(text), file)
-    except json.JSONDecodeError as error:
-        is_cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
-        cause = "the JSON is cut short" if is_cut else f"not valid JSON: {error.msg.removesuffix(' at')}"
-        raise InputError(file, cause if text.strip() else "the file is empty", error.lineno, error.colno) from None
-    except ValueError:
-        raise InputError(file, "not valid JSON: it has a number of thousands of digits") from None
+    if not text.strip():
+        raise InputError(file, "the file is empty", 1)
+    return Value(parse_json(text, file), file)
 
 
 def _refuse_past_limits(data: bytes, file: Path) -> None:

@@ -9,9 +9,8 @@ from typing import Any
 import numpy as np
 
 from ..core.errors import WallSliceError
+from ..core.formats import Document
 from .tilemap import Tile, TileMap, refuse_too_many
-
-Document = dict[str, Any]
 
 WALL, VOID = 0, 255
 BUNDLED_FLOORS = 9  # higher values are floors that have been added to the game

@@ -1,18 +1,20 @@
 """Reads the maps that are text: JSON, Moving AI, numbers in brackets, tables and plain text, tried in that order."""
 
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..core.errors import InputError, WallSliceError
 from ..core.files import decoded
+from ..core.formats import Document
 from ..core.wording import and_more
-from . import documents, pixel_agents, tables
+from . import json_maps, pixel_agents, tables
 from .brackets import bracketed_levels
 from .cells import Row, interpret_cells
 from .families import MOVING_AI, PLAIN
 from .glyphs import interpret
 from .legend import MAP_FORMAT, parse_legend
 from .lines import MAX_LINES, LeftOut, Line, split_lines
+from .moving_ai import moving_ai_rows
 from .reading import Asked, Found
 from .roles import terrain_of
 from .text import refuse_doubtful_ends, text_levels
@@ -65,9 +67,9 @@ def _note_on(left_out: tuple[LeftOut, ...]) -> list[str]:
 
 def _read_structured(lines: list[Line], asked: Asked) -> Found | None:
     source, is_json_file = str(asked.path), asked.path.suffix.lower() == ".json"
-    if (text := documents.find_json(lines, is_json_file)) is not None:
+    if (text := json_maps.find_json(lines, is_json_file)) is not None:
         try:
-            document = documents.parse_json(text, source)
+            document = json_maps.parse_document(text, source)
         except InputError:
             if '"' in text or not bracketed_levels(lines, source)[0]:
                 raise
@@ -75,12 +77,12 @@ def _read_structured(lines: list[Line], asked: Asked) -> Found | None:
         first = text.count("\n", 0, len(text) - len(text.lstrip())) + 1
         titles = [LeftOut(line.number, "title") for line in lines if line.number < first and line.text.strip()]
         return _read_json(document, text, asked)._replace(left_out=tuple(titles))
-    if (rows := documents.moving_ai_rows(lines, source)) is not None:
+    if (rows := moving_ai_rows(lines, source)) is not None:
         return interpret(rows, asked, MOVING_AI)
     return None
 
 
-def _read_json(document: dict[str, Any], text: str, asked: Asked) -> Found:
+def _read_json(document: Document, text: str, asked: Asked) -> Found:
     if pixel_agents.is_layout(document):
         notes = ("the layout's furniture is not shown, but is kept for the game",) if document.get("furniture") else ()
         return Found(pixel_agents.layout_map(document), "Pixel Agents", "#", notes)
@@ -88,12 +90,12 @@ def _read_json(document: dict[str, Any], text: str, asked: Asked) -> Found:
     inline = parse_legend(document, asked.path.parent)
     if not (asked.legend.by_key and (asked.reading.legend or not inline.by_key)):
         asked = asked._replace(legend=inline)
-    rows = documents.json_rows(document, text, str(asked.path))
+    rows = json_maps.json_rows(document, text, str(asked.path))
     if all(isinstance(row, Line) for row in rows):
         found = interpret([row for row in rows if isinstance(row, Line)], asked)
     else:
         found = interpret_cells([Row(row, list(row.text)) if isinstance(row, Line) else row for row in rows], asked)
-    colored = documents.with_cell_colors(found.map, document.get("colors", []))
+    colored = json_maps.with_cell_colors(found.map, document.get("colors", []))
     if pixel_agents.MEMBER in document:
         colored = pixel_agents.with_layout(colored, document[pixel_agents.MEMBER])
     return found._replace(map=colored, family=f"JSON, {found.family}")

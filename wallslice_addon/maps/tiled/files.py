@@ -1,13 +1,13 @@
 """Opens a map, and the tilesets and templates that it names, in either of Tiled's forms."""
 
-import json
 import os
 from pathlib import Path
 from typing import Any
 
 from ...core.errors import InputError, WallSliceError
 from ...core.files import MAX_BYTES, decoded, note_input, read_bytes
-from .limits import MAX_DEPTH, MAX_LAYER_CELLS, MAX_PARTS
+from ..json_text import parse_json
+from .limits import MAX_LAYER_CELLS, MAX_PARTS
 from .nodes import Node
 from .xml_form import parse_xml
 
@@ -20,25 +20,16 @@ def parse(data: bytes, file: Path) -> Node:
     if first == "<":
         return Node(parse_xml(text, file), file)
     if first == "{":
-        return Node(_parse_json(text, file), file)
+        return Node(_json_within_limits(text, file), file)
     raise InputError(file, "this is neither XML nor JSON from Tiled" if text.strip() else "the file is empty")
 
 
-def _parse_json(text: str, file: Path) -> dict[str, Any]:
+def _json_within_limits(text: str, file: Path) -> dict[str, Any]:
     if text.count("{") + text.count("[") > MAX_PARTS or text.count(":") > 16 * MAX_PARTS:
         raise InputError(file, f"more than the limit of {MAX_PARTS:,} lists and objects")
     if text.count(",") > MAX_LAYER_CELLS + MAX_PARTS:
         raise InputError(file, f"more than the limit of {MAX_LAYER_CELLS:,} cells in all layers")
-    try:
-        return json.loads(text)
-    except json.JSONDecodeError as error:
-        is_cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
-        cause = "the JSON is cut short" if is_cut else f"not valid JSON: {error.msg.removesuffix(' at')}"
-        raise InputError(file, cause, error.lineno, error.colno) from None
-    except RecursionError:
-        raise InputError(file, f"the JSON is nested more than the limit of {MAX_DEPTH} deep") from None
-    except ValueError:
-        raise InputError(file, "the JSON holds a number with thousands of digits") from None
+    return parse_json(text, file)
 
 
 class Neighbours:

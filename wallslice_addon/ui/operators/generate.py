@@ -1,6 +1,5 @@
 """The operator that adds a level from a seed."""
 
-
 from bpy.types import Context, Scene
 
 from ... import api
