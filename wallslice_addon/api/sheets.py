@@ -76,8 +76,8 @@ def sheet_of(level: Opened, request: Request, usual: Baking | None = None) -> Sh
 
 def _unbaked_variants(blueprint: Blueprint, sheet: Sheet) -> Iterator[str]:
     """Those that tiles are pinned to, and that their kits have."""
-    for tile, count in zip(blueprint.map.tiles, blueprint.map.counts):
-        if not (count and tile.variant and tile.kind in ("wall", "floor")):
+    for tile in blueprint.map.used_tiles:
+        if not (tile.variant and tile.kind in ("wall", "floor")):
             continue
         kit, art = blueprint.art[tile.style], sheet.set_for(tile)
         further = {asset.name.casefold() for slot in RULES[tile.kind].slots(kit) for asset in kit.slots[slot][1:]}

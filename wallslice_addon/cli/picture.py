@@ -49,7 +49,7 @@ def _walls(file: MapFile) -> str:
 
 def _ids(tile_map: TileMap) -> list[str]:
     """What the letters in the picture stand for."""
-    drawn = [tile for tile, count in zip(tile_map.tiles, tile_map.counts) if count and tile.kind not in _NOT_LETTERED]
+    drawn = [tile for tile in tile_map.used_tiles if tile.kind not in _NOT_LETTERED]
     # An object's id is its type and then the editor's long number, which tells a reader less than its name.
     pairs = [f"{tile.glyph} {tile.label if ' ' in tile.id else tile.id}" for tile in drawn if tile.id]
     return [f"ids in the picture: {listed(pairs)}"] if pairs else []

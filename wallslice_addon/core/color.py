@@ -3,6 +3,7 @@
 import numpy as np
 
 Image = np.ndarray  # uint8 RGBA in the last axis, top row first, straight alpha
+LUMA = (0.299, 0.587, 0.114)  # what red, green and blue add to lightness
 
 
 def rgb(color: str) -> np.ndarray:
@@ -29,7 +30,8 @@ def from_linear(linear: np.ndarray) -> np.ndarray:
 
 
 def lightness(image: Image) -> np.ndarray:
-    return (0.299 * image[..., 0] + 0.587 * image[..., 1] + 0.114 * image[..., 2]) / 255
+    red, green, blue = LUMA
+    return (red * image[..., 0] + green * image[..., 1] + blue * image[..., 2]) / 255
 
 
 def with_rgb(image: Image, channels: np.ndarray) -> Image:
@@ -65,7 +67,7 @@ def paint_over(canvas: Image, image: Image) -> None:
     alpha = image[..., 3]
     opaque = alpha == 255
     np.copyto(canvas.view(np.uint32)[..., 0], image.view(np.uint32)[..., 0], where=opaque)
-    soft = (alpha > 0) ^ opaque
+    soft = (alpha > 0) & ~opaque
     if soft.any():
         top, under = image[soft].astype(float), canvas[soft].astype(float)
         weight = under[:, 3:] * (1 - top[:, 3:] / 255)

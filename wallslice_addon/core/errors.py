@@ -22,6 +22,11 @@ class InputError(WallSliceError):
         super().__init__(f"{source}: {place}{cause}")
 
 
+def refuse_past(count: float, limit: int, what: str) -> None:
+    if count > limit:
+        raise WallSliceError(f"more than the limit of {limit:,} {what}")
+
+
 def describe(error: OSError) -> str:
     return f"{os.fsdecode(error.filename)}: {error.strerror}" if error.filename else str(error.strerror or error)
 

@@ -24,6 +24,12 @@ def around(grid: np.ndarray, outside: float) -> list[np.ndarray]:
     return [padded[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width] for dx, dy in STEPS]
 
 
+def beside(mask: np.ndarray) -> np.ndarray:
+    """The cells that share a side with one of `mask`."""
+    north, _, east, _, south, _, west, _ = around(mask, False)
+    return north | east | south | west
+
+
 def pack_bits(flags: list[np.ndarray]) -> np.ndarray:
     """Up to eight boolean grids as one grid of bytes; the first is bit 0."""
     packed = np.zeros(flags[0].shape, np.uint8)

@@ -14,16 +14,19 @@ from .color import Image
 from .errors import WallSliceError
 
 MAX_PIXELS = 16384 * 16384
-_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+_MAX_SIDE = 65_536
+_BITS, _RGBA = 8, 6  # of each channel, and the colour type
+_QUICK = 2  # zlib's level
+SIGNATURE = b"\x89PNG\r\n\x1a\n"
 # Where things are in a file from `encode`.
 _SIZE, _HEADER_END, _PIXELS = slice(16, 24), 33, slice(41, -16)
 
 
 def refuse_huge(width: int, height: int, remedy: str) -> None:
-    if width * height > MAX_PIXELS or max(width, height) > 65536:
+    if width * height > MAX_PIXELS or max(width, height) > _MAX_SIDE:
         raise WallSliceError(
             f"the image would be {width} x {height} pixels, and the limit is {MAX_PIXELS:,} pixels "
-            f"and 65,536 a side; {remedy}"
+            f"and {_MAX_SIDE:,} a side; {remedy}"
         )
 
 
@@ -32,11 +35,11 @@ def encode(image: Image) -> bytes:
     rows = np.zeros((height, width * 4 + 1), np.uint8)  # each row opens with filter type 0
     rows[:, 1:] = image.reshape(height, -1)
     chunks = [
-        b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0),
-        b"IDAT" + zlib.compress(rows.data, 2),
+        b"IHDR" + struct.pack(">IIBBBBB", width, height, _BITS, _RGBA, 0, 0, 0),
+        b"IDAT" + zlib.compress(rows.data, _QUICK),
         b"IEND",
     ]
-    return _SIGNATURE + b"".join(map(_framed, chunks))
+    return SIGNATURE + b"".join(map(_framed, chunks))
 
 
 def animated(frames: Iterable[bytes], count: int, seconds: int) -> Iterator[bytes]:

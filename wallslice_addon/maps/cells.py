@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.errors import InputError, WallSliceError
+from ..core.errors import InputError, WallSliceError, refuse_past
 from ..core.wording import listed
 from .families import PLAIN_WALLS
 from .glyphs import interpret
@@ -42,8 +42,7 @@ def interpret_cells(rows: list[Row], asked: Asked) -> Found:
     if all(len(cell) == 1 for cell in counts) and not asked.legend.ids:
         lines = [row.line.holding("".join(row.cells).rstrip()) for row in rows]
         return interpret(dedented([lines])[0], asked)
-    if len(counts) > MAX_TILES:
-        raise WallSliceError(f"more than the limit of {MAX_TILES:,} different ids: this is not a map")
+    refuse_past(len(counts), MAX_TILES, "different ids: this is not a map")
     _refuse_odd_cells(rows, counts, asked)
     return _interpret_ids(rows, counts, asked)
 

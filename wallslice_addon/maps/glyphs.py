@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..core.errors import InputError, WallSliceError
+from ..core.errors import InputError, WallSliceError, refuse_past
 from ..core.grids import border
 from .families import PLAIN, PLAIN_WALLS, Family, recognise
 from .legend import Legend
@@ -28,8 +28,7 @@ def interpret(lines: list[Line], asked: Asked, family: Family | None = None) -> 
     _refuse_unprintable(lines, str(asked.path))
     codes = _code_points(family.reshape(rows) if family.reshape else rows)
     present = "".join(map(chr, np.flatnonzero(np.bincount(codes.ravel()))))
-    if len(present) > MAX_TILES:
-        raise WallSliceError(f"more than the limit of {MAX_TILES:,} different glyphs: this is not a map")
+    refuse_past(len(present), MAX_TILES, "different glyphs: this is not a map")
     if wall and set(wall).isdisjoint(present):
         raise WallSliceError(f"the map has none of the wall glyphs {wall!r}; it has {present!r:.60}")
 

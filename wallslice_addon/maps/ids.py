@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.errors import WallSliceError
+from ..core.errors import WallSliceError, refuse_past
 from ..core.tables import table_in, table_text
 from ..core.wording import listed
 from .kinds import KINDS
@@ -34,17 +34,30 @@ class Symbol(NamedTuple):
     aliases: tuple[str, ...] = ()  # what else a legend or --wall may call it, the closest first
 
     def answers_to(self, names: Collection[str]) -> str | None:
-        """The closest of these names that means it, in any case."""
+        """The closest of these names that means it. Case matters only in a single glyph."""
         folded = {name.casefold(): name for name in names}
-        own = (self.tile.id, *self.aliases)
-        exact = (name if name in names else folded.get(name.casefold() * (len(name) > 1)) for name in own)
-        return next((name for name in exact if name), None)
+        for own in filter(None, (self.tile.id, *self.aliases)):
+            if own in names:
+                return own
+            if len(own) > 1 and own.casefold() in folded:
+                return folded[own.casefold()]
+        return None
+
+
+def words_of(name: str) -> list[str]:
+    """In lower case, however they are joined."""
+    return [word.lower() for word in _WORDS.findall(name)]
 
 
 def kind_named(name: str) -> str:
     """The kind of tile that a name such as "StoneWalls" or "front_door" ends in; empty for any other."""
-    last = "".join(_WORDS.findall(name)[-1:]).lower().removesuffix("s")
-    return next((kind for kind, words in _KIND_WORDS.items() if last in words), "")
+    words = words_of(name)
+    last = words[-1].removesuffix("s") if words else ""
+    return next((kind for kind, names in _KIND_WORDS.items() if last in names), "")
+
+
+def refuse_too_many_tiles(count: int) -> None:
+    refuse_past(count, MAX_TILES, "different tiles and objects")
 
 
 def refuse_unknown_walls(walls: Collection[str], symbols: Sequence[Symbol]) -> None:
@@ -63,8 +76,7 @@ def tile_map_of(grid: np.ndarray, symbols: Sequence[Symbol], legend: Legend, wal
     """`grid` holds indices into `symbols`. What `walls` names is a wall; after that the legend has the last word."""
     refuse_too_many(grid.shape[1], grid.shape[0])
     used = np.flatnonzero(np.bincount(grid.ravel(), minlength=len(symbols)))
-    if len(used) > MAX_TILES:
-        raise WallSliceError(f"more than the limit of {MAX_TILES:,} different tiles and objects")
+    refuse_too_many_tiles(len(used))
     meant = [meaning(symbols[index], legend, walls) for index in used]
     called = {symbols[index].answers_to(legend.by_key): tile for index, tile in zip(used[::-1], meant[::-1])}
     unused = [replace(tile, id=key) for key, tile in legend.by_key.items() if key not in called]
@@ -97,7 +109,7 @@ def meaning(symbol: Symbol, legend: Legend, walls: Collection[str]) -> Tile:
 
 
 def _with_glyphs(tiles: list[Tile], floor_ids: dict[str, str]) -> tuple[Tile, ...]:
-    """An id of one character is its own glyph. Until now, `floor` has named a floor as the legend does."""
+    """An id of one character is its own glyph. Each `floor` comes as the legend's key, and leaves as a glyph."""
     taken = {tile.id for tile in tiles if len(tile.id) == 1}
     spare = (glyph for glyph in spare_glyphs() if glyph not in taken)
     glyphs: list[str] = []

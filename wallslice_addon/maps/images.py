@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..core.color import Image
+from ..core.color import LUMA, Image, rgb
 from ..core.errors import WallSliceError
 from ..core.wording import listed
 from .ids import Symbol, in_legend, tile_map_of
@@ -15,7 +15,6 @@ from .tilemap import Tile, refuse_too_many
 
 MAX_COLORS = 256
 _CLEAR = 1 << 24  # beyond every colour
-_LUMA = (0.299, 0.587, 0.114)
 _BLENDS = 3  # so many shades between the two main colours are taken for soft edges
 _BLEND_TOLERANCE = 4  # of 255
 _HARD_EDGES = "draw it in flat colours with a hard pencil, and scale it only by nearest neighbour"
@@ -53,7 +52,7 @@ def read(data: bytes, asked: Asked) -> Found:
         )
     if len(floors := [symbol.tile.id for symbol in unnamed if symbol != wall]) > 1:
         notes.append(f"no legend entry for {listed(floors)}: taken as floor")
-    taken = [tile.key for tile, count in zip(tile_map.tiles, tile_map.counts) if count and tile.kind == "wall"]
+    taken = [tile.key for tile in tile_map.used_tiles if tile.kind == "wall"]
     return Found(tile_map, "PNG", f"{listed(taken)} ({rule})" if taken else "", tuple(notes))
 
 
@@ -94,7 +93,11 @@ def _symbol(color: int, asked: Asked) -> Symbol:
 
 
 def _rgb(symbol: Symbol) -> np.ndarray:
-    return np.array(list(bytes.fromhex(symbol.tile.id[1:])), float)
+    return rgb(symbol.tile.id)
+
+
+def _darkest(symbols: Sequence[Symbol]) -> Symbol:
+    return min(symbols, key=lambda symbol: (float(_rgb(symbol) @ LUMA), symbol.tile.id))
 
 
 def _is_named(symbol: Symbol, asked: Asked) -> bool:
@@ -135,10 +138,7 @@ def _find_wall(
     # A legend whose wall is not in the image may have a slip in it, and the darker colour could be anything.
     if not any(tile.kind == "wall" for tile in asked.legend.ids):
         pair = opaque if len(opaque) == 2 else unnamed
-        if (
-            len(pair) == 2
-            and (darker := min(pair, key=lambda each: (float(_rgb(each) @ _LUMA), each.tile.id))) in unnamed
-        ):
+        if len(pair) == 2 and (darker := _darkest(pair)) in unnamed:
             return "the darker of two colours", darker
         if len(symbols) == 2 and len(opaque) == len(unnamed) == 1:
             return "the only colour", unnamed[0]

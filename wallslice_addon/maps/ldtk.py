@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..core.errors import WallSliceError
+from ..core.errors import WallSliceError, refuse_past
 from ..core.grids import regions
 from ..core.wording import listed
 from .ids import Symbol, in_legend, kind_named, tile_map_of
@@ -70,7 +70,7 @@ def _level(project: Project, contents: Contents, asked: Asked) -> Found:
     for_entities = replace(asked.legend, ids=(*asked.legend.ids, *as_walls))
     grid, table, entity_notes = with_objects(grid, table, entities, for_entities)
     tile_map = tile_map_of(grid, table, asked.legend, asked.reading.wall_names)
-    taken = [tile.key for tile, count in zip(tile_map.tiles, tile_map.counts) if count and tile.kind == "wall"]
+    taken = [tile.key for tile in tile_map.used_tiles if tile.kind == "wall"]
     if not taken and not _is_meant_to_be_open([symbols[value] for value in shown], asked):
         raise _no_walls([symbols[value] for value in walls], [symbols[value] for value in shown])
 
@@ -86,8 +86,7 @@ def _values_held(project: Project, layers: Sequence[GridLayer]) -> list[LayerVal
     held: list[LayerValues] = []
     for layer in layers:
         numbers = np.unique(layer.cells[layer.cells > 0])
-        if len(numbers) + sum(map(len, held)) > MAX_TILES:
-            raise WallSliceError(f"more than the limit of {MAX_TILES:,} IntGrid values")
+        refuse_past(len(numbers) + sum(map(len, held)), MAX_TILES, "IntGrid values")
         held.append({n: defined.get((layer.name, n), GridValue(layer.name, n)) for n in numbers.tolist()})
     return held
 

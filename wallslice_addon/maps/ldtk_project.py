@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core.errors import WallSliceError
+from ..core.errors import WallSliceError, refuse_past
 from ..core.files import note_input, read_bytes
 from .json_values import Value, parse
 from .objects import MAX_OBJECTS, MapObject
@@ -85,8 +85,7 @@ def _named_levels(document: Value) -> list[tuple[str, Value]]:
         prefix = f"{world.member('identifier').name()}/" if len(worlds) > 1 and world is not document else ""
         levels = world.member("levels", [] if worlds else None).items(MAX_LEVELS)
         named += [(prefix + level.member("identifier").name(), level) for level in levels]
-        if len(named) > MAX_LEVELS:
-            raise WallSliceError(f"more than the limit of {MAX_LEVELS:,} levels")
+        refuse_past(len(named), MAX_LEVELS, "levels")
     if not named:
         raise WallSliceError("the project has no levels")
     return named
@@ -114,8 +113,7 @@ def _values(definitions: Value) -> list[GridValue]:
             number = value.member("value", position).whole(1)  # before 0.8 they went by position
             group = groups.get(value.member("groupUid", 0).whole(), "")
             values.append(GridValue(layer_name, number, value.member("identifier", "").name(), group))
-        if len(values) > MAX_TILES:
-            raise WallSliceError(f"more than the limit of {MAX_TILES:,} IntGrid values")
+        refuse_past(len(values), MAX_TILES, "IntGrid values")
     return values
 
 

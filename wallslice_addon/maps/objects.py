@@ -9,17 +9,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core.errors import WallSliceError
+from ..core.errors import WallSliceError, refuse_past
 from ..core.tables import table_text
 from ..core.wording import listed, printable
-from .ids import Symbol, in_legend, kind_named
+from .ids import Symbol, in_legend, kind_named, refuse_too_many_tiles
 from .legend import Legend
-from .tilemap import MAX_CELLS, MAX_TILES, Tile
+from .tilemap import MAX_CELLS, MAX_SHIFT, Tile
 
 MAX_OBJECTS = 100_000
 MAX_COVERED = 64 * MAX_CELLS  # cells, of all objects together
 _REACHES = (1, 4, 32)  # how far a free cell is looked for
-_MAX_SHIFT = 100  # as a tile's
 # Stairs need floors of two heights, which only a legend gives. Without one, "Stairs" is the way to another level.
 OPENINGS = ("door", "window")
 
@@ -52,8 +51,7 @@ def with_objects(
     A door, or whatever else the legend makes terrain, fills its box. A marker never replaces a wall or another object:
     it takes the nearest free cell, and is shifted back to its own.
     """
-    if len(objects) > MAX_OBJECTS:
-        raise WallSliceError(f"more than the limit of {MAX_OBJECTS:,} objects")
+    refuse_past(len(objects), MAX_OBJECTS, "objects")
     if not objects:
         return grid, list(symbols), []
     board = _Board(grid, symbols, legend)
@@ -89,7 +87,7 @@ def properties_text(properties: Mapping[str, Any]) -> str:
 def _symbol(thing: MapObject, settings: dict[str, Any]) -> Symbol:
     if known := thing.tile:
         shifts = {name: getattr(known, name) + settings[name] for name in ("shift_x", "shift_y") if name in settings}
-        if shifts and max(map(abs, shifts.values())) <= _MAX_SHIFT:
+        if shifts and max(map(abs, shifts.values())) <= MAX_SHIFT:
             known = replace(known, id=f"{known.label} {plain_name(thing.identity)}", **shifts)
         return Symbol(known, (known.label, *thing.aliases))
     kind, type_name = _kind_in_file(thing), plain_name(thing.type) or thing.label
@@ -125,15 +123,13 @@ class _Board:
 
     def kind_of(self, symbol: Symbol) -> str:
         if symbol not in self._kinds:
-            if len(self._kinds) >= MAX_TILES + len(self.symbols):
-                raise _too_many()
+            refuse_too_many_tiles(len(self._kinds) - len(self.symbols) + 1)
             self._kinds[symbol] = (in_legend(symbol, self._legend) or symbol.tile).kind
         return self._kinds[symbol]
 
     def _number(self, symbol: Symbol) -> int:
         if symbol not in self._numbers:
-            if len(self._numbers) >= MAX_TILES:
-                raise _too_many()
+            refuse_too_many_tiles(len(self._numbers) + 1)
             self._numbers[symbol] = len(self.symbols)
             self.symbols.append(self._with_own_id(symbol))
         return self._numbers[symbol]
@@ -190,10 +186,6 @@ class _Board:
             settings["floor"] = under.tile.id
         self.grid[row, col] = self._number(self.symbol(thing, **settings))
         self._is_free[row, col] = self._is_empty[row, col] = False
-
-
-def _too_many() -> WallSliceError:
-    return WallSliceError(f"more than the limit of {MAX_TILES:,} different tiles and objects")
 
 
 def _middle(thing: MapObject) -> tuple[int, int]:

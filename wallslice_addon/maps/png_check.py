@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..core.errors import WallSliceError
+from ..core.png import SIGNATURE
 
 MAX_PIXELS = 4096 * 4096
 MAX_SIDE = 16_384
 MAX_CHUNKS = 100_000
-_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _NEEDED = (b"IHDR", b"PLTE", b"tRNS", b"IDAT", b"IEND")  # the others could change colours, or swell when read
 _PALETTE = 3
 # For each colour type: its channels, and the bits that each may have.
@@ -39,8 +39,8 @@ class _Chunk(NamedTuple):
 
 
 def checked(data: bytes) -> Checked:
-    if not data.startswith(_SIGNATURE):
-        is_cut = _SIGNATURE.startswith(data)
+    if not data.startswith(SIGNATURE):
+        is_cut = SIGNATURE.startswith(data)
         raise WallSliceError("the PNG is cut short" if is_cut else "this is not a PNG; save it as one")
     walk = _chunks(data)
     header = next(walk)
@@ -50,11 +50,11 @@ def checked(data: bytes) -> Checked:
     types = {chunk.type for chunk in chunks}
     if header.body[9] == _PALETTE and b"PLTE" not in types:
         raise WallSliceError("the PNG is damaged: its palette is missing")
-    return Checked(_SIGNATURE + b"".join(chunk.whole for chunk in chunks if chunk.type in _NEEDED), b"acTL" in types)
+    return Checked(SIGNATURE + b"".join(chunk.whole for chunk in chunks if chunk.type in _NEEDED), b"acTL" in types)
 
 
 def _chunks(data: bytes) -> Iterator[_Chunk]:
-    start = len(_SIGNATURE)
+    start = len(SIGNATURE)
     for _ in range(MAX_CHUNKS):
         end = start + 12 + int.from_bytes(data[start : start + 4])  # a length, a type and a checksum go round each
         if end > len(data):

@@ -76,14 +76,34 @@ def contents(tile_map: TileMap, region: Region) -> np.ndarray:
     return cells_in(tile_map, mask_of(tile_map, region) & ~tile_map.where("void"))
 
 
+def union(regions: list[Region]) -> Region:
+    filled = [each for each in regions if each.width and each.height]
+    if not filled:
+        return Region(0, 0, 0, 0)
+    col, row = min(each.col for each in filled), min(each.row for each in filled)
+    right, bottom = max(each.col + each.width for each in filled), max(each.row + each.height for each in filled)
+    return Region(col, row, right - col, bottom - row)
+
+
+def clipped(part: Region, whole: Region) -> Region:
+    col, row = max(part.col, whole.col), max(part.row, whole.row)
+    right = min(part.col + part.width, whole.col + whole.width)
+    bottom = min(part.row + part.height, whole.row + whole.height)
+    return Region(col, row, max(right - col, 0), max(bottom - row, 0))
+
+
+def within(whole: Region, part: Region) -> tuple[slice, slice]:
+    """Where `part` is in an array of `whole`."""
+    left, top = part.col - whole.col, part.row - whole.row
+    return slice(top, top + part.height), slice(left, left + part.width)
+
+
 def reframed(grid: np.ndarray, old: Region, new: Region, fill: int) -> np.ndarray:
     """A grid that covers one region, cut or padded to cover another."""
     result = np.full((new.height, new.width), fill, grid.dtype)
-    left, right = max(old.col, new.col), min(old.col + old.width, new.col + new.width)
-    top, bottom = max(old.row, new.row), min(old.row + old.height, new.row + new.height)
-    if left < right and top < bottom:
-        shared = grid[top - old.row : bottom - old.row, left - old.col : right - old.col]
-        result[top - new.row : bottom - new.row, left - new.col : right - new.col] = shared
+    shared = clipped(old, new)
+    if shared.width and shared.height:
+        result[within(new, shared)] = grid[within(old, shared)]
     return result
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..core.grids import around, border, regions
+from ..core.grids import beside, border, regions
 from .families import Spaces
 
 
@@ -16,7 +16,7 @@ def floor_spaces(space: np.ndarray, dots: np.ndarray, rule: Spaces) -> np.ndarra
         return enclosed
     if dots.any():
         # Floor has its own glyph, so spaces that are walled off from it are nothing, unless it only marks a few spots.
-        walked = space & np.isin(region, region[np.logical_or.reduce(around(dots, False)[::2])])
+        walked = space & np.isin(region, region[beside(dots)])
         solid = ~space & ~dots
         if (walked & (_between(solid, 0) | _between(solid, 1))).sum() <= dots.sum():
             return walked & enclosed

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
+from string import ascii_lowercase, ascii_uppercase
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from ..core.errors import WallSliceError
+from ..core.errors import WallSliceError, refuse_past
 from ..core.grids import around
 from ..core.settings import Settings, names_file, setting
 from ..styles.dressing import WARM
@@ -18,6 +19,8 @@ from .kinds import KINDS, ON_FLOOR
 
 MAX_CELLS = 4_194_304
 MAX_TILES = 8192
+MAX_SHIFT = 100  # tiles, of a marker from its cell
+FIRST_IDEOGRAPH, _PAST_IDEOGRAPHS = 0x4E00, 0x9F00  # the glyphs that are left when the letters are taken
 NONE = -1  # in a grid of tiles
 SIDES = ("north", "west", "south", "east")  # by the quarter turns of what has its back to a wall there
 _UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")  # in XML or on one line
@@ -87,8 +90,8 @@ class Tile(Settings):
     )
     side: str = setting("auto", "Which wall it takes, of several that are as near", choices=("auto", *SIDES))
     lift: float = setting(0.0, "Height above the floor, in metres", (0, 100), subtype="length")
-    shift_x: float = setting(0.0, "A further step to the east, in tiles", (-100, 100))
-    shift_y: float = setting(0.0, "A further step to the north, in tiles", (-100, 100))
+    shift_x: float = setting(0.0, "A further step to the east, in tiles", (-MAX_SHIFT, MAX_SHIFT))
+    shift_y: float = setting(0.0, "A further step to the north, in tiles", (-MAX_SHIFT, MAX_SHIFT))
     turn: float = setting(0.0, "A further turn, in degrees anticlockwise", (-360, 360))
     random_turn: bool = setting(False, "Turn each one at random")
     collides: bool = setting(False, "Bodies cannot pass through it")
@@ -136,7 +139,7 @@ def is_glyph(character: str) -> bool:
 
 
 def spare_glyphs() -> Iterator[str]:
-    return map(chr, chain(range(65, 91), range(97, 123), range(0x4E00, 0x9F00)))
+    return chain(ascii_uppercase, ascii_lowercase, map(chr, range(FIRST_IDEOGRAPH, _PAST_IDEOGRAPHS)))
 
 
 def entries_of(tiles: Iterable[Tile]) -> list[Tile]:
@@ -170,8 +173,7 @@ class TileMap:
     pixel_agents: str = ""  # the JSON of the layout that it was read from, if it came from that game
 
     def __post_init__(self) -> None:
-        if len(self.tiles) > MAX_TILES:
-            raise WallSliceError(f"more than the limit of {MAX_TILES:,} different glyphs and colours")
+        refuse_past(len(self.tiles), MAX_TILES, "different glyphs and colours")
 
     def __eq__(self, other: object) -> bool:
         """Whether every cell holds the same tile; the order of the legend does not matter."""
@@ -247,6 +249,11 @@ class TileMap:
     def counts(self) -> np.ndarray:
         """How many cells hold each tile."""
         return np.bincount(self.cells.ravel(), minlength=len(self.tiles))
+
+    @property
+    def used_tiles(self) -> list[Tile]:
+        """Those that some cell holds."""
+        return [tile for tile, count in zip(self.tiles, self.counts) if count]
 
     @property
     def styles(self) -> list[str]:

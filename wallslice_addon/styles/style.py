@@ -88,10 +88,6 @@ class Profile(Settings):
         """The distance in metres between two walls that touch diagonally."""
         return self.size * (self.cut * self._gap_per_slice + self.inset * math.sqrt(8))
 
-    def top_section(self) -> Self:
-        """The upright wall that has the outline of this one's top."""
-        return replace(self, inset=min(self.inset + self.taper, MAX_SETBACK), taper=0.0)
-
     def scaled(self, factor: float) -> Self:
         return self if factor == 1 else replace(self, size=self.size * factor, height=self.height * factor)
 

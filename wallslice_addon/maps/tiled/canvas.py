@@ -4,14 +4,13 @@ from enum import IntEnum
 
 import numpy as np
 
-from ...core.errors import WallSliceError
-from ..ids import Symbol
+from ...core.errors import WallSliceError, refuse_past
+from ..ids import Symbol, refuse_too_many_tiles
 from ..objects import MAX_COVERED
-from ..tilemap import MAX_CELLS, MAX_TILES, Region, refuse_too_many
-from .cells import within
-from .limits import refuse_past
+from ..regions import clipped, within
+from ..tilemap import MAX_CELLS, Region, refuse_too_many
 from .model import Thing, TileLayer
-from .outlines import bounds_of, cells_under, clipped, is_upright_box
+from .outlines import bounds_of, cells_under, is_upright_box
 
 
 class Rank(IntEnum):
@@ -43,7 +42,7 @@ class Canvas:
         self._covered = 0
 
     def add(self, symbol: Symbol) -> int:
-        refuse_past(len(self.symbols) + 1, MAX_TILES, "different tiles and objects")
+        refuse_too_many_tiles(len(self.symbols) + 1)
         self.symbols.append(symbol)
         return len(self.symbols) - 1
 

@@ -7,10 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from ...core.errors import InputError
+from ..regions import within
 from ..tilemap import MAX_CELLS, Region
 from .nodes import Node
 
 GID_BITS = 0x0FFFFFFF  # the others flip and turn the sprite
+_PAST_GIDS = 2**32
 _CSV = re.compile(r"(?:\s*+\d{1,10}+\s*+(?:,|\Z))*+\s*+", re.ASCII)
 _ZLIB_OR_GZIP = zlib.MAX_WBITS | 32
 _SETTING = "in Tiled, set Map > Map Properties > Tile Layer Format to CSV or to Base64 (zlib compressed), and save"
@@ -30,21 +33,6 @@ def _is_blank(layer: Node) -> bool:
 def _region(piece: Node) -> Region:
     size = piece.whole("width", least=0), piece.whole("height", least=0)
     return Region(piece.whole("x", 0), piece.whole("y", 0), *size)
-
-
-def union(regions: list[Region]) -> Region:
-    filled = [each for each in regions if each.width and each.height]
-    if not filled:
-        return Region(0, 0, 0, 0)
-    col, row = min(each.col for each in filled), min(each.row for each in filled)
-    right, bottom = max(each.col + each.width for each in filled), max(each.row + each.height for each in filled)
-    return Region(col, row, right - col, bottom - row)
-
-
-def within(whole: Region, part: Region) -> tuple[slice, slice]:
-    """Where `part` is in an array of `whole`."""
-    left, top = part.col - whole.col, part.row - whole.row
-    return slice(top, top + part.height), slice(left, left + part.width)
 
 
 def refuse_too_wide(node: Node, region: Region) -> None:
@@ -85,10 +73,10 @@ def _refuse_count(piece: Node, found: float, count: int) -> None:
 
 
 def _from_list(piece: Node, data: list[Any]) -> np.ndarray:
-    if set(map(type, data)) <= {int} and min(data, default=0) >= 0 and max(data, default=0) < 2**32:
+    if set(map(type, data)) <= {int} and min(data, default=0) >= 0 and max(data, default=0) < _PAST_GIDS:
         return np.array(data, np.uint32)
     for index, each in enumerate(data):  # some programs write all their numbers as 1.0
-        if type(each) not in (int, float) or not 0 <= each < 2**32 or each % 1:
+        if type(each) not in (int, float) or not 0 <= each < _PAST_GIDS or each % 1:
             raise _not_a_gid(piece, index)
     return np.array(data, np.uint32)
 
@@ -98,14 +86,14 @@ def _from_csv(piece: Node, text: str, count: int) -> np.ndarray:
     if valid and valid.end() < len(text):
         raise _not_a_gid(piece, text.count(",", 0, valid.end()))
     text = text.strip().removesuffix(",")
-    _refuse_count(piece, text.count(",") + bool(text), count)
+    _refuse_count(piece, text.count(",") + 1 if text else 0, count)
     values = np.fromstring(text, np.int64, sep=",")
-    if values.max(initial=0) >= 2**32:
+    if values.max(initial=0) >= _PAST_GIDS:
         raise _not_a_gid(piece, int(values.argmax()))
     return values
 
 
-def _not_a_gid(piece: Node, index: int) -> Exception:
+def _not_a_gid(piece: Node, index: int) -> InputError:
     row, col = divmod(index, max(piece.whole("width"), 1))
     return piece.error(f"the cell in column {col}, row {row} of the data is not the number of a tile")
 

@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...core.errors import WallSliceError
+from ...core.errors import WallSliceError, refuse_past
 from ...core.files import MAX_BYTES
 from ..objects import MAX_OBJECTS
+from ..regions import union
 from ..tilemap import Region
 from . import cells
 from .files import Neighbours
-from .limits import MAX_DEPTH, MAX_LAYER_CELLS, MAX_LAYER_TILES, MAX_LAYERS, MAX_PARTS, refuse_past
+from .limits import MAX_DEPTH, MAX_LAYER_CELLS, MAX_LAYER_TILES, MAX_LAYERS, MAX_PARTS
 from .model import Heading, Lattice, Sprite, Thing, TiledMap, TileFacts, TileLayer, Tileset
 from .nodes import Node, Properties
 from .outlines import outline_of, shape_of
@@ -130,7 +131,7 @@ def _tile_layers(layers: list[_Layer], lattice: Lattice, size: Region | None, so
         pieces = cells.pieces_of(layer.node)
         if size and not pieces:
             raise layer.node.error(f"the layer {layer.heading.name} has no data")
-        extent = cells.union([region for _, region in pieces])
+        extent = union([region for _, region in pieces])
         cells.refuse_too_wide(layer.node, extent)
         total += max(extent.width * extent.height, sum(region.width * region.height for _, region in pieces))
         claims.append((pieces, extent))

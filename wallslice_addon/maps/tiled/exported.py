@@ -9,17 +9,17 @@ from typing import Any
 import numpy as np
 
 from ...core.files import file_name
-from ...core.grids import around, regions
+from ...core.grids import beside, regions
 from ...core.tables import table_in
 from ...core.wording import listed
 from ..ids import Symbol, meaning, usual_glyphs
 from ..kinds import KINDS, WALKABLE
 from ..objects import MapObject, plain_name, properties_text, with_objects
 from ..reading import Asked, Found
-from ..tilemap import Region, Tile, TileMap, spare_glyphs
+from ..regions import union
+from ..tilemap import MAX_SHIFT, Region, Tile, TileMap, spare_glyphs
 from . import rules
 from .canvas import NO_MARK, Canvas, Mark, Rank
-from .cells import union
 from .foreign import Palette, Role, map_object, role_of_shape, role_of_tile
 from .model import Lattice, Sprite, Thing, TiledMap, TileLayer
 from .names import Naming
@@ -28,7 +28,6 @@ from .stamp import FLOOR_TILES, PROPERTY, UNSEEN, MarkerStamp, Stamp, marker_sta
 
 _SCENERY = ("shadow", "blend")  # kinds of tileset that follow from the cells
 _EXACT = 0.02  # cells; Tiled rounds the places of objects
-_MAX_SHIFT = 100
 
 
 def read_exported(level: TiledMap, stamp: Stamp, asked: Asked) -> Found:
@@ -133,7 +132,7 @@ def _keep_reached_floor(canvas: Canvas, stamp: Stamp, spaces: str) -> None:
     elif bared.any():
         walkable = np.array([symbol.tile.kind in WALKABLE for symbol in canvas.symbols])[canvas.grid] & ~bared
         region = regions(bared)
-        reached = region[np.logical_or.reduce(around(walkable, False)[::2])] if spaces == "auto" else []
+        reached = region[beside(walkable)] if spaces == "auto" else []
         canvas.grid[bared & ~np.isin(region, reached)] = stamp.blank.first("void")
 
 
@@ -195,7 +194,7 @@ def _shifted(entry: Tile, written: MarkerStamp) -> dict[str, float]:
     if not written.moved_east and not written.moved_south:
         return {}
     shifts = {"shift_x": entry.shift_x + written.moved_east, "shift_y": entry.shift_y - written.moved_south}
-    return {name: round(value, 4) for name, value in shifts.items() if abs(value) <= _MAX_SHIFT}
+    return {name: round(value, 4) for name, value in shifts.items() if abs(value) <= MAX_SHIFT}
 
 
 def _tile_map(grid: np.ndarray, symbols: list[Symbol], stamp: Stamp, asked: Asked, region: Region) -> TileMap:

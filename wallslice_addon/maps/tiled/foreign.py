@@ -10,11 +10,11 @@ from ...core.wording import listed
 from ..ids import Symbol, kind_named, tile_map_of
 from ..objects import MapObject, plain_name, with_objects
 from ..reading import Asked, Found
+from ..regions import union
 from ..spaces import floor_spaces
 from ..tilemap import Region, Tile
 from . import rules
 from .canvas import NO_MARK, Canvas, Mark, Rank
-from .cells import union
 from .model import Heading, Lattice, Sprite, Thing, TiledMap, TileLayer
 from .names import Naming, contents, names_of_sprite, names_of_thing
 from .outlines import bounds_of

@@ -1,6 +1,5 @@
 """What a Tiled file may ask for. Each is checked before the work that it would cause."""
 
-from ...core.errors import WallSliceError
 from ..tilemap import MAX_CELLS
 
 MAX_LAYER_CELLS = 8 * MAX_CELLS  # of all layers together
@@ -10,8 +9,3 @@ MAX_PARTS = 1_000_000  # XML elements other than cells, JSON lists and objects, 
 MAX_PROPERTIES = 1000  # of one thing
 MAX_DEPTH = 32
 MAX_NUMBER = 2**32
-
-
-def refuse_past(count: float, limit: int, what: str) -> None:
-    if count > limit:
-        raise WallSliceError(f"more than the limit of {limit:,} {what}")

@@ -80,13 +80,6 @@ def bounds_of(thing: Thing) -> Region:
     return Region(cols.start, rows.start, cols.stop - cols.start, rows.stop - rows.start)
 
 
-def clipped(part: Region, whole: Region) -> Region:
-    col, row = max(part.col, whole.col), max(part.row, whole.row)
-    right = min(part.col + part.width, whole.col + whole.width)
-    bottom = min(part.row + part.height, whole.row + whole.height)
-    return Region(col, row, max(right - col, 0), max(bottom - row, 0))
-
-
 def is_upright_box(thing: Thing) -> bool:
     sides = thing.outline - np.roll(thing.outline, 1, 0)
     return thing.shape == "area" and len(sides) == 4 and bool((sides == 0).any(1).all())

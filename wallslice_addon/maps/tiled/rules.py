@@ -1,16 +1,14 @@
 """Nothing in Tiled's format means "wall". These rules say what does, by the names that people give."""
 
-import re
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from ..ids import kind_named
+from ..ids import kind_named, words_of
 from ..objects import OPENINGS
 from .model import Heading, Sprite, Thing
 from .nodes import is_true
 
-_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _ALSO_WALL = {"collide", "collides", "collidable", "blocking", "blocker", "blockers", "impassable", "unwalkable"}
 # "Walls level 2" and "Collision layer" are walls, and "Wall shadows" is not.
 _FILLERS = {"layer", "level", "tile", "tiles", "map", "mask", "object", "objects", "shapes", "top", "tops", "base"}
@@ -21,7 +19,7 @@ _DENIALS = {"no", "non", "not", "and", "floor", "floors", "above", "over", "on",
 
 @lru_cache(4096)
 def kind_of_name(name: str) -> str:
-    words = [word.lower() for word in _WORDS.findall(name)]
+    words = words_of(name)
     *before, last = [word for word in words if word not in _FILLERS] or [""]
     kind = "wall" if last in _ALSO_WALL else kind_named(last)
     return "" if kind != "floor" and _DENIALS.intersection(before) else kind

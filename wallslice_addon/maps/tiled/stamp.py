@@ -19,7 +19,7 @@ from ...core.records import relative
 from ...core.wording import listed
 from .. import pixel_agents
 from ..legend import MAP_FORMAT, legend_document, parse_legend
-from ..tilemap import MAX_TILES, Tile, TileMap
+from ..tilemap import FIRST_IDEOGRAPH, MAX_TILES, Tile, TileMap
 from .model import TiledMap
 
 PROPERTY = "wallslice"  # of the map, a tileset, a layer or an object
@@ -138,6 +138,6 @@ def _first_version(level: TiledMap) -> Stamp | None:
         kind, glyph = found[1], chr(int(found[2]))
         name = "" if tileset.fault or tileset.name in (kind, f"marker {glyph}") else tileset.name
         is_free = glyph.isascii() and glyph.isprintable() and all(glyph != tile.glyph for tile in tiles)
-        tiles.append(Tile(glyph if is_free else chr(0x4E00 + len(tiles)), kind, name))
+        tiles.append(Tile(glyph if is_free else chr(FIRST_IDEOGRAPH + len(tiles)), kind, name))
     blank = TileMap(np.zeros((0, 0), np.uint16), tuple(tiles)).completed()
     return Stamp(blank, {each.stem: index for index, each in enumerate(matches)}, is_first_version=True)
