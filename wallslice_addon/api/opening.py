@@ -28,7 +28,7 @@ from .options import LEVEL_GROUPS, MapSource, Styling, adjusted, kit_file, main_
 LevelSource = MapSource | Level
 
 
-class Opened(NamedTuple):
+class OpenedLevel(NamedTuple):
     portrait: Portrait
     style: str  # of the level's own kit: a name or a file
     notes: list[str]
@@ -74,7 +74,7 @@ def _unknown_variants(blueprint: Blueprint) -> Iterator[str]:
 
 
 @contextmanager
-def opened(source: LevelSource, request: Request, fallback_style: str = "") -> Iterator[Opened]:
+def opened(source: LevelSource, request: Request, fallback_style: str = "") -> Iterator[OpenedLevel]:
     """Whatever is made for the level, or while it is open, is removed afterwards."""
     if bpy.data.filepath:
         note_input(Path(bpy.data.filepath))
@@ -95,7 +95,7 @@ def opened(source: LevelSource, request: Request, fallback_style: str = "") -> I
             style = kits[""].name if "kit" in request else main
         for kit in set(portrait.blueprint.kits.values()):
             kit.note_images()
-        yield Opened(portrait, style, notes + blueprint_notes(portrait.blueprint, portrait.models), work)
+        yield OpenedLevel(portrait, style, notes + blueprint_notes(portrait.blueprint, portrait.models), work)
 
 
 def _prepare(level: Level, request: Request) -> list[str]:

@@ -27,7 +27,7 @@ from ..sprites.sheet_reader import index_in, read_baked
 from ..sprites.variants import too_few_variants
 from ..styles.style import Profile
 from ..tiling.plan import Plan
-from .opening import Opened
+from .opening import OpenedLevel
 from .options import Gap, main_style
 
 _THIN = 0.4  # as an inset
@@ -54,7 +54,7 @@ def default_style(layout: str | None) -> str:
     return LAYOUTS[layout].style if layout in LAYOUTS else ""
 
 
-def sheet_of(level: Opened, request: Request, usual: Baking | None = None) -> Sheet:
+def sheet_of(level: OpenedLevel, request: Request, usual: Baking | None = None) -> Sheet:
     """The sheet that the request names, or else one baked from all of the level's kits, by default as `usual`."""
     blueprint, assembly = level.portrait.blueprint, level.portrait.assembly
     if "sheet" in request:
@@ -99,7 +99,7 @@ def usual_baking_for(blueprint: Blueprint, request: Request) -> Baking:
     return Baking(layout=(BLOB47 if is_sloped or has_inner_corners else EDGE16).name, tile_px=tile, view=view)
 
 
-def picture_of(level: Opened, request: Request) -> Picture:
+def picture_of(level: OpenedLevel, request: Request) -> Picture:
     sheet = with_corners_for(level.portrait.blueprint.map, sheet_of(level, request), request)
     return composed(level.portrait.assembly.plan, sheet, request, level.notes)
 

@@ -11,7 +11,7 @@ from .arguments import Command
 
 def execute(command: Command, launcher: Sequence[str], owns_blender: bool) -> int:
     if command.verb == "check":
-        from .picture import describe
+        from .summary import describe
 
         report = api.check(command.flags.map, **command.options)
         print(json.dumps(report.as_dict()) if command.flags.json else for_terminal(describe(report)))

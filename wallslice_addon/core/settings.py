@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeVar
 from .errors import WallSliceError
 from .tables import table_text, tables_text
 
-Value = TypeVar("Value")
+Default = TypeVar("Default")
 Subtype = Literal["plain", "length", "factor", "rgb", "hsbc", "path", "style", "table", "tables", "number or name"]
 
 OBJECT = "object:"  # before the name of an object, where that stands for a prop
@@ -67,7 +67,7 @@ class Spec(NamedTuple):
 
 
 def setting(
-    default: Value,
+    default: Default,
     help: str,
     limits: tuple[float, float] | None = None,
     *,
@@ -75,7 +75,7 @@ def setting(
     subtype: Subtype = "plain",
     label: str = "",
     usual: float = 0,
-) -> Value:
+) -> Default:
     return field(default=default, metadata={"spec": Spec(default, help, limits, choices, subtype, label, usual)})
 
 

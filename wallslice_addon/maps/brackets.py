@@ -6,7 +6,7 @@ The one rule: each innermost pair of brackets is a row. If there is only one pai
 import re
 from itertools import groupby
 
-from .cells import Row, cell_of
+from .cells import CellRow, cell_of
 from .lines import MAX_LINES, LeftOut, Line, refuse_source_code
 
 _OPEN, _CLOSE = r"[\[{(]", r"[\]})]"
@@ -17,7 +17,7 @@ _NUMBER = re.compile(r"-?\d+\.?\d*")
 _COMMENT = re.compile(r"//.*|/\*.*?\*/|(?<=\s)(#|--)\s.*")
 
 
-def bracketed_levels(lines: list[Line], source: str) -> tuple[list[list[Row]], list[LeftOut]]:
+def bracketed_levels(lines: list[Line], source: str) -> tuple[list[list[CellRow]], list[LeftOut]]:
     """Empty unless the text holds such grids, and all its brackets are closed."""
     if not any(re.search(_OPEN, line.text[:200]) for line in lines[:200]):
         return [], []
@@ -31,7 +31,7 @@ def bracketed_levels(lines: list[Line], source: str) -> tuple[list[list[Row]], l
         for start, numbers in _rows(grid):
             line += text.count("\n", counted, start)
             counted = start
-            rows.append(Row(lines[line]._replace(pitch=2), list(map(cell_of, _NUMBER.findall(numbers)))))
+            rows.append(CellRow(lines[line]._replace(pitch=2), list(map(cell_of, _NUMBER.findall(numbers)))))
         if len(rows) > 1 and all(len(row.cells) > 1 for row in rows):
             levels.append(rows)
             used |= set(range(rows[0].line.number, rows[-1].line.number + 1))

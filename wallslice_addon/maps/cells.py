@@ -13,7 +13,7 @@ from .families import PLAIN_WALLS
 from .glyphs import interpret
 from .ids import Symbol, in_legend, kind_named, refuse_unknown_walls, tile_map_of
 from .lines import Line, dedented
-from .reading import Asked, Found
+from .reading import Asked, FoundMap
 from .spaces import floor_spaces
 from .tilemap import MAX_TILES, Tile, is_glyph, refuse_too_many
 
@@ -22,7 +22,7 @@ _NO_TILE = "-1"  # as Tiled writes an empty cell
 _NUMBER = re.compile(r"[-−]?\d{1,15}([.,]\d*)?([eE]\+?\d{1,2})?")
 
 
-class Row(NamedTuple):
+class CellRow(NamedTuple):
     line: Line  # where it is
     cells: list[str]
 
@@ -35,7 +35,7 @@ def cell_of(field: str) -> str:
     return field or EMPTY
 
 
-def interpret_cells(rows: list[Row], asked: Asked) -> Found:
+def interpret_cells(rows: list[CellRow], asked: Asked) -> FoundMap:
     """Cells of one character are glyphs, as in text. With any longer one, all are ids."""
     refuse_too_many(max((len(row.cells) for row in rows), default=0), len(rows))
     counts = Counter(chain.from_iterable(row.cells for row in rows))
@@ -47,7 +47,7 @@ def interpret_cells(rows: list[Row], asked: Asked) -> Found:
     return _interpret_ids(rows, counts, asked)
 
 
-def _refuse_odd_cells(rows: list[Row], counts: Counter[str], asked: Asked) -> None:
+def _refuse_odd_cells(rows: list[CellRow], counts: Counter[str], asked: Asked) -> None:
     """Text among numbers is a spreadsheet's error, unless the user has named it."""
     named = {*asked.reading.wall_names, *asked.legend.by_key}
     texts = {cell for cell in counts if len(cell) > 1 and not cell.removeprefix("-").isdigit()}
@@ -61,7 +61,7 @@ def _refuse_odd_cells(rows: list[Row], counts: Counter[str], asked: Asked) -> No
         )
 
 
-def _interpret_ids(rows: list[Row], counts: Counter[str], asked: Asked) -> Found:
+def _interpret_ids(rows: list[CellRow], counts: Counter[str], asked: Asked) -> FoundMap:
     walls, legend = asked.reading.wall_names, asked.legend
     ids = [EMPTY, *(cell for cell, _ in counts.most_common() if cell != EMPTY)]
     symbols = [Symbol(tile) for tile in _tiles(ids, counts, asked)]
@@ -89,7 +89,7 @@ def _interpret_ids(rows: list[Row], counts: Counter[str], asked: Asked) -> Found
     ]
     tile_map = tile_map_of(grid, [*symbols, Symbol(Tile(kind="floor", id="floor"))], legend, walls)
     taken = ", ".join(cell for cell, kind in zip(ids, kinds) if kind == "wall")
-    return Found(tile_map, "ids", taken, _notes(unnamed))
+    return FoundMap(tile_map, "ids", taken, _notes(unnamed))
 
 
 def _tiles(ids: list[str], counts: Counter[str], asked: Asked) -> list[Tile]:

@@ -13,7 +13,7 @@ _SAMPLE = 200  # rows
 MAZE_POSTS = re.compile(r"([+o])[^+o]+\1")
 
 
-class Family(NamedTuple):
+class TextFamily(NamedTuple):
     name: str
     matches: Callable[[list[str], set[str]], bool]  # given the rows and their glyphs
     walls: str = ""  # empty: whichever of PLAIN_WALLS makes the outline
@@ -75,34 +75,34 @@ SOKOBAN_MARKERS = {"@": "player", "+": "player on goal", "$": "box", "*": "box o
 
 # The first that matches is taken.
 FAMILIES = (
-    Family("line maze", _is_line_maze, "+o-|", spaces="floor", drawn=True, reshape=_maze_tiles),
-    Family(
+    TextFamily("line maze", _is_line_maze, "+o-|", spaces="floor", drawn=True, reshape=_maze_tiles),
+    TextFamily(
         "box drawing",
         lambda rows, glyphs: not set(rows[0] if "#" in glyphs else glyphs).isdisjoint(BOX_DRAWING),
         BOX_DRAWING + "█#",
         drawn=True,
     ),
-    Family("roguelike rooms", _is_roguelike, "-|", ".#", doors="+", drawn=True),
-    Family("outline", _is_outline, "+-|", drawn=True),
-    Family("Sokoban", _is_sokoban, "#", "-_", SOKOBAN_MARKERS, "outside"),
-    Family(
+    TextFamily("roguelike rooms", _is_roguelike, "-|", ".#", doors="+", drawn=True),
+    TextFamily("outline", _is_outline, "+-|", drawn=True),
+    TextFamily("Sokoban", _is_sokoban, "#", "-_", SOKOBAN_MARKERS, "outside"),
+    TextFamily(
         "Pac-Man",
         lambda rows, glyphs: {"%", "P"} <= glyphs <= set("%. oPG1234"),
         "%",
         markers={"P": "player", "G": "ghost", "o": "capsule"},
         spaces="floor",
     ),
-    Family("0/1 grid", _is_binary, "1", "0."),
-    Family("plain", lambda rows, glyphs: True),
+    TextFamily("0/1 grid", _is_binary, "1", "0."),
+    TextFamily("plain", lambda rows, glyphs: True),
 )
 PLAIN = FAMILIES[-1]
-MOVING_AI = Family("Moving AI", PLAIN.matches, "@OT", ".GSW")
+MOVING_AI = TextFamily("Moving AI", PLAIN.matches, "@OT", ".GSW")
 
 
 def _count(rows: list[str], glyphs: str) -> int:
     return sum(map("".join(rows).count, glyphs))
 
 
-def recognise(rows: list[str]) -> Family:
+def recognise(rows: list[str]) -> TextFamily:
     glyphs = set().union(*rows)
     return next(family for family in FAMILIES if family.matches(rows, glyphs))

@@ -4,10 +4,10 @@ import numpy as np
 
 from ..core.errors import InputError, WallSliceError, refuse_past
 from ..core.grids import border
-from .families import PLAIN, PLAIN_WALLS, Family, recognise
+from .families import PLAIN, PLAIN_WALLS, TextFamily, recognise
 from .legend import Legend
 from .lines import Line
-from .reading import Asked, Found
+from .reading import Asked, FoundMap
 from .spaces import floor_spaces
 from .tilemap import MAX_TILES, Tile, TileMap, is_glyph, refuse_too_many
 
@@ -16,7 +16,7 @@ _STRAY = 5  # how many times fewer than the outline's cells
 _FIRST_IN_LEGEND = {"wall": 0, "floor": 1}
 
 
-def interpret(lines: list[Line], asked: Asked, family: Family | None = None) -> Found:
+def interpret(lines: list[Line], asked: Asked, family: TextFamily | None = None) -> FoundMap:
     """Given a family, the file has said what it is, and may have no walls."""
     rows, legend, wall = [line.text for line in lines], asked.legend, asked.reading.wall_glyphs
     if not any(rows):
@@ -52,14 +52,14 @@ def interpret(lines: list[Line], asked: Asked, family: Family | None = None) -> 
         if rule == "guess" and is_floor.any() and "." in present:
             notes.append("took the spaces that adjoin floor as floor; if they are holes, say --spaces void")
         tile_map.cells[is_floor] = tile_map.tiles.index(floor) if floor else tile_map.first("floor")
-    return Found(tile_map, family.name, taken, tuple(notes))
+    return FoundMap(tile_map, family.name, taken, tuple(notes))
 
 
 def _is_wall(tile: Tile | None) -> bool:
     return tile is not None and tile.kind == "wall"
 
 
-def _family_of(rows: list[str], legend: Legend) -> Family:
+def _family_of(rows: list[str], legend: Legend) -> TextFamily:
     """A legend that only styles a family's walls leaves it the rest."""
     family = recognise(rows)
     walls = {tile.glyph for tile in legend.tiles if tile.kind == "wall"}
@@ -70,7 +70,7 @@ def _family_of(rows: list[str], legend: Legend) -> Family:
     return family if agrees else PLAIN
 
 
-def _usual(glyph: str, walls: str, floors: str, family: Family, entries: dict[str, Tile]) -> Tile:
+def _usual(glyph: str, walls: str, floors: str, family: TextFamily, entries: dict[str, Tile]) -> Tile:
     """What a glyph means without a legend entry."""
     if glyph in walls:
         drawn = "|" if "#" in floors else "#"

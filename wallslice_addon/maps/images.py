@@ -10,7 +10,7 @@ from ..core.errors import WallSliceError
 from ..core.wording import listed
 from .ids import Symbol, in_legend, tile_map_of
 from .png_check import checked
-from .reading import Asked, Found
+from .reading import Asked, FoundMap
 from .tilemap import Tile, refuse_too_many
 
 MAX_COLORS = 256
@@ -20,7 +20,7 @@ _BLEND_TOLERANCE = 4  # of 255
 _HARD_EDGES = "draw it in flat colours with a hard pencil, and scale it only by nearest neighbour"
 
 
-def read(data: bytes, asked: Asked) -> Found:
+def read(data: bytes, asked: Asked) -> FoundMap:
     png = checked(data)
     if not asked.decode_png:
         raise WallSliceError("an image can only be read with Blender")
@@ -53,7 +53,7 @@ def read(data: bytes, asked: Asked) -> Found:
     if len(floors := [symbol.tile.id for symbol in unnamed if symbol != wall]) > 1:
         notes.append(f"no legend entry for {listed(floors)}: taken as floor")
     taken = [tile.key for tile in tile_map.used_tiles if tile.kind == "wall"]
-    return Found(tile_map, "PNG", f"{listed(taken)} ({rule})" if taken else "", tuple(notes))
+    return FoundMap(tile_map, "PNG", f"{listed(taken)} ({rule})" if taken else "", tuple(notes))
 
 
 def _packed(image: Image) -> np.ndarray:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..core.errors import InputError, WallSliceError
 from ..core.formats import Document
-from .cells import Row, cell_of
+from .cells import CellRow, cell_of
 from .json_text import parse_json
 from .lines import Line
 from .tilemap import TileMap
@@ -45,14 +45,14 @@ def parse_document(text: str, source: str) -> Document:
     return document
 
 
-def json_rows(document: Document, text: str, source: str) -> list[Line | Row]:
-    rows: list[Line | Row] = []
+def json_rows(document: Document, text: str, source: str) -> list[Line | CellRow]:
+    rows: list[Line | CellRow] = []
     for row, (line, column) in zip(document["tiles"], _row_places(text)):
         if isinstance(row, str):
             rows.append(Line(line, row, indent=column))
         elif isinstance(row, list) and set(map(type, row)) <= {int, str, float}:
             cells = {value: cell_of(str(value)) for value in set(row)}
-            rows.append(Row(Line(line, "", indent=column), list(map(cells.__getitem__, row))))
+            rows.append(CellRow(Line(line, "", indent=column), list(map(cells.__getitem__, row))))
         else:
             cause = f"a row is text, or a list of glyphs or ids, not {json.dumps(row):.30}"
             raise InputError(source, cause, line, column)

@@ -21,7 +21,7 @@ _CONTAINERS: dict[type, str] = {dict: "an object", list: "a list"}
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
 
 
-class Value(NamedTuple):
+class JsonValue(NamedTuple):
     """A part of a document. One that is missing counts as null."""
 
     raw: Any
@@ -37,21 +37,21 @@ class Value(NamedTuple):
         found = _CONTAINERS.get(type(self.raw)) or json.dumps(self.raw)[:30]
         return self.fault(f"must be {wanted}, not {found}")
 
-    def member(self, name: str, default: Any = None) -> "Value":
+    def member(self, name: str, default: Any = None) -> "JsonValue":
         if not isinstance(self.raw, dict):
             raise self._not("an object")
         raw = self.raw.get(name)
-        return Value(default if raw is None else raw, self.file, f"{self.place}.{name}".removeprefix("."))
+        return JsonValue(default if raw is None else raw, self.file, f"{self.place}.{name}".removeprefix("."))
 
-    def items(self, most: int) -> list["Value"]:
+    def items(self, most: int) -> list["JsonValue"]:
         if not isinstance(self.raw, list):
             raise self._not("a list")
         if len(self.raw) > most:
             raise self.fault(f"has {len(self.raw):,} items, and the limit is {most:,}")
         return list(self._each())
 
-    def _each(self) -> Iterator["Value"]:
-        return (Value(raw, self.file, f"{self.place}[{index}]") for index, raw in enumerate(self.raw))
+    def _each(self) -> Iterator["JsonValue"]:
+        return (JsonValue(raw, self.file, f"{self.place}[{index}]") for index, raw in enumerate(self.raw))
 
     def text(self) -> str:
         if not isinstance(self.raw, str):
@@ -89,12 +89,12 @@ class Value(NamedTuple):
         return np.array([each.whole(0) for each in self._each()], np.int32)  # slow, but it finds the fault
 
 
-def parse(data: bytes, file: Path) -> Value:
+def parse(data: bytes, file: Path) -> JsonValue:
     text = decoded(data)
     _refuse_past_limits(text.encode(errors="replace"), file)
     if not text.strip():
         raise InputError(file, "the file is empty", 1)
-    return Value(parse_json(text, file), file)
+    return JsonValue(parse_json(text, file), file)
 
 
 def _refuse_past_limits(data: bytes, file: Path) -> None:

@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from ..core.errors import WallSliceError, refuse_past
-from ..core.grids import regions
+from ..core.grids import patches
 from ..core.wording import listed
 from .ids import Symbol, in_legend, kind_named, tile_map_of
 from .ldtk_project import Contents, GridLayer, GridValue, Project, contents_of, open_project
 from .objects import MapObject, with_objects
-from .reading import Asked, Found, level_index
+from .reading import Asked, FoundMap, level_index
 from .spaces import floor_spaces
 from .tilemap import MAX_TILES, Tile
 
@@ -31,7 +31,7 @@ def level_names(data: bytes, path: Path) -> tuple[str, ...]:
     return open_project(data, path).names
 
 
-def read(data: bytes, asked: Asked) -> Found:
+def read(data: bytes, asked: Asked) -> FoundMap:
     project = open_project(data, asked.path)
     index = level_index(asked.reading.level, project.names)
     contents = contents_of(project, index)
@@ -42,7 +42,7 @@ def read(data: bytes, asked: Asked) -> Found:
     return found._replace(levels=len(project.names), level_names=project.names)
 
 
-def _level(project: Project, contents: Contents, asked: Asked) -> Found:
+def _level(project: Project, contents: Contents, asked: Asked) -> FoundMap:
     if not contents.grids:
         others = f"; its tile layers ({listed(contents.art_layers)}) are only art" if contents.art_layers else ""
         raise WallSliceError(f"there is no IntGrid layer, so nothing says where the walls are{others}")
@@ -77,7 +77,7 @@ def _level(project: Project, contents: Contents, asked: Asked) -> Found:
     notes = [*_value_notes(shown, symbols, walls, asked), *_layer_notes(contents, base, shown), *entity_notes]
     if is_void.any() and asked.reading.spaces == "auto" and not in_legend(_VOID, asked.legend):
         notes.append("took the empty cells outside the walls as void; if they are floor, say --spaces floor")
-    return Found(tile_map, "LDtk", f"{listed(taken)} ({rule})" if taken else "", tuple(notes))
+    return FoundMap(tile_map, "LDtk", f"{listed(taken)} ({rule})" if taken else "", tuple(notes))
 
 
 def _values_held(project: Project, layers: Sequence[GridLayer]) -> list[LayerValues]:
@@ -188,10 +188,10 @@ def _void_cells(grid: np.ndarray, table: Sequence[Symbol], entities: Sequence[Ma
     is_painted = np.array([kind_named(symbol.tile.name) == "floor" for symbol in table])[grid] & is_open
     is_floor = floor_spaces(is_open & ~is_painted, is_painted, "guess")
     if entities and not is_painted.any():
-        region, boxes = regions(is_open), np.array([each.box for each in entities])
+        patch, boxes = patches(is_open), np.array([each.box for each in entities])
         middles = (boxes[:, 1::-1] + boxes[:, :1:-1]) // 2  # rows and columns
         rows, cols = middles[((middles >= 0) & (middles < grid.shape)).all(1)].astype(int).T
-        is_floor = is_floor | np.isin(region, region[rows, cols])
+        is_floor = is_floor | np.isin(patch, patch[rows, cols])
     return is_empty & ~is_floor
 
 

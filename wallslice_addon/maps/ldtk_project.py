@@ -10,7 +10,7 @@ import numpy as np
 
 from ..core.errors import WallSliceError, refuse_past
 from ..core.files import note_input, read_bytes
-from .json_values import Value, parse
+from .json_values import JsonValue, parse
 from .objects import MAX_OBJECTS, MapObject
 from .tilemap import MAX_CELLS, MAX_TILES
 
@@ -46,10 +46,10 @@ class Contents(NamedTuple):
 
 
 class Project(NamedTuple):
-    levels: list[Value]
+    levels: list[JsonValue]
     names: tuple[str, ...]
     values: list[GridValue]
-    entity_types: Mapping[str, Value]
+    entity_types: Mapping[str, JsonValue]
 
 
 def open_project(data: bytes, path: Path) -> Project:
@@ -65,7 +65,7 @@ def open_project(data: bytes, path: Path) -> Project:
     return Project([level for _, level in named], tuple(name for name, _ in named), _values(definitions), types)
 
 
-def _project_of_level(path: Path) -> Value:
+def _project_of_level(path: Path) -> JsonValue:
     """LDtk keeps the levels of NAME.ldtk in the folder NAME."""
     folder = Path(os.path.abspath(path)).parent  # noqa: PTH100  links are not followed
     candidates = [folder.parent / (folder.name + suffix) for suffix in (".ldtk", ".json")]
@@ -78,9 +78,9 @@ def _project_of_level(path: Path) -> Value:
     )
 
 
-def _named_levels(document: Value) -> list[tuple[str, Value]]:
+def _named_levels(document: JsonValue) -> list[tuple[str, JsonValue]]:
     worlds = document.member("worlds", []).items(MAX_LEVELS)
-    named: list[tuple[str, Value]] = []
+    named: list[tuple[str, JsonValue]] = []
     for world in (document, *worlds):
         prefix = f"{world.member('identifier').name()}/" if len(worlds) > 1 and world is not document else ""
         levels = world.member("levels", [] if worlds else None).items(MAX_LEVELS)
@@ -91,7 +91,7 @@ def _named_levels(document: Value) -> list[tuple[str, Value]]:
     return named
 
 
-def _is_grid(layer: Value) -> bool:
+def _is_grid(layer: JsonValue) -> bool:
     """Of a layer or its definition."""
     layer_type = layer.member("__type", layer.member("type").raw)
     if layer_type.text() not in _LAYER_TYPES:
@@ -99,7 +99,7 @@ def _is_grid(layer: Value) -> bool:
     return layer_type.text() == "IntGrid"
 
 
-def _values(definitions: Value) -> list[GridValue]:
+def _values(definitions: JsonValue) -> list[GridValue]:
     values: list[GridValue] = []
     for layer in definitions.member("layers").items(MAX_LAYERS):
         if not _is_grid(layer):
@@ -140,7 +140,7 @@ def contents_of(project: Project, index: int) -> Contents:
     )
 
 
-def _loaded(level: Value) -> Value:
+def _loaded(level: JsonValue) -> JsonValue:
     if level.member("layerInstances").raw is not None or level.member("externalRelPath").raw is None:
         return level
     named = level.member("externalRelPath")
@@ -151,18 +151,18 @@ def _loaded(level: Value) -> Value:
     return parse(read_bytes(path), path)
 
 
-def _size(layer: Value) -> tuple[int, int]:
+def _size(layer: JsonValue) -> tuple[int, int]:
     width, height = layer.member("__cWid").whole(1), layer.member("__cHei").whole(1)
     if width * height > MAX_CELLS:
         raise layer.fault(f"has {width:,} x {height:,} cells, which is past the limit of {MAX_CELLS:,}")
     return width, height
 
 
-def _offset(layer: Value) -> tuple[float, float]:
+def _offset(layer: JsonValue) -> tuple[float, float]:
     return layer.member("__pxTotalOffsetX", 0).number(), layer.member("__pxTotalOffsetY", 0).number()
 
 
-def _grid(layer: Value) -> GridLayer:
+def _grid(layer: JsonValue) -> GridLayer:
     width, height = _size(layer)
     if layer.member("intGridCsv").raw is None and layer.member("intGrid").raw is not None:
         cells = np.zeros(width * height, np.int32)
@@ -174,14 +174,14 @@ def _grid(layer: Value) -> GridLayer:
     return GridLayer(name, cells.reshape(height, width), pitch, _offset(layer))
 
 
-def _fields(owner: Value) -> dict[str, Any]:
+def _fields(owner: JsonValue) -> dict[str, Any]:
     """Those that are set."""
     fields = owner.member("fieldInstances", []).items(MAX_FIELDS)
     values = {each.member("__identifier").name(): each.member("__value").raw for each in fields}
     return {name: value for name, value in values.items() if value not in (None, [])}
 
 
-def _entity(entity: Value, offset: tuple[float, float], project: Project, counts: Counter[str]) -> MapObject:
+def _entity(entity: JsonValue, offset: tuple[float, float], project: Project, counts: Counter[str]) -> MapObject:
     """What old versions leave out of an entity is in its definition."""
     type_name, fields = entity.member("__identifier").name(), _fields(entity)
     definition = project.entity_types.get(type_name, entity)

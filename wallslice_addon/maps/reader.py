@@ -15,7 +15,7 @@ from ..core.files import file_name, note_input, read_bytes
 from ..core.wording import printable
 from .legend import Legend, legend_beside, read_legend
 from .lines import LeftOut
-from .reading import Asked, Found, PngDecoder, Reading, level_index
+from .reading import Asked, FoundMap, PngDecoder, Reading, level_index
 from .tiled.signature import is_tiled
 from .tilemap import TileMap
 
@@ -26,7 +26,7 @@ _LDTK_SIGNATURE = re.compile(rb'"(jsonVersion|appBuildId|layerInstances)"\s*:|"f
 
 
 class Reader(NamedTuple):
-    module: str  # with `read(data: bytes, asked: Asked) -> Found`; loaded on demand, which keeps `check` quick
+    module: str  # with `read(data: bytes, asked: Asked) -> FoundMap`; loaded on demand, which keeps `check` quick
     suffixes: tuple[str, ...]
     has_signature: Callable[[bytes], bool]  # for a file with any other suffix
     names_levels: bool = False  # then its module also has `level_names(data: bytes, path: Path) -> tuple[str, ...]`
@@ -162,7 +162,7 @@ def _read(reader: Reader, data: bytes, asked: Asked) -> MapFile:
         if reading.cell_px and reader is not _IMAGE:
             raise WallSliceError("cell_px applies only to images")
         number = 1 if reader.names_levels else reading.number
-        found: Found = reader.load().read(data, asked)
+        found: FoundMap = reader.load().read(data, asked)
         if number > found.levels:
             raise WallSliceError(f"there is no level {number}; the file holds {found.levels}")
     return MapFile(**found._asdict(), name=level_name(asked.path, reading), is_text=reader is _TEXT)

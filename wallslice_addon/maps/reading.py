@@ -66,7 +66,7 @@ class Asked(NamedTuple):
     decode_png: PngDecoder | None = None
 
 
-class Found(NamedTuple):
+class FoundMap(NamedTuple):
     map: TileMap
     family: str
     walls: str  # which cells were taken for walls

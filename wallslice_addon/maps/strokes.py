@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.grids import regions
+from ..core.grids import patches
 from .kinds import KINDS, ON_FLOOR
 from .regions import cells_in, grown, places_of
 from .tilemap import NONE, Cell, Tile, TileMap
@@ -62,8 +62,8 @@ def _room(marks: np.ndarray, points: np.ndarray, cells: np.ndarray) -> None:
 
 def _fill(marks: np.ndarray, points: np.ndarray, cells: np.ndarray) -> None:
     for col, row in points:
-        region = regions(cells == cells[row, col])
-        marks[region == region[row, col]] = _BRUSH
+        patch = patches(cells == cells[row, col])
+        marks[patch == patch[row, col]] = _BRUSH
 
 
 CELLS = "cells"  # just the cells that are named

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection
 from string import ascii_uppercase
 
 from ..core.errors import InputError
-from .cells import EMPTY, Row, cell_of
+from .cells import EMPTY, CellRow, cell_of
 from .families import PLAIN_WALLS
 from .lines import LeftOut, Line
 
@@ -61,11 +61,11 @@ def _is_spaced_table(rows: list[str], known: Collection[str]) -> bool:
     return is_grid and any(len(cell) > 1 and (cell in known or not is_digit_map) for cell in ids)
 
 
-def table_levels(lines: list[Line], separator: str, source: str) -> tuple[list[list[Row]], list[LeftOut]]:
+def table_levels(lines: list[Line], separator: str, source: str) -> tuple[list[list[CellRow]], list[LeftOut]]:
     """Titles part the levels of a table, and so do empty lines between two closing walls."""
-    rows = [Row(line._replace(pitch=2), _cells(line, separator, source)) for line in lines if line.text.strip(" ")]
+    rows = [CellRow(line._replace(pitch=2), _cells(line, separator, source)) for line in lines if line.text.strip(" ")]
     width = Counter(len(row.cells) for row in rows if len(row.cells) > 1).most_common(1)[0][0]
-    levels: list[list[Row]] = [[]]
+    levels: list[list[CellRow]] = [[]]
     left_out = []
     for row in rows:
         last = levels[-1][-1] if levels[-1] else None
@@ -98,17 +98,17 @@ def _is_title(cells: list[str], width: int) -> bool:
     return len(cells) == 1 or is_prose or (has_words and (len(filled) == 1 or 2 * len(cells) <= width))
 
 
-def _is_wall(row: Row) -> bool:
+def _is_wall(row: CellRow) -> bool:
     cells = set(row.cells) - {EMPTY}
     return len(cells) == 1 and cells <= {*PLAIN_WALLS, "1"}
 
 
-def _is_size(first: list[str], body: list[Row]) -> bool:
+def _is_size(first: list[str], body: list[CellRow]) -> bool:
     width = max(len(_filled(row.cells)) for row in body)
     return width > 2 and sorted(first) == sorted([str(width), str(len(body))])
 
 
-def _is_heading(first: list[str], body: list[Row]) -> bool:
+def _is_heading(first: list[str], body: list[CellRow]) -> bool:
     """Letters, counting numbers or names that no other row uses."""
     names = first[1:] if first[0] == EMPTY else first
     counting = ([str(number + start) for number in range(len(names))] for start in (0, 1))
@@ -120,7 +120,7 @@ def _is_heading(first: list[str], body: list[Row]) -> bool:
     return len(names) > 2 and (is_lettered or is_numbered or (is_named and used.isdisjoint(names)))
 
 
-_HEADERS: dict[str, Callable[[list[str], list[Row]], bool]] = {"size": _is_size, "heading": _is_heading}
+_HEADERS: dict[str, Callable[[list[str], list[CellRow]], bool]] = {"size": _is_size, "heading": _is_heading}
 
 
 def _filled(cells: list[str]) -> list[str]:
@@ -131,16 +131,16 @@ def _filled(cells: list[str]) -> list[str]:
     return cells[:end]
 
 
-def _trimmed(level: list[Row], left_out: list[LeftOut]) -> list[Row]:
+def _trimmed(level: list[CellRow], left_out: list[LeftOut]) -> list[CellRow]:
     """Without its header, and the empty rows round it. It adds to `left_out`."""
-    rows = [Row(row.line, _filled(row.cells)) for row in level]
+    rows = [CellRow(row.line, _filled(row.cells)) for row in level]
     filled = [row for row in rows if row.cells]
     for reason, is_header in _HEADERS.items():
         if len(filled) > 1 and is_header(filled[0].cells, filled[1:]):
             header = filled.pop(0)
             left_out.append(LeftOut(header.line.number, reason))
             if header.cells[0] == EMPTY and all(row.cells[0].isdigit() for row in filled):  # the rows are numbered too
-                rows = [Row(row.line, row.cells[1:]) for row in rows]
+                rows = [CellRow(row.line, row.cells[1:]) for row in rows]
     if not filled:
         return []
     rows = [row for row in rows if filled[0].line.number <= row.line.number <= filled[-1].line.number]

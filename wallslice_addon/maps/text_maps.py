@@ -9,13 +9,13 @@ from ..core.formats import Document
 from ..core.wording import and_more
 from . import json_maps, pixel_agents, tables
 from .brackets import bracketed_levels
-from .cells import Row, interpret_cells
+from .cells import CellRow, interpret_cells
 from .families import MOVING_AI, PLAIN
 from .glyphs import interpret
 from .legend import MAP_FORMAT, parse_legend
 from .lines import MAX_LINES, LeftOut, Line, split_lines
 from .moving_ai import moving_ai_rows
-from .reading import Asked, Found
+from .reading import Asked, FoundMap
 from .roles import terrain_of
 from .text import refuse_doubtful_ends, text_levels
 from .tilemap import MAX_CELLS
@@ -28,11 +28,11 @@ class _Levels(NamedTuple):
 
     form: str
     of_glyphs: list[list[Line]]
-    of_cells: list[list[Row]]
+    of_cells: list[list[CellRow]]
     left_out: list[LeftOut]
 
 
-def read(data: bytes, asked: Asked) -> Found:
+def read(data: bytes, asked: Asked) -> FoundMap:
     text = decoded(data)
     _refuse_unreadable(text)
     if asked.legend.literal:
@@ -65,7 +65,7 @@ def _note_on(left_out: tuple[LeftOut, ...]) -> list[str]:
     return [f"left out {'lines' if len(left_out) > 1 else 'line'} {lines}{and_more(len(left_out), _MAX_LISTED)}"]
 
 
-def _read_structured(lines: list[Line], asked: Asked) -> Found | None:
+def _read_structured(lines: list[Line], asked: Asked) -> FoundMap | None:
     source, is_json_file = str(asked.path), asked.path.suffix.lower() == ".json"
     if (text := json_maps.find_json(lines, is_json_file)) is not None:
         try:
@@ -82,10 +82,10 @@ def _read_structured(lines: list[Line], asked: Asked) -> Found | None:
     return None
 
 
-def _read_json(document: Document, text: str, asked: Asked) -> Found:
+def _read_json(document: Document, text: str, asked: Asked) -> FoundMap:
     if pixel_agents.is_layout(document):
         notes = ("the layout's furniture is not shown, but is kept for the game",) if document.get("furniture") else ()
-        return Found(pixel_agents.layout_map(document), "Pixel Agents", "#", notes)
+        return FoundMap(pixel_agents.layout_map(document), "Pixel Agents", "#", notes)
     document = MAP_FORMAT.upgraded(document, asked.path)
     inline = parse_legend(document, asked.path.parent)
     if not (asked.legend.by_key and (asked.reading.legend or not inline.by_key)):
@@ -94,14 +94,14 @@ def _read_json(document: Document, text: str, asked: Asked) -> Found:
     if all(isinstance(row, Line) for row in rows):
         found = interpret([row for row in rows if isinstance(row, Line)], asked)
     else:
-        found = interpret_cells([Row(row, list(row.text)) if isinstance(row, Line) else row for row in rows], asked)
+        found = interpret_cells([CellRow(row, list(row.text)) if isinstance(row, Line) else row for row in rows], asked)
     colored = json_maps.with_cell_colors(found.map, document.get("colors", []))
     if pixel_agents.MEMBER in document:
         colored = pixel_agents.with_layout(colored, document[pixel_agents.MEMBER])
     return found._replace(map=colored, family=f"JSON, {found.family}")
 
 
-def _read_loose(lines: list[Line], asked: Asked) -> Found:
+def _read_loose(lines: list[Line], asked: Asked) -> FoundMap:
     glyphs = asked.reading.wall_glyphs + "".join(tile.glyph for tile in asked.legend.tiles)
     ids = (*asked.reading.wall_names, *(tile.id for tile in asked.legend.ids))
     form, of_glyphs, of_cells, left_out = _levels(tuple(lines), glyphs, ids, str(asked.path))

@@ -10,7 +10,7 @@ import numpy as np
 from ...core.errors import InputError
 from ..regions import within
 from ..tilemap import MAX_CELLS, Region
-from .nodes import Node
+from .nodes import TiledNode
 
 GID_BITS = 0x0FFFFFFF  # the others flip and turn the sprite
 _PAST_GIDS = 2**32
@@ -19,28 +19,28 @@ _ZLIB_OR_GZIP = zlib.MAX_WBITS | 32
 _SETTING = "in Tiled, set Map > Map Properties > Tile Layer Format to CSV or to Base64 (zlib compressed), and save"
 
 
-def pieces_of(layer: Node) -> list[tuple[Node, Region]]:
+def pieces_of(layer: TiledNode) -> list[tuple[TiledNode, Region]]:
     """The chunks of an infinite map's layer, or else the whole layer, each with the cells that it claims."""
     pieces = layer.children("chunks") or ([layer] if layer.has("data") and not _is_blank(layer) else [])
     return [(each, _region(each)) for each in pieces]
 
 
-def _is_blank(layer: Node) -> bool:
+def _is_blank(layer: TiledNode) -> bool:
     data = layer.members["data"]
     return data == [] or (isinstance(data, str) and not data.strip())
 
 
-def _region(piece: Node) -> Region:
+def _region(piece: TiledNode) -> Region:
     size = piece.whole("width", least=0), piece.whole("height", least=0)
     return Region(piece.whole("x", 0), piece.whole("y", 0), *size)
 
 
-def refuse_too_wide(node: Node, region: Region) -> None:
+def refuse_too_wide(node: TiledNode, region: Region) -> None:
     if region.width * region.height > MAX_CELLS:
         raise node.error(f"{region.width:,} x {region.height:,} cells are past the limit of {MAX_CELLS:,}")
 
 
-def gids_of(layer: Node, pieces: list[tuple[Node, Region]], extent: Region) -> np.ndarray:
+def gids_of(layer: TiledNode, pieces: list[tuple[TiledNode, Region]], extent: Region) -> np.ndarray:
     gids = np.zeros((extent.height, extent.width), np.uint32)
     for piece, region in pieces:
         count = region.width * region.height
@@ -51,7 +51,7 @@ def gids_of(layer: Node, pieces: list[tuple[Node, Region]], extent: Region) -> n
     return gids
 
 
-def _decoded(layer: Node, piece: Node, count: int) -> np.ndarray:
+def _decoded(layer: TiledNode, piece: TiledNode, count: int) -> np.ndarray:
     data, encoding = piece.members.get("data"), layer.text("encoding") or "csv"
     if isinstance(data, list):
         _refuse_count(piece, len(data), count)
@@ -67,12 +67,12 @@ def _decoded(layer: Node, piece: Node, count: int) -> np.ndarray:
     return np.frombuffer(packed, "<u4")
 
 
-def _refuse_count(piece: Node, found: float, count: int) -> None:
+def _refuse_count(piece: TiledNode, found: float, count: int) -> None:
     if found != count:
         raise piece.error(f"the width and height make {count:,} cells, but the data holds {found:,.10g}")
 
 
-def _from_list(piece: Node, data: list[Any]) -> np.ndarray:
+def _from_list(piece: TiledNode, data: list[Any]) -> np.ndarray:
     if set(map(type, data)) <= {int} and min(data, default=0) >= 0 and max(data, default=0) < _PAST_GIDS:
         return np.array(data, np.uint32)
     for index, each in enumerate(data):  # some programs write all their numbers as 1.0
@@ -81,7 +81,7 @@ def _from_list(piece: Node, data: list[Any]) -> np.ndarray:
     return np.array(data, np.uint32)
 
 
-def _from_csv(piece: Node, text: str, count: int) -> np.ndarray:
+def _from_csv(piece: TiledNode, text: str, count: int) -> np.ndarray:
     valid = _CSV.match(text)
     if valid and valid.end() < len(text):
         raise _not_a_gid(piece, text.count(",", 0, valid.end()))
@@ -93,12 +93,12 @@ def _from_csv(piece: Node, text: str, count: int) -> np.ndarray:
     return values
 
 
-def _not_a_gid(piece: Node, index: int) -> InputError:
+def _not_a_gid(piece: TiledNode, index: int) -> InputError:
     row, col = divmod(index, max(piece.whole("width"), 1))
     return piece.error(f"the cell in column {col}, row {row} of the data is not the number of a tile")
 
 
-def _from_base64(piece: Node, text: str, compression: str, size: int) -> bytes:
+def _from_base64(piece: TiledNode, text: str, compression: str, size: int) -> bytes:
     if compression not in ("", "zlib", "gzip"):
         name = "Zstandard (zstd)" if compression == "zstd" else f"{compression!r:.20}"
         raise piece.error(f"cannot read layers that are compressed with {name}; {_SETTING}")

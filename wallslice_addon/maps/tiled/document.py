@@ -15,7 +15,7 @@ from . import cells
 from .files import Neighbours
 from .limits import MAX_DEPTH, MAX_LAYER_CELLS, MAX_LAYER_TILES, MAX_LAYERS, MAX_PARTS
 from .model import Heading, Lattice, Sprite, Thing, TiledMap, TileFacts, TileLayer, Tileset
-from .nodes import Node, Properties
+from .nodes import Properties, TiledNode
 from .outlines import outline_of, shape_of
 from .tilesets import Tilesets, name_in
 
@@ -26,12 +26,12 @@ _COUNTED_GIDS = 2**22  # up to here, counting them is quicker than sorting
 
 
 class _Layer(NamedTuple):
-    node: Node
+    node: TiledNode
     heading: Heading
     offset: np.ndarray  # in pixels
 
 
-def describe(root: Node) -> TiledMap:
+def describe(root: TiledNode) -> TiledMap:
     _refuse_other_files(root)
     orientation = root.text("orientation", "orthogonal")
     if orientation not in _SQUARE_GRIDS:
@@ -55,7 +55,7 @@ def describe(root: Node) -> TiledMap:
     return TiledMap(lattice, size, root.properties(), tile_layers, things, [each.heading for each in layers], notes)
 
 
-def _refuse_other_files(root: Node) -> None:
+def _refuse_other_files(root: TiledNode) -> None:
     kind = root.text("type") or ("tileset" if root.has("tilewidth") and root.has("name") else "map")
     if kind in ("tileset", "template"):
         raise WallSliceError(f"this is a Tiled {kind}, not a map; give the .tmx or .tmj that uses it")
@@ -80,7 +80,7 @@ def _layers_in(group: _Layer, names: tuple[str, ...]) -> Iterator[_Layer]:
 
 
 class _Template(NamedTuple):
-    node: Node
+    node: TiledNode
     properties: Properties
     sprite: Sprite | None
 
@@ -93,16 +93,16 @@ class _Template(NamedTuple):
 class _Sources:
     """The tilesets and templates of a map."""
 
-    def __init__(self, root: Node) -> None:
+    def __init__(self, root: TiledNode) -> None:
         self._neighbours, self._loaded = Neighbours(), dict[int, Tileset]()
         self._templates: dict[str, _Template] = {}
         self.tilesets = Tilesets(root.children("tilesets"), self._neighbours, self._loaded)
         self.faults: list[str] = []
 
-    def template(self, instance: Node) -> _Template:
+    def template(self, instance: TiledNode) -> _Template:
         name = instance.text("template")
         if name not in self._templates:
-            self._templates[name] = _Template(Node({}, instance.file), {}, None)
+            self._templates[name] = _Template(TiledNode({}, instance.file), {}, None)
             try:
                 if name:
                     self._templates[name] = self._read_template(self._neighbours.open(instance, "template"))
@@ -110,7 +110,7 @@ class _Sources:
                 self.faults.append(str(error))
         return self._templates[name]
 
-    def _read_template(self, root: Node) -> _Template:
+    def _read_template(self, root: TiledNode) -> _Template:
         if not root.has("object"):
             raise root.error("this is not a template")
         node, references = root.child("object"), [root.child("tileset")] if root.has("tileset") else []
@@ -119,7 +119,7 @@ class _Sources:
         )
 
 
-def _sprite_of(node: Node, tilesets: Tilesets) -> Sprite | None:
+def _sprite_of(node: TiledNode, tilesets: Tilesets) -> Sprite | None:
     gid = node.whole("gid", 0, least=0) & cells.GID_BITS
     return tilesets.sprite(gid) if gid else None
 

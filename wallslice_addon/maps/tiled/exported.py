@@ -9,18 +9,18 @@ from typing import Any
 import numpy as np
 
 from ...core.files import file_name
-from ...core.grids import beside, regions
+from ...core.grids import beside, patches
 from ...core.tables import table_in
 from ...core.wording import listed
 from ..ids import Symbol, meaning, usual_glyphs
 from ..kinds import KINDS, WALKABLE
 from ..objects import MapObject, plain_name, properties_text, with_objects
-from ..reading import Asked, Found
+from ..reading import Asked, FoundMap
 from ..regions import union
 from ..tilemap import MAX_SHIFT, Region, Tile, TileMap, spare_glyphs
 from . import rules
 from .canvas import NO_MARK, Canvas, Mark, Rank
-from .foreign import Palette, Role, map_object, role_of_shape, role_of_tile
+from .foreign import Palette, TileRole, map_object, role_of_shape, role_of_tile
 from .model import Lattice, Sprite, Thing, TiledMap, TileLayer
 from .names import Naming
 from .outlines import bounds_of
@@ -30,32 +30,36 @@ _SCENERY = ("shadow", "blend")  # kinds of tileset that follow from the cells
 _EXACT = 0.02  # cells; Tiled rounds the places of objects
 
 
-def read_exported(level: TiledMap, stamp: Stamp, asked: Asked) -> Found:
-    naming = Naming(level, asked.reading, asked.legend, [name for tile in stamp.blank.tiles for name in _names(tile)])
+def read_exported(tiled_map: TiledMap, stamp: Stamp, asked: Asked) -> FoundMap:
+    naming = Naming(
+        tiled_map, asked.reading, asked.legend, [name for tile in stamp.blank.tiles for name in _names(tile)]
+    )
     naming.refuse_unknown_walls()
-    unseen = {thing: index for thing in level.things if (index := _unseen_tile(thing, stamp)) is not None}
-    added = [thing for thing in level.things if thing not in unseen and PROPERTY not in thing.properties]
+    unseen = {thing: index for thing in tiled_map.things if (index := _unseen_tile(thing, stamp)) is not None}
+    added = [thing for thing in tiled_map.things if thing not in unseen and PROPERTY not in thing.properties]
     shapes = {thing: role for thing in added if (role := role_of_shape(thing, naming))}
 
     symbols = [_symbol(tile) for tile in stamp.blank.tiles]
-    canvas = Canvas(_region(level, [*unseen, *shapes]), symbols, stamp.blank.first("void"))
+    canvas = Canvas(_region(tiled_map, [*unseen, *shapes]), symbols, stamp.blank.first("void"))
     painter = _Painter(canvas, stamp, naming)
     for thing, index in unseen.items():
         canvas.draw(thing, (index, _rank(stamp.blank.tiles[index])))
-    for layer in level.layers:
+    for layer in tiled_map.layers:
         canvas.lay(layer, [painter.mark(layer, sprite, count) for sprite, count in zip(layer.sprites, layer.counts)])
     for thing, role in shapes.items():
         canvas.draw(thing, painter.palette.mark(role))
     _keep_reached_floor(canvas, stamp, asked.reading.spaces)
 
-    others = [thing for thing in level.things if thing not in unseen and thing not in shapes and thing.shape != "text"]
-    markers = _Markers(stamp, canvas, level.lattice, naming)
+    others = [
+        thing for thing in tiled_map.things if thing not in unseen and thing not in shapes and thing.shape != "text"
+    ]
+    markers = _Markers(stamp, canvas, tiled_map.lattice, naming)
     grid, symbols, left_out = with_objects(canvas.grid, canvas.symbols, list(map(markers.object, others)), asked.legend)
     tile_map = _tile_map(grid, symbols, stamp, asked, canvas.region)
     if stamp.has_spare_edge:
         tile_map = _without_spare_edge(tile_map)
     walls = "".join(tile.glyph for tile in tile_map.entries if tile.kind == "wall")
-    return Found(
+    return FoundMap(
         tile_map, "Tiled, exported by WallSlice", walls, (*stamp.notes, *painter.notes(), *naming.notes(), *left_out)
     )
 
@@ -79,10 +83,10 @@ def _unseen_tile(thing: Thing, stamp: Stamp) -> int | None:
     return index if type(index) is int and 0 <= index < len(stamp.blank.tiles) else None
 
 
-def _region(level: TiledMap, shapes: list[Thing]) -> Region:
+def _region(tiled_map: TiledMap, shapes: list[Thing]) -> Region:
     """An empty layer that was added in Tiled lacks the offset of the others, and must not count."""
-    ours = [each.region for each in level.layers if each.sprites or each.heading.name == "Walls"]
-    return union([*(ours or [each.region for each in level.layers]), *map(bounds_of, shapes)])
+    ours = [each.region for each in tiled_map.layers if each.sprites or each.heading.name == "Walls"]
+    return union([*(ours or [each.region for each in tiled_map.layers]), *map(bounds_of, shapes)])
 
 
 class _Painter:
@@ -108,8 +112,8 @@ class _Painter:
             )
             return index, Rank.UNSEEN if is_ground else _rank(self._stamp.blank.tiles[index])
         if kind in KINDS:  # from another level that shares the tileset
-            return self.palette.mark(Role(tileset.name or kind, kind))
-        role = role_of_tile(layer.heading, sprite, self._naming, rules.RULES[0])
+            return self.palette.mark(TileRole(tileset.name or kind, kind))
+        role = role_of_tile(layer.heading, sprite, self._naming, rules.BY_LAYER)
         if role and (role.is_named or role.kind != "floor"):
             return self.palette.mark(role)
         self._strangers[layer.heading.name] += count
@@ -131,9 +135,9 @@ def _keep_reached_floor(canvas: Canvas, stamp: Stamp, spaces: str) -> None:
         canvas.grid[canvas.ranks == Rank.NOTHING] = stamp.blank.first("floor")
     elif bared.any():
         walkable = np.array([symbol.tile.kind in WALKABLE for symbol in canvas.symbols])[canvas.grid] & ~bared
-        region = regions(bared)
-        reached = region[beside(walkable)] if spaces == "auto" else []
-        canvas.grid[bared & ~np.isin(region, reached)] = stamp.blank.first("void")
+        patch = patches(bared)
+        reached = patch[beside(walkable)] if spaces == "auto" else []
+        canvas.grid[bared & ~np.isin(patch, reached)] = stamp.blank.first("void")
 
 
 class _Markers:
@@ -177,8 +181,8 @@ class _Markers:
         properties = thing.properties if written else {**own, **thing.properties}
         if properties != own:
             changes["properties"] = properties_text(properties)
-        heading = self._lattice.heading
-        turned = math.remainder(heading(thing.rotation) - heading(written.rotation if written else 0), 360)
+        angle = self._lattice.ground_angle
+        turned = math.remainder(angle(thing.rotation) - angle(written.rotation if written else 0), 360)
         if abs(turned) > _EXACT:
             changes["turn"] = round(math.remainder(entry.turn + turned, 360), 2)
         return changes

@@ -8,19 +8,19 @@ from ...core.errors import InputError, WallSliceError
 from ...core.files import MAX_BYTES, decoded, note_input, read_bytes
 from ..json_text import parse_json
 from .limits import MAX_LAYER_CELLS, MAX_PARTS
-from .nodes import Node
+from .nodes import TiledNode
 from .xml_form import parse_xml
 
 MAX_FILES = 4096
 
 
-def parse(data: bytes, file: Path) -> Node:
+def parse(data: bytes, file: Path) -> TiledNode:
     text = decoded(data)
     first = text[:4096].lstrip()[:1]
     if first == "<":
-        return Node(parse_xml(text, file), file)
+        return TiledNode(parse_xml(text, file), file)
     if first == "{":
-        return Node(_json_within_limits(text, file), file)
+        return TiledNode(_json_within_limits(text, file), file)
     raise InputError(file, "this is neither XML nor JSON from Tiled" if text.strip() else "the file is empty")
 
 
@@ -36,10 +36,10 @@ class Neighbours:
     """The files that one map names. Each is read once, and together they are no larger than a map may be."""
 
     def __init__(self) -> None:
-        self._read: dict[Path, Node | WallSliceError] = {}
+        self._read: dict[Path, TiledNode | WallSliceError] = {}
         self._bytes = 0
 
-    def open(self, naming: Node, member: str) -> Node:
+    def open(self, naming: TiledNode, member: str) -> TiledNode:
         name = naming.text(member).replace("\\", "/")
         if not name.isprintable():
             raise naming.wrong(member, "the name of a file")
@@ -55,7 +55,7 @@ class Neighbours:
             raise WallSliceError(str(found))
         return found
 
-    def _parsed(self, path: Path) -> Node:
+    def _parsed(self, path: Path) -> TiledNode:
         note_input(path)
         if not os.path.isfile(path):  # noqa: PTH113  its name may be too long. A device would never end.
             raise InputError(path, "there is no such file")

@@ -31,7 +31,7 @@ class Lattice(NamedTuple):
         steps = ((1, -1), (1, 1)) if self.is_isometric else ((1, 0), (0, 1))
         return pixels / (self.width, self.height) @ np.array(steps)
 
-    def heading(self, rotation: float) -> float:
+    def ground_angle(self, rotation: float) -> float:
         """A clockwise direction in the picture, as degrees anticlockwise on the ground."""
         if not self.is_isometric:
             return -rotation

@@ -46,18 +46,18 @@ def names_of_thing(thing: Thing) -> list[str]:
 class Naming:
     """The names that the user has given."""
 
-    def __init__(self, level: TiledMap, reading: Reading, legend: Legend, entries: Iterable[str] = ()) -> None:
+    def __init__(self, tiled_map: TiledMap, reading: Reading, legend: Legend, entries: Iterable[str] = ()) -> None:
         """`entries` are the names in the map's own legend, if it has one."""
-        self._level, self.legend = level, legend
-        self._of_layers = {folded(name) for heading in level.headings for name in heading.names}
+        self._map, self.legend = tiled_map, legend
+        self._of_layers = {folded(name) for heading in tiled_map.headings for name in heading.names}
         is_one_layer = folded(reading.wall) in self._of_layers
         self._given = [reading.wall] if is_one_layer else reading.wall_names
         self._keys = {folded(key): key for key in legend.by_key}
-        self._sprites = list(dict.fromkeys(sprite for layer in level.layers for sprite in layer.sprites))
+        self._sprites = list(dict.fromkeys(sprite for layer in tiled_map.layers for sprite in layer.sprites))
         self.walls = {each for name in self._given for each in self._spelt_out(name)}
         self._present = {*self._of_layers, *map(folded, entries)}
         if self.walls or self._keys:
-            for names in (*map(names_of_sprite, self._sprites), *map(names_of_thing, level.things)):
+            for names in (*map(names_of_sprite, self._sprites), *map(names_of_thing, tiled_map.things)):
                 self._present.update(map(folded, names))
 
     def _spelt_out(self, name: str) -> list[str]:
@@ -104,9 +104,9 @@ class Naming:
 
     def refuse_unknown_walls(self) -> None:
         if self.walls and not self.walls & self._present:
-            faults = "".join(f" Classes may be in {each.fault}." for each in self._level.tilesets[:3] if each.fault)
+            faults = "".join(f" Classes may be in {each.fault}." for each in self._map.tilesets[:3] if each.fault)
             raise WallSliceError(
-                f"the map has no layer, class or tile {listed(self._unknown_walls)}. {contents(self._level)}.{faults}"
+                f"the map has no layer, class or tile {listed(self._unknown_walls)}. {contents(self._map)}.{faults}"
             )
 
     def refuse_ambiguous_ids(self) -> None:
@@ -121,11 +121,11 @@ class Naming:
                 raise WallSliceError(f"several tilesets have a tile {number} on the map; say which of {listed(ids)}")
 
 
-def contents(level: TiledMap) -> str:
+def contents(tiled_map: TiledMap) -> str:
     """The layers, with what they hold."""
-    is_mixed = len(level.tilesets) > 1
-    lines = [f'"{layer.heading.name}" ({_tiles_in(layer, is_mixed)})' for layer in level.layers]
-    objects = Counter(thing.layer.name for thing in level.things)
+    is_mixed = len(tiled_map.tilesets) > 1
+    lines = [f'"{layer.heading.name}" ({_tiles_in(layer, is_mixed)})' for layer in tiled_map.layers]
+    objects = Counter(thing.layer.name for thing in tiled_map.things)
     lines += [f'"{name}" ({counted(count, "object")})' for name, count in objects.items()]
     more = and_more(len(lines), _MAX_LAYERS)
     return f"Its layers are {', '.join(lines[:_MAX_LAYERS])}{more}" if lines else "It has no tiles or objects"

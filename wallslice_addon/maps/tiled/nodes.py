@@ -17,7 +17,7 @@ def is_true(value: object) -> bool:
     return value is True or value == 1 or (isinstance(value, str) and value.strip().lower() in ("true", "1", "yes"))
 
 
-class Node(NamedTuple):
+class TiledNode(NamedTuple):
     """XML has only text, so text is taken for a number in either form."""
 
     members: Mapping[Any, Any]
@@ -69,18 +69,18 @@ class Node(NamedTuple):
         """Of a tile or an object, which only Tiled 1.9 calls `class`."""
         return self.text("type") or self.text("class")
 
-    def child(self, name: str) -> "Node":
+    def child(self, name: str) -> "TiledNode":
         """Empty if there is none."""
         value = self.members[name] if self.has(name) else {}
         if not isinstance(value, dict):
             raise self.wrong(name, "an object")
-        return Node(value, self.file, self._route_to(name))
+        return TiledNode(value, self.file, self._route_to(name))
 
-    def children(self, name: str) -> list["Node"]:
+    def children(self, name: str) -> list["TiledNode"]:
         values = self.members[name] if self.has(name) else []
         if not isinstance(values, list) or not all(isinstance(each, dict) for each in values):
             raise self.error(f'"{name}" must be a list of objects')
-        return [Node(each, self.file, f"{self._route_to(name)}[{index}]") for index, each in enumerate(values)]
+        return [TiledNode(each, self.file, f"{self._route_to(name)}[{index}]") for index, each in enumerate(values)]
 
     def _route_to(self, name: str) -> str:
         return f"{self.route}.{name:.40}" if self.route else name

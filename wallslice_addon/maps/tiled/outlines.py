@@ -10,14 +10,14 @@ from ..objects import covered
 from ..tilemap import Region
 from .limits import MAX_NUMBER
 from .model import Lattice, Sprite, Thing
-from .nodes import Node
+from .nodes import TiledNode
 
 _SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], float)
 _CIRCLE = np.array([(math.cos(n * math.pi / 16), math.sin(n * math.pi / 16)) for n in range(32)]) / 2 + 0.5
 _DIGITS = 6  # so that a quarter turn leaves an edge on its line of the grid
 
 
-def shape_of(node: Node, sprite: Sprite | None) -> str:
+def shape_of(node: TiledNode, sprite: Sprite | None) -> str:
     if node.has("text"):
         return "text"
     if node.has("polyline"):
@@ -26,7 +26,7 @@ def shape_of(node: Node, sprite: Sprite | None) -> str:
     return "area" if sprite or node.has("polygon") or (has_size and not node.flag("point")) else "point"
 
 
-def outline_of(node: Node, sprite: Sprite | None, lattice: Lattice, offset: np.ndarray) -> np.ndarray:
+def outline_of(node: TiledNode, sprite: Sprite | None, lattice: Lattice, offset: np.ndarray) -> np.ndarray:
     """Tiled turns an object about its (x, y), in the picture. `offset` is its layer's, in pixels."""
     anchor = np.array([node.number("x", 0), node.number("y", 0)]) / lattice.units
     if offset.any():
@@ -38,14 +38,14 @@ def outline_of(node: Node, sprite: Sprite | None, lattice: Lattice, offset: np.n
     return (anchor + points).round(_DIGITS)
 
 
-def _of_shape(node: Node) -> np.ndarray:
+def _of_shape(node: TiledNode) -> np.ndarray:
     for member in ("polygon", "polyline"):
         if node.has(member):
             return _points(node, member)
     return (_CIRCLE if node.flag("ellipse") else _SQUARE) * (node.number("width", 0), node.number("height", 0))
 
 
-def _points(node: Node, member: str) -> np.ndarray:
+def _points(node: TiledNode, member: str) -> np.ndarray:
     if not isinstance(text := node.members[member], str):
         return np.array([(each.number("x"), each.number("y")) for each in node.children(member)] or [(0, 0)])
     with suppress(ValueError):
@@ -55,7 +55,7 @@ def _points(node: Node, member: str) -> np.ndarray:
     raise node.wrong(member, "points such as 0,0 16,8")
 
 
-def _of_sprite(node: Node, sprite: Sprite, lattice: Lattice) -> np.ndarray:
+def _of_sprite(node: TiledNode, sprite: Sprite, lattice: Lattice) -> np.ndarray:
     own = sprite.facts.size or sprite.tileset.tile_size or (0, 0)
     width = node.number("width", 0) or own[0] or lattice.width
     height = node.number("height", 0) or own[1] or lattice.height

@@ -68,20 +68,17 @@ def _by_terrain(heading: Heading, sprite: Sprite | None) -> str:
     return _first(list(sprite.facts.terrains), "wall") if sprite and heading.is_visible else ""
 
 
-class Rule(NamedTuple):
+class WallRule(NamedTuple):
     name: str
     # Given a layer and a tile in it, the name of the wall that this is; empty if it is none.
     wall: Callable[[Heading, Sprite | None], str]
     needs_tilesets: bool = True
 
 
+BY_LAYER = WallRule("layer name", _by_layer, needs_tilesets=False)
+BY_CLASS = WallRule("class or property", _by_class)
 # The first that finds a wall is taken.
-RULES = (
-    Rule("layer name", _by_layer, needs_tilesets=False),
-    Rule("class or property", _by_class),
-    Rule("collision shapes", _by_shapes),
-    Rule("terrain name", _by_terrain),
-)
+WALL_RULES = (BY_LAYER, BY_CLASS, WallRule("collision shapes", _by_shapes), WallRule("terrain name", _by_terrain))
 
 
 def wall_of_object(thing: Thing) -> str:

@@ -90,11 +90,11 @@ def _nearby(name: str, folder: Path) -> str:
     return str(folder / way.name) if is_far else name
 
 
-def stamp_of(level: TiledMap, path: Path) -> Stamp | None:
-    if PROPERTY not in level.properties:
-        return _first_version(level)
+def stamp_of(tiled_map: TiledMap, path: Path) -> Stamp | None:
+    if PROPERTY not in tiled_map.properties:
+        return _first_version(tiled_map)
     try:
-        document = json.loads(level.properties[PROPERTY])
+        document = json.loads(tiled_map.properties[PROPERTY])
         return _parsed(MAP_FORMAT.upgraded(dict(document), path), path.parent)
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError, OverflowError):
         raise WallSliceError(f'the map\'s property "{PROPERTY}" is damaged; export the level again') from None
@@ -127,11 +127,11 @@ def _parsed(document: dict[str, Any], folder: Path) -> Stamp:
     return Stamp(blank, tilesets, bool(document["spare"]), notes)
 
 
-def _first_version(level: TiledMap) -> Stamp | None:
+def _first_version(tiled_map: TiledMap) -> Stamp | None:
     """Version 1 named each tileset's file after the kind and the glyph of its tile."""
-    matches = {each: found for each in level.tilesets if (found := _FIRST_STEM.fullmatch(each.stem))}
+    matches = {each: found for each in tiled_map.tilesets if (found := _FIRST_STEM.fullmatch(each.stem))}
     has_walls = any(found[1] == "wall" for found in matches.values())
-    if not {"Walls", "Markers"} <= {each.name for each in level.headings} or not has_walls:
+    if not {"Walls", "Markers"} <= {each.name for each in tiled_map.headings} or not has_walls:
         return None
     tiles: list[Tile] = []
     for tileset, found in matches.items():

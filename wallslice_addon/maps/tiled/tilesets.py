@@ -10,7 +10,7 @@ from ...core.errors import WallSliceError
 from ..objects import plain_name
 from .files import Neighbours
 from .model import Sprite, TileFacts, Tileset
-from .nodes import Node
+from .nodes import TiledNode
 
 _MAX_NAME = 200
 
@@ -21,7 +21,7 @@ def name_in(text: str) -> str:
 
 
 class Tilesets:
-    def __init__(self, references: list[Node], neighbours: Neighbours, loaded: dict[int, Tileset]) -> None:
+    def __init__(self, references: list[TiledNode], neighbours: Neighbours, loaded: dict[int, Tileset]) -> None:
         """`loaded` is shared by a map and its templates, so that a tileset is one object for all of them."""
         by_gid = {each.whole("firstgid", least=1): each for each in references}
         self._firsts = sorted(by_gid)
@@ -35,7 +35,7 @@ class Tilesets:
             self._tilesets[index] = self._load(self._references[index])
         return Sprite(self._tilesets[index], gid - (self._firsts[index] if index >= 0 else 1))
 
-    def _load(self, reference: Node) -> Tileset:
+    def _load(self, reference: TiledNode) -> Tileset:
         if not (source := reference.text("source")):
             image = reference.members.get("image")
             return _tileset(
@@ -57,7 +57,7 @@ def _stem(name: str) -> str:
     return PurePosixPath(name.replace("\\", "/")).stem
 
 
-def _tileset(root: Node, stem: str) -> Tileset:
+def _tileset(root: TiledNode, stem: str) -> Tileset:
     nodes = dict(_tile_nodes(root))
     tiles = {number: _facts(node) for number, node in nodes.items()}
     old_properties = root.child("tileproperties")
@@ -78,20 +78,20 @@ def _tileset(root: Node, stem: str) -> Tileset:
     )
 
 
-def _tile_nodes(root: Node) -> Iterator[tuple[int, Node]]:
+def _tile_nodes(root: TiledNode) -> Iterator[tuple[int, TiledNode]]:
     if isinstance(root.members.get("tiles"), dict):  # JSON before Tiled 1.2
         tiles = root.child("tiles")
         return ((_tile_id(tiles, key), tiles.child(key)) for key in tiles.members)
     return ((each.whole("id", least=0), each) for each in root.children("tiles"))
 
 
-def _tile_id(table: Node, key: object) -> int:
+def _tile_id(table: TiledNode, key: object) -> int:
     if not (isinstance(key, str) and re.fullmatch(r"[0-9]{1,9}", key)):
         raise table.error(f"{key!r:.20} is not the id of a tile")
     return int(key)
 
 
-def _facts(tile: Node) -> TileFacts:
+def _facts(tile: TiledNode) -> TileFacts:
     if isinstance(tile.members.get("image"), dict):
         size = tile.child("image").number("width", 0), tile.child("image").number("height", 0)
     else:
@@ -100,11 +100,11 @@ def _facts(tile: Node) -> TileFacts:
     return TileFacts(name_in(tile.class_name()), tile.properties(), has_shapes, size=size if all(size) else None)
 
 
-def _names(owner: Node, member: str) -> list[str]:
+def _names(owner: TiledNode, member: str) -> list[str]:
     return [name_in(each.text("name")) for each in owner.children(member)]
 
 
-def _indices(node: Node, member: str) -> list[int]:
+def _indices(node: TiledNode, member: str) -> list[int]:
     """A list of numbers, or those in text, where an empty one is -1."""
     value = node.members.get(member)
     if isinstance(value, str) and re.fullmatch(r"[0-9]{0,4}(,[0-9]{0,4}){0,7}", value):
@@ -116,14 +116,14 @@ def _indices(node: Node, member: str) -> list[int]:
     raise node.wrong(member, "a list of whole numbers")
 
 
-def _old_terrains(root: Node, tiles: dict[int, Node]) -> Iterator[tuple[int, list[str]]]:
+def _old_terrains(root: TiledNode, tiles: dict[int, TiledNode]) -> Iterator[tuple[int, list[str]]]:
     names = _names(root, "terrains")
     for number, tile in tiles.items():
         if tile.has("terrain"):
             yield number, [names[index] for index in _indices(tile, "terrain") if 0 <= index < len(names)]
 
 
-def _wang_tiles(root: Node) -> Iterator[tuple[int, list[str]]]:
+def _wang_tiles(root: TiledNode) -> Iterator[tuple[int, list[str]]]:
     """Each with the colours of those of its edges and corners that have one."""
     for wang in root.children("wangsets"):
         edges, corners = (_names(wang, "colors") or _names(wang, old) for old in ("edgecolors", "cornercolors"))
