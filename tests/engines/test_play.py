@@ -21,7 +21,7 @@ from wallslice_addon import api
 from wallslice_addon.assembly import sharing
 from wallslice_addon.assembly.navigation import navigation
 from wallslice_addon.assembly.rules import assemble
-from wallslice_addon.cli.picture import describe
+from wallslice_addon.cli.summary import describe
 from wallslice_addon.core.grids import STEPS
 from wallslice_addon.engines.godot_navigation import add_occluders
 from wallslice_addon.engines.godot_text import Document

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from support import run, tree
 
 from wallslice_addon import api
-from wallslice_addon.cli import arguments, jobs, main
+from wallslice_addon.cli import arguments, jobs, main, worker
 from wallslice_addon.core.tables import table_in
 
 MIXED = ["1111", "1231", "1001", "1111"]
@@ -162,7 +162,7 @@ def test_levels_in_files_of_their_own_are_inputs_and_find_their_project():
     path = save_apart(document)
     assert api.check("world/Cave.ldtkl").file.map == api.check(path, level="Cave").file.map
     (job,), _ = jobs.list_jobs(arguments.parse(["convert", "world.ldtk", "-o", "hall.json"]))
-    jobs.do(job, owns_blender=False)
+    worker.do(job, owns_blender=False)
     assert job.order().is_current()
     save(document["levels"][1], "world/Hall.ldtkl")
     assert not job.order().is_current()

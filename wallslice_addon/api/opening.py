@@ -87,11 +87,8 @@ def opened(source: LevelSource, request: Request, fallback_style: str = "") -> I
             found = read(source, request)
             main = main_style(found.map, request, fallback_style)
             kits = {name: new_kit(name or main, request, is_main=not name) for name in found.map.styles}
-            portrait, notes = (
-                portray_map(Blueprint(found.name, found.map, kits, request.read(Rules))),
-                list(found.notes),
-            )
-            notes += kits[""].taken
+            portrait = portray_map(Blueprint(found.name, found.map, kits, request.read(Rules)))
+            notes = [*found.notes, *kits[""].taken]
             style = kits[""].name if "kit" in request else main
         for kit in set(portrait.blueprint.kits.values()):
             kit.note_images()

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from ..core.color import Image
 from ..core.errors import UsageError
@@ -19,6 +19,7 @@ from ..styles.style import PRESETS, Profile, Style, load_style
 from ..tiling.passages import Body
 from ..tiling.plan import Rules
 
+AnyProfile = TypeVar("AnyProfile", bound=Profile)
 MapSource = str | Path | TileMap
 Notes = tuple[str, ...]  # what the user should know, though the job is done
 
@@ -117,8 +118,13 @@ def kit_file(source: str) -> tuple[Path, str]:
 
 def adjusted(style: Style, request: Request, is_main: bool = True) -> Style:
     """With the settings that were given. Other wall types follow only those of the profile."""
-    style = (request if is_main else request.only(Profile)).over(style)
-    return style.with_gap(request.read(Gap).gap) if "gap" in request else style
+    return with_settings(style, request if is_main else request.only(Profile, Gap))
+
+
+def with_settings(profile: AnyProfile, request: Request) -> AnyProfile:
+    """A gap stands for the slice that gives it."""
+    profile = request.over(profile)
+    return profile.with_gap(request.read(Gap).gap) if "gap" in request else profile
 
 
 def main_style(tile_map: TileMap, request: Request, fallback: str = "") -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..core.errors import UsageError
+from ..core.formats import Document
 from ..core.records import read_record, record_path, records_in, relative
 from ..core.requests import Request
 from ..core.settings import names_file
@@ -57,7 +58,7 @@ class Order(NamedTuple):
     def folder(self) -> Path:
         return self.output.parent if self.verb in _SUFFIXES else self.output
 
-    def recorded(self) -> Any:
+    def recorded(self) -> Document | None:
         """As a record holds it. None if it was made from something in memory, which cannot be compared later."""
         sources = self.source if isinstance(self.source, list) else [self.source]
         if not all(isinstance(each, str | Path) for each in sources):
@@ -97,21 +98,21 @@ def _refuse_without_effect(order: Order) -> None:
     verb, engine = order.verb, order.engine
     given = order.request.changed(groups_of(verb))
     target = engine or (order.output.suffix.lower() if verb == "build" else "")
-    _refuse(given, applicable(verb, target), target or _TITLES.get(verb, verb))
+    _allow_only(given, applicable(verb, target), target or _TITLES.get(verb, verb))
     if "sheet" in given:
         baked_in = {*Style.specs(), *Baking.specs(), "kit"} - {*_WITH_SHEET, *Recolor.specs()}
-        _refuse(given, {*given} - baked_in, "a sheet that is baked already")
+        _refuse(given, baked_in, "a sheet that is baked already")
     if "minimap" in given:
-        _refuse(given, _ON_MINIMAP, "a minimap")
+        _allow_only(given, _ON_MINIMAP, "a minimap")
     if verb == "bake_map" and "dress" not in given:
-        _refuse(given, {*given} - {"seed"}, "a bake without dress")
+        _refuse(given, {"seed"}, "a bake without dress")
     if not order.request.read(Rules).floor:
-        _refuse(given, {*given} - {"shadow"}, "a level without floors")
+        _refuse(given, {"shadow"}, "a level without floors")
     if Baking in groups_of(verb):
         order.request.read(Baking)  # it refuses settings that contradict each other
     if verb == "render":
         for names, picture in order.request.read(Rendering).without_effect():
-            _refuse(given, {*given} - {*names}, picture)
+            _refuse(given, names, picture)
     for pair in _NOT_TOGETHER:
         if set(pair) <= set(given):
             raise UsageError("give {} or {}, not both".format(*pair))
@@ -124,7 +125,7 @@ def bake_order(
         order = order_for("bake", list(styles), output, options)
         if styles and not any(isinstance(each, str | Path) for each in styles):
             given = order.request.changed(groups_of("bake"))
-            _refuse(given, Baking.specs(), "a kit or level of the open file, which has its own")
+            _allow_only(given, Baking.specs(), "a kit or level of the open file, which has its own")
         return order
     if len(styles) > 1:
         raise UsageError("a map has one style of its own, and its legend names the others; give one style")
@@ -142,12 +143,17 @@ def applicable(verb: str, target: str) -> set[str]:
         return _LEVEL | (Meshing.specs().keys() - no_effect)
     every = {name for group in groups_of(verb) for name in group.specs()}
     if verb == "bake":
-        return every - {*Reading.specs(), *Rules.specs()} | {"dress"}
+        return (every - {*Reading.specs(), *Rules.specs()}) | {"dress"}
     if verb == "bake_map":
-        return every - {"name", *Rules.specs()} | {"dress", "seed"}
+        return (every - {"name", *Rules.specs()}) | {"dress", "seed"}
     return every - {"name"} - ({*_EXTRA_LAYERS, "ceiling"} if verb == "draw" else set())
 
 
-def _refuse(given: Sequence[str], allowed: Collection[str], what: str) -> None:
-    if unfit := [name for name in given if name not in allowed]:
-        raise UsageError(f"{unfit[0]} does not apply to {what}")
+def _allow_only(given: Sequence[str], allowed: Collection[str], what: str) -> None:
+    _refuse(given, set(given).difference(allowed), what)
+
+
+def _refuse(given: Sequence[str], unfit: Collection[str], what: str) -> None:
+    for name in given:
+        if name in unfit:
+            raise UsageError(f"{name} does not apply to {what}")

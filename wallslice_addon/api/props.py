@@ -1,7 +1,6 @@
 """The verbs that take one prop out of the hands of the dressing rules."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -65,20 +64,19 @@ def _marker_for(plan: Plan, cell: Cell) -> Tile:
     settings |= {"place": "middle"} if rule.where == FLOOR else {"place": "wall", "side": SIDES[turns[number]]}
     marker = Tile("?", "marker", label_of(rule.name), floor=floor.glyph, prop=rule.name, **settings)
     usual = marker_stances(plan, marker, place)
+    # Adding 0.0 keeps -0.0 out of the legend.
     x, y, _ = (np.round(shifts[number] - usual.shifts[0], _DIGITS) + 0.0).tolist()
     turn = round(math.degrees(angles[number] - usual.angles[0]), _DIGITS) + 0.0
     return replace(marker, shift_x=x, shift_y=y, turn=turn)
 
 
 def _find(plan: Plan, cell: Cell) -> tuple[Dressed, int]:
-    for each, number in _in_cell(plan, cell):
-        return each, number
-    raise WallSliceError(f"the dressing has no prop at column {cell[0]}, row {cell[1]}")
-
-
-def _in_cell(plan: Plan, cell: Cell) -> Iterator[tuple[Dressed, int]]:
+    """The props of one rule, and which of them is in this cell."""
     for each in dressed(plan) if plan.map.tile_at(*cell) else ():
-        yield from ((each, int(number)) for number in np.flatnonzero(each.places == plan.map.place_of(cell)))
+        numbers = np.flatnonzero(each.places == plan.map.place_of(cell))
+        if len(numbers):
+            return each, int(numbers[0])
+    raise WallSliceError(f"the dressing has no prop at column {cell[0]}, row {cell[1]}")
 
 
 def _painted(tile_map: TileMap, cell: Cell, tile: Tile) -> TileMap:

@@ -28,7 +28,7 @@ from ..sprites.variants import too_few_variants
 from ..styles.style import Profile
 from ..tiling.plan import Plan
 from .opening import OpenedLevel
-from .options import Gap, main_style
+from .options import Gap, main_style, with_settings
 
 _THIN = 0.4  # as an inset
 
@@ -134,14 +134,9 @@ def named_sheet(tile_map: TileMap, request: Request) -> Sheet:
     sheet = sheet_at(Path(request.read(SheetFile).sheet), *given)
     if not sheet.sets[0].is_painted and (shape := request.given(Profile, Gap)):
         raise UsageError(f"{shape[0]} does not apply to a sheet that is baked already")
-    sets = [replace(each, profile=_adjusted(each.profile, request)) for each in sheet.sets]
+    sets = [replace(each, profile=with_settings(each.profile, request)) for each in sheet.sets]
     for number, each in enumerate(sets if baking.shadow else ()):
         if each.keys and each.shadows is None:
             is_pixel_art = baking.shading_for(each.profile, sheet.frame.tile, VIEWS[sheet.view]) == PIXEL
             sets[number] = replace(each, shadows=ground.shadows(each.profile, sheet.frame, is_pixel_art))
     return replace(sheet, sets=tuple(sets), own_style=main_style(tile_map, request))
-
-
-def _adjusted(profile: Profile, request: Request) -> Profile:
-    profile = request.over(profile)
-    return profile.with_gap(request.read(Gap).gap) if "gap" in request else profile

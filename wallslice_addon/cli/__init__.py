@@ -53,7 +53,7 @@ def run(argv: Sequence[str] | None = None, launcher: Sequence[str] = ()) -> NoRe
     status = 0
     with suppress(BrokenPipeError):  # as in `wallslice check map.txt | head`
         if list(argv) == [WORKER]:
-            from .jobs import serve
+            from .worker import serve
 
             _allow_any_text()
             serve()

@@ -16,7 +16,8 @@ from ..core.formats import Format
 from ..core.outputs import sweep, writing_file
 from ..core.wording import for_terminal
 from . import WORKER
-from .jobs import REPLY, Job, contact_sheet_job
+from .jobs import Job, contact_sheet_job
+from .worker import REPLY
 
 _BAR = 30
 REPORT_FORMAT = Format()

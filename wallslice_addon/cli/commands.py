@@ -17,7 +17,8 @@ def execute(command: Command, launcher: Sequence[str], owns_blender: bool) -> in
         print(json.dumps(report.as_dict()) if command.flags.json else for_terminal(describe(report)))
         return 0
 
-    from .jobs import do, list_jobs
+    from .jobs import list_jobs
+    from .worker import do
 
     flags = command.flags
     jobs, is_batch = list_jobs(command)

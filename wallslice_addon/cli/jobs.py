@@ -1,18 +1,13 @@
-"""A command as a list of jobs, and doing one of them."""
+"""A command as a list of jobs."""
 
 import glob
-import json
 import os
 import re
-import sys
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
-from functools import cache
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple, TextIO
+from typing import Any, NamedTuple
 
-from .. import api
 from ..api.orders import Order, bake_order, order_for
 from ..core.errors import UsageError, WallSliceError
 from ..core.records import read_record, record_path
@@ -23,7 +18,6 @@ from ..maps.reading import Reading
 from .arguments import ALL_LEVELS, Command
 
 NAME = "{name}"
-REPLY = "\x1ewallslice "  # opens a worker's answer, among whatever Blender prints as it starts
 _REPORT = re.compile(rb'\{\s*("format": \d+,\s*)?"jobs"')
 
 
@@ -45,7 +39,9 @@ class Job(NamedTuple):
         if self.verb == "generate":
             return f"seed {self.options['seed']}"
         level = f" level {self.options['level']}" if "level" in self.options else ""
-        return self.source + level or " ".join(self.options.get("map") or self.options.get("style", [self.verb]))
+        if self.source or level:
+            return self.source + level
+        return " ".join(self.options.get("map") or self.options.get("style", [self.verb]))
 
 
 def list_jobs(command: Command) -> tuple[list[Job], bool]:
@@ -132,7 +128,8 @@ def _is_made_from(path: Path, beside: set[str]) -> bool:
 def _maps_in(given: str) -> list[str]:
     if not os.path.isdir(given):  # noqa: PTH112  it does not raise, so the job reports a bad name
         # The shells of Windows leave patterns to the program.
-        return [given] if os.path.lexists(given) else sorted(glob.glob(given)) or [given]  # noqa: PTH207
+        matches = [] if os.path.lexists(given) else sorted(glob.glob(given))  # noqa: PTH207
+        return matches or [given]
     suffixes = set(SUFFIXES) - {".md"}  # a folder's README is not a map
     files = [path for path in sorted(Path(given).iterdir()) if path.suffix.lower() in suffixes and path.name[0] != "."]
     names = {path.name for path in files}
@@ -177,46 +174,3 @@ def _levels(name: str, source: str, options: dict[str, Any]) -> list[tuple[str, 
         return f"{name}_{level:0{digits}}" if len(levels) > 1 else name
 
     return [(output_name(level), source, options | {"level": level}) for level in levels]
-
-
-def do(job: Job, owns_blender: bool) -> tuple[str, ...]:
-    """Does a job in this process, and returns its notes."""
-    with _silenced():
-        closing = {"may_close_file": owns_blender} if job.verb == "build" else {}
-        sources = [job.source] if job.source else []
-        return getattr(api, job.verb)(*sources, output=job.output, **job.options, **closing).notes
-
-
-@cache
-def _null() -> TextIO:
-    """Never closed, because the exporters' loggers keep the stream that they first saw."""
-    return Path(os.devnull).open("w", encoding="utf-8")
-
-
-@contextmanager
-def _silenced() -> Iterator[None]:
-    """Hides Blender's chatter, most of which does not pass through Python."""
-    with ExitStack() as stack:
-        null = _null()
-        for stream, number in ((sys.stdout, 1), (sys.stderr, 2)):
-            stream.flush()
-            saved = os.dup(number)
-            stack.callback(os.close, saved)
-            stack.callback(os.dup2, saved, number)
-            stack.callback(stream.flush)
-            os.dup2(null.fileno(), number)
-        stack.enter_context(redirect_stdout(null))
-        stack.enter_context(redirect_stderr(null))
-        yield
-
-
-def serve() -> None:
-    """A batch's worker: a job in and its outcome out, a line each, until the input ends."""
-    for line in sys.stdin:
-        try:
-            outcome: dict[str, Any] = {"notes": do(Job(*json.loads(line)), owns_blender=True)}
-        except WallSliceError as error:
-            outcome = {"error": str(error)}
-        except Exception as error:
-            outcome = {"error": f"unexpected {type(error).__name__}: {error}"}
-        print(f"\n{REPLY}{json.dumps(outcome)}", flush=True)

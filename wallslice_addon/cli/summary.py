@@ -12,8 +12,8 @@ from ..tiling.shapes import Corner, piece_set
 MAX_SIDE = 100  # cells; more would wrap and scroll out of sight
 _MAX_POCKETS = 5
 _NOT_LETTERED = ("wall", "floor", "void")
-# Each wall is two characters, west and east, by whether its north and south corners are cut.
-_WEST, _EAST = "█▟▜▐", "█▙▛▌"
+# Each wall is two characters, west and east, by whether its south corner is cut, and then its north.
+_WEST, _EAST = np.array([["█", "▟"], ["▜", "▐"]]), np.array([["█", "▙"], ["▛", "▌"]])
 
 
 def describe(report: Report) -> str:
@@ -72,6 +72,6 @@ def _picture(report: Report) -> list[str]:
     halves = np.array([list(pair) for pair in pairs])[tile_map.cells[:MAX_SIDE, :MAX_SIDE]]
     rows, cols = np.divmod(plan.walls, tile_map.width)
     shown = (rows < MAX_SIDE) & (cols < MAX_SIDE)
-    a, b, c, d = (plan.corners[shown] == Corner.CUT).T
-    halves[rows[shown], cols[shown]] = np.stack([np.array(list(_WEST))[b + 2 * c], np.array(list(_EAST))[a + 2 * d]], 1)
+    north_east, north_west, south_west, south_east = (plan.corners[shown] == Corner.CUT).astype(int).T
+    halves[rows[shown], cols[shown]] = np.stack([_WEST[south_west, north_west], _EAST[south_east, north_east]], 1)
     return ["".join(row).rstrip() for row in halves.reshape(len(halves), -1).tolist()]

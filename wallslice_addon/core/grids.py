@@ -71,7 +71,7 @@ def patches(mask: np.ndarray) -> np.ndarray:
     """Numbers the 4-connected patches of `mask` from 1, with gaps in the numbering; 0 elsewhere."""
     first = mask.copy()
     first[:, 1:] &= ~mask[:, :-1]
-    run = np.cumsum(first, dtype=np.int32).reshape(mask.shape) * mask
+    run = np.where(mask, np.cumsum(first, dtype=np.int32).reshape(mask.shape), 0)
     touching = mask[1:] & mask[:-1] & (first[1:] | first[:-1])
     return roots(run.max() + 1, run[:-1][touching], run[1:][touching])[run]
 

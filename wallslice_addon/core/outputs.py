@@ -17,13 +17,16 @@ from typing import Any
 
 from .errors import WallSliceError, describe
 from .files import file_digest, recording_inputs, write_json
+from .formats import Document
 from .records import HIDDEN, RECORD_FORMAT, Record, read_record, record_path, records_in, relative
 from .wording import and_more
 
 _WORK = "work-"
 _ABANDONED = 24 * 3600  # seconds after which a private folder is taken for that of a killed job
 _MAX_NAMED = 3
-_OUR_FILES = tuple(Path(__file__).parents[up] / name for up, name in ((1, ""), (2, "sample_maps")))
+_PACKAGE = Path(__file__).parents[1]
+_OUR_FILES = (_PACKAGE, _PACKAGE.parent / "sample_maps")
+_HIDDEN_ATTRIBUTE = 2  # of a file on Windows
 _serials = count()
 
 
@@ -51,7 +54,7 @@ class Output:
 
 
 @contextmanager
-def writing_file(path: Path, order: Any = None) -> Iterator[Output]:
+def writing_file(path: Path, order: Document | None = None) -> Iterator[Output]:
     """For one file, and whatever is written beside it."""
     if os.path.isdir(path):  # noqa: PTH112  it does not raise for a name that is too long
         raise WallSliceError(f"{path}: is a folder; name a file")
@@ -62,7 +65,7 @@ def writing_file(path: Path, order: Any = None) -> Iterator[Output]:
 
 
 @contextmanager
-def writing(folder: Path, title: str, order: Any = None) -> Iterator[Output]:
+def writing(folder: Path, title: str, order: Document | None = None) -> Iterator[Output]:
     """Entering proves that `folder` can be written, so a bad path fails before the work.
 
     `title` tells this output from the folder's others. No file that is read meanwhile is ever replaced.
@@ -104,7 +107,7 @@ def _make_folders(deepest: Path) -> list[Path]:
         import ctypes
 
         for each in (each for each in missing if each.name == HIDDEN):
-            ctypes.windll.kernel32.SetFileAttributesW(str(each), 2)
+            ctypes.windll.kernel32.SetFileAttributesW(str(each), _HIDDEN_ATTRIBUTE)
     return missing
 
 
@@ -144,7 +147,7 @@ class _Delivery:
         self._kept: list[str] = []
         self._shared: set[str] = set()  # the folder's other outputs that had one of the replaced files
 
-    def deliver(self, order: Any) -> None:
+    def deliver(self, order: Document | None) -> None:
         output = self._output
         found = [each for each in output.stage.rglob("*") if each.is_file()]
         # Deepest first, so that a scene never appears before the textures it names.
@@ -182,10 +185,8 @@ class _Delivery:
             path.is_file() and not is_needed and not any(each.exists() and path.samefile(each) for each in self._inputs)
         )
 
-    def _write_record(self, order: Any, files: dict[str, str], starters: list[str]) -> Path:
-        theirs = (
-            each for each in self._inputs if not any(map(each.resolve().is_relative_to, map(Path.resolve, _OUR_FILES)))
-        )
+    def _write_record(self, order: Document | None, files: dict[str, str], starters: list[str]) -> Path:
+        theirs = (each for each in self._inputs if not _comes_with_us(each))
         inputs = {relative(each, self._folder): file_digest(each) for each in sorted(theirs)}
         output = self._output
         record = Record(
@@ -207,9 +208,11 @@ class _Delivery:
     def _clear(self, name: str) -> None:
         path = Path(os.path.realpath(self._folder / name))
         digest = file_digest(path)
-        output, writers = self._output, {each.title for each in self._output.others if each.files.get(name) == digest}
+        output = self._output
+        writers = {each.title for each in output.others if each.files.get(name) == digest}
         is_common = bool(writers) and name in output.shared
-        self._shared |= set() if is_common else writers
+        if not is_common:
+            self._shared |= writers
         if is_common or (output.previous.files.get(name) == digest and output.previous.origin == output.origin):
             self._move(path, self._work / "old" / name, name)
         else:
@@ -255,6 +258,10 @@ class _Delivery:
             names = ", ".join(self._kept[:_MAX_NAMED]) + and_more(len(self._kept), _MAX_NAMED)
             self._output.notes.append(f"moved {names} to {self._kept_folder}: not what this job last wrote there")
         self._output.notes += [f'this replaces files of "{title}" in the same folder' for title in sorted(self._shared)]
+
+
+def _comes_with_us(path: Path) -> bool:
+    return any(path.resolve().is_relative_to(folder.resolve()) for folder in _OUR_FILES)
 
 
 def _rename(source: Path, target: Path) -> None:

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from .errors import WallSliceError
 from .files import file_digest, file_name
-from .formats import Format
+from .formats import Document, Format
 
 HIDDEN = ".wallslice"
 RECORD_FORMAT = Format()
@@ -22,14 +22,14 @@ RECORD_FORMAT = Format()
 
 class Record(NamedTuple):
     title: str = ""  # which of the folder's outputs it is
-    order: Any = None  # the verb, map and options, if they are enough to make it again
+    order: Document | None = None  # the verb, map and options, if they are enough to make it again
     inputs: dict[str, str] = {}  # digests by path; empty for a file that was looked for and not found
     files: dict[str, str] = {}
     memory: dict[str, Any] = {}  # names that must be the same next time
     origin: str = ""
     starters: list[str] = []  # files that are the user's once they are written
 
-    def is_current(self, folder: Path, order: Any) -> bool:
+    def is_current(self, folder: Path, order: Document | None) -> bool:
         """Whether making it again would change nothing."""
         is_same = order is not None and self.order == order
         return (

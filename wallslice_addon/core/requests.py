@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar
 
-from .settings import Settings, names_file, refuse_unknown
+from .settings import Settings, refuse_unknown
 
 Group = TypeVar("Group", bound=Settings)
 
@@ -43,16 +43,12 @@ class Request:
 
     def portable(self, groups: Iterable[type[Settings]], relative: Callable[[str], str]) -> dict[str, Any]:
         """The values, with the paths among them made relative."""
-        subtypes = {name: spec.subtype for group in groups for name, spec in group.specs().items()}
-        return {
-            name: relative(value)
-            if (subtypes[name] == "path" and value) or (subtypes[name] == "style" and names_file(value))
-            else value
-            for name, value in sorted(self._values.items())
-        }
+        specs = {name: spec for group in groups for name, spec in group.specs().items()}
+        values = sorted(self._values.items())
+        return {name: relative(value) if specs[name].is_path(value) else value for name, value in values}
 
-    def only(self, group: type[Settings]) -> Self:
-        return type(self)(group.own(self._values))
+    def only(self, *groups: type[Settings]) -> Self:
+        return type(self)({name: self._values[name] for name in self.given(*groups)})
 
     def but(self, unwanted: str) -> Self:
         return type(self)({name: value for name, value in self._values.items() if name != unwanted})

@@ -37,6 +37,11 @@ class Spec(NamedTuple):
             return self._number_or_name(value.strip())
         return self._clean_plain(value)
 
+    def is_path(self, value: Any) -> bool:
+        if self.subtype == "style":
+            return names_file(value)
+        return self.subtype == "path" and bool(value)
+
     def _number_or_name(self, text: str) -> Any:
         if not text:
             raise ValueError("a number or a name")
@@ -47,7 +52,8 @@ class Spec(NamedTuple):
             value = fspath(value)
         if type(self.default) is float and type(value) is int:
             value = float(value)
-        if not isinstance(value, type(self.default)) or (type(value) is bool) != (type(self.default) is bool):
+        is_switch_for_number = type(value) is bool and type(self.default) is not bool
+        if not isinstance(value, type(self.default)) or is_switch_for_number:
             names = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
             raise ValueError(names[type(self.default)])
         value = value.strip().lower() if self.choices else value

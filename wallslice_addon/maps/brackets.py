@@ -23,7 +23,8 @@ def bracketed_levels(lines: list[Line], source: str) -> tuple[list[list[CellRow]
         return [], []
     texts = [_COMMENT.sub("", line.text) for line in lines]
     text = "\n".join(texts)
-    if not sum(map(text.count, "[{(")) == sum(map(text.count, "]})")) <= MAX_LINES:
+    opened, closed = sum(map(text.count, "[{(")), sum(map(text.count, "]})"))
+    if opened != closed or opened > MAX_LINES:
         return [], []
     levels, used, line, counted = [], set(), 0, 0
     for grid in _GRID.finditer(text):

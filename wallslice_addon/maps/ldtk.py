@@ -22,6 +22,7 @@ _VOID = Symbol(Tile(kind="void", id=" "))
 # Where layers overlap, a wall is not rubbed out by the zone or biome that is painted over it. Openings come last.
 _RANKS = {"void": 0, "floor": 0, "marker": 1, "wall": 2}
 _OPENING_RANK = 3
+_FIRST_VALUE = 2  # in the table of symbols, after _EMPTY and _VOID
 
 Symbols = dict[GridValue, Symbol]
 LayerValues = dict[int, GridValue]  # those that a layer's cells hold, by number
@@ -59,7 +60,7 @@ def _level(project: Project, contents: Contents, asked: Asked) -> FoundMap:
     ]
     base = min(with_walls or contents.grids, key=lambda layer: layer.pitch)
     grid = _flattened(list(zip(contents.grids, held)), base, symbols, asked)
-    shown = [values[number] for number in np.flatnonzero(np.bincount(grid.ravel())[2:])]
+    shown = [values[number] for number in np.flatnonzero(np.bincount(grid.ravel())[_FIRST_VALUE:])]
     table = [_with_kind(_EMPTY, bool(_EMPTY.answers_to(asked.reading.wall_names)), asked), _VOID, *symbols.values()]
     entities = [_in_cells(each, base) for each in contents.entities]
     is_void = _void_cells(grid, table, entities, asked)
@@ -149,8 +150,8 @@ def _kind(symbol: Symbol, asked: Asked) -> str:
 def _flattened(
     layers: Sequence[tuple[GridLayer, LayerValues]], base: GridLayer, symbols: Symbols, asked: Asked
 ) -> np.ndarray:
-    """For each cell of `base`, 0 if it is empty, and otherwise 2 + the index of its value among the symbols."""
-    indices = {value: index for index, value in enumerate(symbols, 2)}
+    """For each cell of `base`, 0 if it is empty, and otherwise the index of its value in the table of symbols."""
+    indices = {value: index for index, value in enumerate(symbols, _FIRST_VALUE)}
     ranks = np.array([-1, -1, *(_RANKS.get(_kind(each, asked), _OPENING_RANK) for each in symbols.values())], np.int8)
     grid = np.zeros(base.cells.shape, np.int32)
     for layer, held in reversed(layers):
@@ -189,7 +190,8 @@ def _void_cells(grid: np.ndarray, table: Sequence[Symbol], entities: Sequence[Ma
     is_floor = floor_spaces(is_open & ~is_painted, is_painted, "guess")
     if entities and not is_painted.any():
         patch, boxes = patches(is_open), np.array([each.box for each in entities])
-        middles = (boxes[:, 1::-1] + boxes[:, :1:-1]) // 2  # rows and columns
+        left, top, right, bottom = boxes.T
+        middles = np.stack([top + bottom, left + right], 1) // 2
         rows, cols = middles[((middles >= 0) & (middles < grid.shape)).all(1)].astype(int).T
         is_floor = is_floor | np.isin(patch, patch[rows, cols])
     return is_empty & ~is_floor

@@ -90,7 +90,9 @@ def _parse_entry(key: str, entry: Any, folder: Path) -> Tile:
 
 
 def _style(name: str, folder: Path) -> str:
-    return _locate(name, folder) if names_file(name) else name and preset_name(name)
+    if names_file(name):
+        return _locate(name, folder)
+    return preset_name(name) if name else ""
 
 
 def _locate(name: str, folder: Path) -> str:

@@ -13,15 +13,8 @@ from .families import BOX_DRAWING, PLAIN_WALLS
 from .lines import Line
 
 ROW, BLANK = "row", "blank"
-COMMENT, TITLE, FRAME, NUMBER, RULE, LABEL, OTHER = (
-    "comment",
-    "title",
-    "frame of a title",
-    "number",
-    "rule",
-    "label",
-    "none of the map's glyphs",
-)
+COMMENT, TITLE, FRAME = "comment", "title", "frame of a title"
+NUMBER, RULE, LABEL, OTHER = "number", "rule", "label", "none of the map's glyphs"
 _ALPHABETS = (PLAIN_WALLS + "." + BOX_DRAWING, "01", "+-|o")
 _SAMPLE = 2000  # lines
 _NEAR = 20  # lines
@@ -52,9 +45,8 @@ def terrain_of(lines: list[Line], known: str) -> frozenset[str]:
     counts = Counter("".join(text for text in sample if set(text.strip()) != {"-"}))
     in_words = Counter("".join(word for text in sample for word in _words(text)))
     alphabet = max(_ALPHABETS, key=lambda glyphs: sum(counts[glyph] - in_words[glyph] for glyph in glyphs))
-    return frozenset(
-        {glyph for glyph in alphabet if not in_words[glyph] or counts[glyph] > in_words[glyph]} | {*known} - {" "}
-    )
+    usual = {glyph for glyph in alphabet if not in_words[glyph] or counts[glyph] > in_words[glyph]}
+    return frozenset(usual | set(known.replace(" ", "")))
 
 
 def _words(text: str) -> list[str]:
@@ -149,9 +141,8 @@ def _is_written_in_a_room(line: Touch) -> bool:
     text, ends = line.text.strip(), {line.row.strip()[0], line.beyond.strip()[:1]}
     is_walled = text[0] in ends and text[-1] in line.glyphs.terrain and text[-1] != "."
     is_unbroken = " " not in text and not text.istitle() and line.role == TITLE
-    is_inside = (
-        bool(line.beyond) and line.fits and (text[0] in ends or is_unbroken or line.text[0] == " " != line.row[0])
-    )
+    is_padded = line.text[0] == " " and line.row[0] != " "
+    is_inside = bool(line.beyond) and line.fits and (text[0] in ends or is_unbroken or is_padded)
     return is_inside or (is_walled and (line.fits or bool(line.beyond)))
 
 

@@ -33,7 +33,7 @@ def find_separator(lines: list[Line], known: Collection[str]) -> str:
 def _outvotes(rows: list[str], separator: str, others: list[str]) -> bool:
     """Whether the lines that are rows of a table outweigh those that would be rows of plain text."""
     widths = set(map(len, rows))
-    if len(widths) == 1 < len({text.count(separator) for text in rows}) and _SAMPLE not in widths:
+    if len(widths) == 1 and len({text.count(separator) for text in rows}) > 1 and _SAMPLE not in widths:
         return False  # rows of one width with any number of cells
     others = [text for text in others if not _WORD.search(text) or (len(text) in widths and separator in text)]
     if any(

@@ -68,11 +68,13 @@ def map_document(tile_map: TileMap, path: Path) -> dict[str, Any]:
 
 
 def _cell_colors(tile_map: TileMap) -> list[dict[str, Any]]:
-    return [
-        {"color": tile_map.tiles[index].color, "cells": np.stack(np.divmod(places, tile_map.width)[::-1], 1).tolist()}
-        for index, places in groups(tile_map.cells.ravel())
-        if tile_map.tiles[index] != tile_map.tiles[tile_map.legend[tile_map.tiles[index].glyph]]
-    ]
+    colors = []
+    for index, places in groups(tile_map.cells.ravel()):
+        tile = tile_map.tiles[index]
+        if tile != tile_map.tiles[tile_map.legend[tile.glyph]]:
+            rows, cols = np.divmod(places, tile_map.width)
+            colors.append({"color": tile.color, "cells": np.stack([cols, rows], 1).tolist()})
+    return colors
 
 
 def _reads_back(text: str, path: Path, legend: Legend, tile_map: TileMap) -> bool:

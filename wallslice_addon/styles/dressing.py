@@ -104,7 +104,10 @@ def rules_in(text: str) -> tuple[PropRule, ...]:
 
 def rules_for(text: str, pattern: str) -> list[PropRule]:
     usual = USUAL_RULES.get(pattern, USUAL_RULES["brick"])
-    return [each for rule in rules_in(text) or [PropRule(USUAL)] for each in (usual if rule.prop == USUAL else [rule])]
+    rules: list[PropRule] = []
+    for rule in rules_in(text) or [PropRule(USUAL)]:
+        rules += usual if rule.prop == USUAL else [rule]
+    return rules
 
 
 def with_prop_paths(text: str, change: Callable[[str], str]) -> str:

@@ -36,7 +36,8 @@ def _tiles() -> np.ndarray:
 def _vein(is_top: bool, seed: int) -> np.ndarray:
     """Texels from a line that runs on into the next tile. That of a top does so however it is turned."""
     wave = (8 if is_top else 20) * np.sin(2 * np.pi * (COL + 0.5) / SIZE)
-    return np.abs(ROW + 0.5 - SIZE / 2 - wave + 2.5 * clouds(seed, 14) * (margin(COL) > 6))
+    wobble = np.where(margin(COL) > 6, 2.5 * clouds(seed, 14), 0)  # none at the sides, where tiles meet
+    return np.abs(ROW + 0.5 - SIZE / 2 - wave + wobble)
 
 
 def _ore(is_top: bool) -> np.ndarray:
@@ -48,7 +49,8 @@ def _gems(is_top: bool) -> np.ndarray:
     shades = np.where(_vein(is_top, 25) < 1.5, 0.55, 0)
     for y, x, radius in [(72, 30, 10)] if is_top else [(80, 22, 13), (72, 54, 9), (48, 92, 15), (56, 116, 8)]:
         depth = 1 - (abs(ROW + 0.5 - y) + abs(COL + 0.5 - x)) / radius
-        facet = np.select([depth > 0.55, depth > 0.2], [1.0, 0.9 - 0.14 * (y < ROW) - 0.08 * (x < COL)], 0.5)
+        slope = 0.9 - np.where(y < ROW, 0.14, 0) - np.where(x < COL, 0.08, 0)  # lit from the top left
+        facet = np.select([depth > 0.55, depth > 0.2], [1.0, slope], 0.5)
         shades = np.where(depth > 0, facet, shades)
     return shades
 

@@ -33,4 +33,6 @@ def ramp(color: str, overlay: str = "") -> Image:
     is_opaque = np.abs(warmth - VEINS[overlay]) < _VEIN_REACH if overlay else np.ones(warmth.shape, bool)
     if overlay:  # it glints, though it lies in the dark of a crack
         shade = np.minimum(0.45 + 0.55 * shade, 1)
-    return to_bytes(np.dstack([toned(rgb(color), warmth, shade), np.full(shade.shape, 255)]) * is_opaque[..., None])
+    image = to_bytes(np.dstack([toned(rgb(color), warmth, shade), np.full(shade.shape, 255)]))
+    image[~is_opaque] = 0
+    return image

@@ -98,9 +98,9 @@ class Profile(Settings):
         return self.with_nearest_gap(gap)
 
     def with_nearest_gap(self, gap: float) -> Self:
-        return replace(
-            self, slice=min(max((gap - replace(self, slice=0.0).gap) / self.size / self._gap_per_slice, 0.0), 0.5)
-        )
+        narrowest = replace(self, slice=0.0).gap
+        wanted = (gap - narrowest) / self.size / self._gap_per_slice
+        return replace(self, slice=min(max(wanted, 0.0), 0.5))
 
     @property
     def _gap_per_slice(self) -> float:

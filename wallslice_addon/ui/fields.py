@@ -13,7 +13,7 @@ from ..blender.access import unit_of
 from ..blender.compat import PATH_OPTIONS
 from ..core.color import rgb, to_hex
 from ..core.errors import WallSliceError
-from ..core.settings import HSBC_RANGES, Settings, Spec, names_file
+from ..core.settings import HSBC_RANGES, Settings, Spec
 
 _WHITE = "#FFFFFF"
 _HSBC_LABELS = {"h": "Hue", "s": "Saturation", "b": "Brightness", "c": "Contrast"}
@@ -38,8 +38,8 @@ def from_blender(spec: Spec, value: Any) -> Any:
     if spec.subtype == "rgb":
         color = to_hex(np.array(value) * 255)
         return "" if color == _WHITE and not spec.default else color
-    if spec.subtype == "path" or (spec.subtype == "style" and names_file(value)):
-        return value and str(absolute(value))
+    if spec.is_path(value):
+        return str(absolute(value))
     return round(value, 6) if isinstance(value, float) else value  # Blender's floats are single
 
 

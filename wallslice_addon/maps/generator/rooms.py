@@ -105,7 +105,7 @@ def _raise_pillars(floor: np.ndarray) -> None:
 def _dig_entrance(site: np.ndarray, gate: Spot, room: Box) -> list[Spot]:
     """Straight from the gate to the room's floor. Returns the cells in that order."""
     (row, col), (to_row, to_col) = gate, room.nearest(gate)
-    down, across = (to_row > row) - (to_row < row), (to_col > col) - (to_col < col)
+    down, across = np.sign([to_row - row, to_col - col]).tolist()
     dug: list[Spot] = []
     while not dug or site[row, col] == ROCK:
         site[row, col] = FLOOR

@@ -226,7 +226,9 @@ def _tile_map(grid: np.ndarray, symbols: list[Symbol], stamp: Stamp, asked: Aske
 
 def _without_spare_edge(tile_map: TileMap) -> TileMap:
     """Unless something has been painted there."""
-    is_void = tile_map.where("void")
-    width = tile_map.width - int(tile_map.width > 1 and is_void[:, -1].all())
-    height = tile_map.height - int(tile_map.height > 1 and is_void[-1].all())
-    return replace(tile_map, cells=tile_map.cells[:height, :width].copy())
+    is_void, cells = tile_map.where("void"), tile_map.cells
+    if tile_map.width > 1 and is_void[:, -1].all():
+        cells = cells[:, :-1]
+    if tile_map.height > 1 and is_void[-1].all():
+        cells = cells[:-1]
+    return replace(tile_map, cells=cells.copy())
