@@ -1,5 +1,4 @@
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -7,8 +6,9 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from programs import missing, program, tool
 
-pytest.register_assert_rewrite("bought", "layered", "seen", "support")
+pytest.register_assert_rewrite("bought", "in_godot", "layered", "seen", "support")
 
 # Before bpy loads, so that no test can read or change the developer's own Blender settings.
 _resources = tempfile.TemporaryDirectory(prefix="wallslice-tests-")
@@ -46,22 +46,6 @@ def shared():
     return Path(os.environ["WALLSLICE_SHARED"])
 
 
-def tool(relative, required_in_ci=True):
-    path = Path(os.environ.get("WALLSLICE_TOOLS", "/nowhere")) / relative
-    if not path.exists():
-        _missing(f"{relative} is not under WALLSLICE_TOOLS", required_in_ci)
-    return path
-
-
-def _missing(what, required_in_ci=True):
-    stop = pytest.fail if required_in_ci and os.environ.get("WALLSLICE_CI") else pytest.skip
-    stop(f"NOT RUN: {what}; .ci/run shows how to install it")
-
-
-def _program(name):
-    return shutil.which(name) or _missing(f"{name} is not on the PATH")
-
-
 @pytest.fixture
 def desktop():
     """Runs Blender with a window, or Tiled, on a virtual screen."""
@@ -80,20 +64,20 @@ def gltf_validator():
 
 @pytest.fixture
 def assimp():
-    return _program("assimp")
+    return program("assimp")
 
 
 @pytest.fixture
 def mcs():
     """Mono's C# compiler."""
-    return _program("mcs")
+    return program("mcs")
 
 
 @pytest.fixture
 def usd_python():
     """A Python that has Pixar's usd-core. It must be a process of its own, since bpy brings another `pxr`."""
     if subprocess.run([sys.executable, "-c", "import pxr.Usd"], capture_output=True).returncode:
-        _missing("usd-core is not installed")
+        missing("usd-core is not installed")
     return sys.executable
 
 

@@ -1,8 +1,6 @@
 import json
 import math
 import re
-import shutil
-import subprocess
 from pathlib import Path
 
 import artist
@@ -11,6 +9,7 @@ import oracle
 import pytest
 import shapely
 from awkward import awkward_block
+from in_godot import POINTS, ask, import_project, run_godot, take_screenshots
 from PIL import Image
 from support import all_neighbourhoods, assert_is_level, noise, pixels, tree, write_map
 
@@ -19,31 +18,7 @@ from wallslice_addon.engines import ENGINES
 
 ROWS = [f".{row}." for row in ["." * 12, *noise(12, 12), "." * 12]]
 NASTY = 'a "b" \\ é\'s/..-col'
-POINTS = np.random.default_rng(3).uniform(0, 14, (300, 2))
 IN_WALL = oracle.walls_from_above(ROWS).contains(shapely.points(POINTS * (1, -1)))
-
-
-def run_godot(godot, *arguments):
-    done = subprocess.run(
-        [godot, "--headless", "--path", "game", *arguments], capture_output=True, encoding="utf-8", timeout=300
-    )
-    lines = (done.stdout + done.stderr).splitlines()
-    assert [line for line in lines if "ERROR" in line or "WARNING" in line] == []  # it exits with 0 anyway
-    return done.stdout
-
-
-def import_project(godot):
-    """Moves the exports into a new project first, as a user would."""
-    shutil.move("out", "game/levels")
-    Path("game/project.godot").write_text("config_version=5\n")
-    shutil.copy(Path(__file__).with_name("check.gd"), "game")
-    run_godot(godot, "--import")
-
-
-def ask(godot, scene, walks=(), size=1, shift=0):
-    Path("game/questions.json").write_text(json.dumps({"points": (POINTS * size + shift).tolist(), "walks": walks}))
-    output = run_godot(godot, "-s", "check.gd", "--", f"res://levels/{scene}", "res://questions.json")
-    return json.loads(output.split("ANSWERS ")[1].splitlines()[0])
 
 
 def test_3d_scene_and_gridmap(blender, godot):
@@ -161,13 +136,6 @@ def test_props_with_the_names_of_import_hints_stay_plain(blender, godot):
 
 
 HALL = ["########", *["#......#"] * 2, "#...@#.#", *["#......#"] * 3, "########"]
-
-
-def take_screenshots(desktop, godot, *scenes):
-    shutil.copy(Path(__file__).with_name("screenshot.gd"), "game")
-    options = ["--path", Path("game").absolute(), "--rendering-driver", "opengl3", "--audio-driver", "Dummy"]
-    command = [desktop, "./godot", *options, "-s", "screenshot.gd", "--", *(f"res://levels/{each}" for each in scenes)]
-    subprocess.run(command, cwd=godot.parent, check=True, timeout=300)
 
 
 def add_light(blender, kind, watts, parent=None, location=(3, -4, 2.5), **settings):

@@ -13,8 +13,8 @@ import numpy as np
 import oracle
 import pytest
 import shapely
-from conftest import tool
 from layered import ORIGIN, TILE
+from programs import tool
 from support import all_neighbourhoods, pixels, write_map
 
 from wallslice_addon import api

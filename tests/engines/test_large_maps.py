@@ -8,12 +8,11 @@ import bpy
 import numpy as np
 import pytest
 import trimesh
+from bought import add_box, bought_wall
+from in_godot import ask, import_project, take_screenshots
+from model_readers import READ_USD, read_back, read_fbx, validate
 from seen import assert_shows_the_scene, file_faces, gltf_json
 from support import ROOMS, assert_is_level, noise, pixels, scene_triangles, tree, write_map
-from test_godot import ask, import_project, take_screenshots
-from test_model_readers import READ_USD, read_fbx
-from test_models import read_back, validate
-from test_panels import add_box, bought_wall
 
 from wallslice_addon import api
 from wallslice_addon.assembly import merge, sharing

@@ -1,7 +1,5 @@
 """Merged levels as 3D files, read back by other programs."""
 
-import json
-import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -9,36 +7,12 @@ import oracle
 import pytest
 import shapely
 import trimesh
+from model_readers import read_back, validate
 from seen import gltf_json
 from support import ROOMS, TOUR, assert_is_level, census, facing_up, noise, scene_triangles, tree, write_map, z_up
 
 from wallslice_addon import api
 from wallslice_addon.engines.glb import Glb
-
-VALIDATE = """
-const fs = require("fs"), path = require("path"), [, validator, file] = process.argv;
-require(validator).validateBytes(new Uint8Array(fs.readFileSync(file)), {
-  externalResourceFunction: async uri =>
-    new Uint8Array(fs.readFileSync(path.join(path.dirname(file), decodeURIComponent(uri)))),
-}).then(report => console.log(JSON.stringify(report.issues)));
-"""
-
-
-def validate(validator, path):
-    """The errors and warnings that Khronos's validator finds."""
-    output = subprocess.check_output(["node", "-e", VALIDATE, validator, path], timeout=60)
-    return [issue for issue in json.loads(output)["messages"] if issue["severity"] < 2]
-
-
-def read_back(blender, path):
-    blender.ops.wm.read_homefile(use_empty=True)
-    readers = {
-        ".fbx": blender.ops.import_scene.fbx,
-        ".obj": blender.ops.wm.obj_import,
-        ".usdc": blender.ops.wm.usd_import,
-    }
-    readers[Path(path).suffix](filepath=str(Path(path).absolute()))
-    return blender.data.objects
 
 
 def world_triangles(each):

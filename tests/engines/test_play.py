@@ -14,8 +14,8 @@ import pytest
 import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from in_godot import ask, import_project, run_godot
 from support import grids, noise, pixels, write_map
-from test_godot import ask, import_project, run_godot
 
 from wallslice_addon import api
 from wallslice_addon.assembly import sharing

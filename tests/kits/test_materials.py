@@ -10,9 +10,10 @@ import numpy as np
 import pytest
 from awkward import new_material
 from mathutils import Vector
+from model_readers import validate
 from PIL import Image
+from seen import gltf_json
 from support import assert_same_picture, census, pixels, tree, write_map
-from test_models import gltf_json, validate
 
 from wallslice_addon import api
 from wallslice_addon.blender.exporting import export_baking

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 import trimesh
 from awkward import awkward_block, new_material
+from model_readers import validate
 from PIL import Image
 from seen import assert_shows_the_scene, exported_nodes, file_faces, gltf_json, is_same_shape, scene_faces
 from support import TOUR, assert_is_level, assert_same_picture, pixels, scene_triangles, write_map
@@ -112,8 +113,6 @@ def test_a_part_that_is_hidden_in_renders_is_left_out(blender):
 
 
 def test_an_awkward_kit_keeps_its_normals_colours_and_uv_maps(blender, gltf_validator):
-    from test_models import validate
-
     level, block = room(), awkward_block()
     kit = api.slice_mesh(api.KitUser(blender.context.scene, level), block).kit
     assert_shows_the_scene(level)

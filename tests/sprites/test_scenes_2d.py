@@ -8,8 +8,8 @@ import pytest
 import shapely
 from hypothesis import given
 from hypothesis import strategies as st
+from sheets import LEGEND, ROOM, SMALL, colors, drawn, index, paint, save
 from support import ROOMS, pixels, write_map
-from test_sheets import LEGEND, ROOM, SMALL, colors, drawn, index, paint, save
 
 from wallslice_addon import api
 from wallslice_addon.sprites.palettes import read_palette

@@ -10,48 +10,16 @@ import pytest
 import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image
+from sheets import LEGEND, ROOM, SMALL, colors, drawn, index, paint, save
 from support import ROOT, pixels, tree, write_map
 
 from wallslice_addon import api
 from wallslice_addon.cli import main
 from wallslice_addon.sprites.sheet_writer import distinct_stems
 
-ROOM = ["#######", "#.,.#.#", "#.%.+.#", "#~..#.#", "##=####"]
-LEGEND = {
-    "%": {"kind": "wall", "name": "mossy stone", "tint": "#80C080", "overlay": "ore"},
-    ",": {"kind": "floor", "name": "carpet", "color": [0, 60, 0, 0]},
-    "~": {"kind": "floor", "water": 0.2, "height": -0.3},
-    "=": "window",
-    "X": {"kind": "wall", "name": "unused"},
-}
 PLAIN = ["#####", "#.#.#", "#.+.#", "#+###", "#...#", "#...#", "#####"]
-SMALL = {"tile_px": 8}
 GAMEMAKER = """255 127 253 125 247 119 245 117 223 95 221 93 215 87 213 85 31 29 23 21 124 116 92 84 241 209 113 81
 199 71 197 69 17 68 28 20 112 80 193 65 7 5 16 4 1 64 0"""
-
-
-def drawn(map, **options):
-    api.draw(map, "drawn.png", **options)
-    return pixels("drawn.png")
-
-
-def save(image, path):
-    Image.fromarray(image.astype(np.uint8)).save(path)
-
-
-def paint(path, color):
-    image = pixels(path)
-    image[..., :3] = color
-    save(image, path)
-
-
-def colors(image):
-    return {tuple(each) for each in image[image[..., 3] > 0][:, :3].tolist()}
-
-
-def index(folder):
-    return json.loads(Path(folder, "sheet.json").read_text())
 
 
 @pytest.mark.parametrize("options", [{"shadow": True, "variants": 2}, {"view": "iso", "tint": "#FF8080"}], ids=str)
