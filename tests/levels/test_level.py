@@ -64,6 +64,14 @@ def test_a_bad_map_leaves_the_scene_as_it_was(blender):
     assert_is_level(scene_triangles(), TOUR)
 
 
+def test_painting_with_no_glyph_is_refused(blender):
+    level = api.new_level(is_board=True).level
+    before = level.map
+    with pytest.raises(api.WallSliceError, match="a glyph is one printable character"):
+        api.paint(level, "", [(2, 2)])
+    assert level.map == before
+
+
 def test_the_level_does_not_depend_on_the_order_of_painting(blender):
     level = imported(["." * 8] * 8)
     target = noise(8, 8)

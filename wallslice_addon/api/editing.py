@@ -78,12 +78,10 @@ def paint(
     """
     tile_map = over or level.map
     notes: Notes = ()
-    glyph = next((tile.glyph for tile in tile_map.tiles if tile.id == glyph), glyph)
+    glyph = tile_map.glyph_for(glyph)
     if glyph not in tile_map.legend:  # as in a text map
-        tile_map, notes = (
-            tile_map.with_tile(Tile(glyph, "marker")),
-            (f"no legend entry for {glyph}: placed as markers",),
-        )
+        tile_map = tile_map.with_tile(Tile(glyph, "marker"))
+        notes = (f"no legend entry for {glyph}: placed as markers",)
     brush = tile_map.legend[glyph]
     stroke = partial(strokes.paint, shape=_shape(shape), points=_cells(cells), brush=brush, symmetry=_lines(symmetry))
     lays_floor = tile_map.tiles[brush].kind == "floor"
@@ -150,7 +148,7 @@ def change_tile(level: Level, glyph: str, /, **options: Any) -> Notes:
 
 
 def _with_entry(level: Level, tile_map: TileMap, glyph: str, options: dict[str, Any]) -> tuple[Tile, Notes]:
-    tile = Request.parse(options, [Tile]).over(tile_map.tiles[_entry(tile_map, glyph)])
+    tile = Request.parse(options, [Tile]).over(tile_map.entry(glyph))
     tile = tile.with_paths(lambda path: str(Path(path).resolve()))
     if tile.style and not names_file(tile.style):
         tile = replace(tile, style=preset_name(tile.style))
@@ -165,14 +163,7 @@ def _with_entry(level: Level, tile_map: TileMap, glyph: str, options: dict[str, 
 def remove_tile(level: Level, glyph: str) -> Notes:
     """Removes an entry that no cell uses from the legend."""
     tile_map = level.map
-    _entry(tile_map, glyph)
-    return set_map(level, tile_map.without_entry(glyph))
-
-
-def _entry(tile_map: TileMap, glyph: str) -> int:
-    if glyph not in tile_map.legend:
-        raise WallSliceError(f"the legend has no {glyph!r}; it has {' '.join(tile_map.legend):.80}")
-    return tile_map.legend[glyph]
+    return set_map(level, tile_map.without_entry(tile_map.entry(glyph).glyph))
 
 
 def save_map(level: Level, output: str | Path) -> Result:

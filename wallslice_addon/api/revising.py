@@ -63,7 +63,8 @@ def delete(level: Level, region: Sequence[int], *, leave: str = "auto") -> Revis
 def replace_tile(level: Level, old: str, new: str, region: Sequence[int] | None = None) -> Revised:
     """Puts one glyph or id wherever another is. A marker that becomes another type keeps its object."""
     before = level.map
-    box, old, new = before.region if region is None else _region(region), _glyph(before, old), _glyph(before, new)
+    box = before.region if region is None else _region(region)
+    old, new = (before.entry(before.glyph_for(key)).glyph for key in (old, new))
     after = twins.replaced(before, old, new, box)
     return Revised(box, _build(level, before, after, lambda porter: porter.relabel(box)))
 
@@ -117,10 +118,3 @@ def _leave(given: str) -> str:
     if given not in regions.LEAVES:
         raise WallSliceError(f"leave must be one of {', '.join(regions.LEAVES)}, not {given!r}")
     return given
-
-
-def _glyph(tile_map: TileMap, key: str) -> str:
-    glyph = next((tile.glyph for tile in tile_map.tiles if tile.id and tile.id == key), key)
-    if glyph not in tile_map.legend:
-        raise WallSliceError(f"the legend has no {key!r}; it has {' '.join(tile_map.legend):.80}")
-    return glyph

@@ -274,6 +274,15 @@ class TileMap:
         col, row = col - self.origin[0], row - self.origin[1]
         return self.tiles[self.cells[row, col]] if 0 <= col < self.width and 0 <= row < self.height else None
 
+    def glyph_for(self, key: str) -> str:
+        """That of the tile with this id; any other key is taken for a glyph."""
+        return next((tile.glyph for tile in self.tiles if tile.id and tile.id == key), key)
+
+    def entry(self, glyph: str) -> Tile:
+        if glyph not in self.legend:
+            raise WallSliceError(f"the legend has no {glyph!r}; it has {' '.join(self.legend):.80}")
+        return self.tiles[self.legend[glyph]]
+
     def first(self, kind: str) -> int:
         return next(index for index, tile in enumerate(self.tiles) if tile.kind == kind)
 
