@@ -25,7 +25,7 @@ from wallslice_addon.assembly.lamps import MAX_LAMPS
 from wallslice_addon.assembly.obstacles import obstacles
 from wallslice_addon.assembly.rules import assemble
 from wallslice_addon.blender.levels.level import Level
-from wallslice_addon.core.grids import patches
+from wallslice_addon.core.grids import components
 from wallslice_addon.maps.tilemap import Tile, TileMap
 from wallslice_addon.styles.style import load_style, save_style
 from wallslice_addon.tiling.plan import Rules, make_plan
@@ -84,7 +84,7 @@ def test_dressing_blocks_no_way(rows, seed, inset):
         assert "#" not in {*near[1, 0], *near[1, 2]} or near[1, 0] != near[1, 2], "in a corridor"
         assert not any(near[y, 1] == near[1, x] == "#" != near[y, x] for y in (0, 2) for x in (0, 2)), "in a gap"
         free[row, col] = False
-    before, after = patches(grid == "."), patches(free)
+    before, after = components(grid == "."), components(free)
     assert len(set(zip(before[free], after[free]))) == len(set(before[free]))
     for outline, _, _ in obstacles(assemble(plan)):
         shape = shapely.Polygon(outline)

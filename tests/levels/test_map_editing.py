@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from support import grids, tree, write_map
 
 from wallslice_addon import api
-from wallslice_addon.core.grids import patches, rectangles
+from wallslice_addon.core.grids import components, rectangles
 from wallslice_addon.maps import strokes
 from wallslice_addon.maps.legend import legend_beside
 from wallslice_addon.maps.reader import read_map
@@ -85,7 +85,7 @@ def test_erasing_neither_grows_the_map_nor_floors_the_void():
 @given(grids("012", 12))
 def test_regions_and_rectangles_agree_with_scipy(rows):
     keys = np.array([list(map(int, row)) for row in rows])
-    ours, (theirs, count) = patches(keys > 0), scipy.ndimage.label(keys > 0)
+    ours, (theirs, count) = components(keys > 0), scipy.ndimage.label(keys > 0)
     assert len({*zip(ours[keys > 0], theirs[keys > 0])}) == len(set(ours[keys > 0])) == count
     covered = np.zeros_like(keys)
     for key, col, row, width, height in zip(*rectangles(keys)):

@@ -67,8 +67,8 @@ def rectangles(keys: np.ndarray, wide: bool = True, tall: bool = True) -> Rectan
     return Rectangles(key[top], col[top], row[top], length[top], np.diff(top, append=len(key)))
 
 
-def patches(mask: np.ndarray) -> np.ndarray:
-    """Numbers the 4-connected patches of `mask` from 1, with gaps in the numbering; 0 elsewhere."""
+def components(mask: np.ndarray) -> np.ndarray:
+    """Numbers the 4-connected components of `mask` from 1, with gaps in the numbering; 0 elsewhere."""
     first = mask.copy()
     first[:, 1:] &= ~mask[:, :-1]
     run = np.where(mask, np.cumsum(first, dtype=np.int32).reshape(mask.shape), 0)

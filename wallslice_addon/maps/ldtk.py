@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ..core.errors import WallSliceError, refuse_past
-from ..core.grids import patches
+from ..core.grids import components
 from ..core.wording import listed
 from .ids import Symbol, in_legend, kind_named, tile_map_of
 from .ldtk_project import Contents, GridLayer, GridValue, Project, contents_of, open_project
@@ -189,11 +189,11 @@ def _void_cells(grid: np.ndarray, table: Sequence[Symbol], entities: Sequence[Ma
     is_painted = np.array([kind_named(symbol.tile.name) == "floor" for symbol in table])[grid] & is_open
     is_floor = floor_spaces(is_open & ~is_painted, is_painted, "guess")
     if entities and not is_painted.any():
-        patch, boxes = patches(is_open), np.array([each.box for each in entities])
+        component, boxes = components(is_open), np.array([each.box for each in entities])
         left, top, right, bottom = boxes.T
         middles = np.stack([top + bottom, left + right], 1) // 2
         rows, cols = middles[((middles >= 0) & (middles < grid.shape)).all(1)].astype(int).T
-        is_floor = is_floor | np.isin(patch, patch[rows, cols])
+        is_floor = is_floor | np.isin(component, component[rows, cols])
     return is_empty & ~is_floor
 
 

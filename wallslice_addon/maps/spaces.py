@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..core.grids import beside, border, patches
+from ..core.grids import beside, border, components
 from .families import Spaces
 
 
@@ -10,30 +10,30 @@ def floor_spaces(space: np.ndarray, dots: np.ndarray, rule: Spaces) -> np.ndarra
     """The spaces that are floor, given the cells that hold a floor glyph."""
     if rule == "floor" or not space.any():
         return space
-    patch = patches(space)
-    enclosed = space & ~np.isin(patch, border(patch))
+    component = components(space)
+    enclosed = space & ~np.isin(component, border(component))
     if rule == "outside":
         return enclosed
     if dots.any():
         # Floor has its own glyph, so spaces that are walled off from it are nothing, unless it only marks a few spots.
-        walked = space & np.isin(patch, patch[beside(dots)])
+        walked = space & np.isin(component, component[beside(dots)])
         solid = ~space & ~dots
         if (walked & (_between(solid, 0) | _between(solid, 1))).sum() <= dots.sum():
             return walked & enclosed
         return space & floor_spaces(space | dots, np.zeros_like(dots), rule)
-    return enclosed | _open_interior(space, patch, space & ~enclosed, enclosed.any())
+    return enclosed | _open_interior(space, component, space & ~enclosed, enclosed.any())
 
 
-def _open_interior(space: np.ndarray, patch: np.ndarray, is_open: np.ndarray, has_rooms: bool) -> np.ndarray:
+def _open_interior(space: np.ndarray, component: np.ndarray, is_open: np.ndarray, has_rooms: bool) -> np.ndarray:
     """Of the spaces that reach the map's edge, those behind an entrance.
 
     Most of a maze is out of sight of the edge. A notch in the outline of a closed level is not.
     """
     across, along = _between(~space, 1), _between(~space, 0)
     between = is_open & (across | along)
-    patch_count = patch.max() + 1
-    hidden = np.bincount(patch[is_open & across & along], minlength=patch_count)
-    interior = between & (4 * hidden >= np.bincount(patch[between], minlength=patch_count))[patch]
+    component_count = component.max() + 1
+    hidden = np.bincount(component[is_open & across & along], minlength=component_count)
+    interior = between & (4 * hidden >= np.bincount(component[between], minlength=component_count))[component]
     return interior if has_rooms or interior.any() else is_open
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.grids import patches
+from ..core.grids import components
 from .kinds import KINDS, ON_FLOOR
 from .regions import cells_in, grown, places_of
 from .tilemap import NONE, Cell, Tile, TileMap
@@ -62,8 +62,8 @@ def _room(marks: np.ndarray, points: np.ndarray, cells: np.ndarray) -> None:
 
 def _fill(marks: np.ndarray, points: np.ndarray, cells: np.ndarray) -> None:
     for col, row in points:
-        patch = patches(cells == cells[row, col])
-        marks[patch == patch[row, col]] = _BRUSH
+        component = components(cells == cells[row, col])
+        marks[component == component[row, col]] = _BRUSH
 
 
 CELLS = "cells"  # just the cells that are named

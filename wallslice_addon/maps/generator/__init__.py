@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.grids import around, patches
+from ...core.grids import around, components
 from ...core.settings import Settings, setting
 from ..strokes import blank_map
 from ..tilemap import TileMap
@@ -43,6 +43,6 @@ def generate(wanted: Generating) -> TileMap:
 def _void(site: np.ndarray) -> np.ndarray:
     is_dug = site != ROCK
     is_deep = ~(is_dug | np.logical_or.reduce(around(is_dug, False)))
-    numbers = patches(np.pad(is_deep, 1, constant_values=True))  # so that the outside counts as large
+    numbers = components(np.pad(is_deep, 1, constant_values=True))  # so that the outside counts as large
     is_large = np.bincount(numbers.ravel()) >= _SMALLEST_YARD
     return is_deep & is_large[numbers[1:-1, 1:-1]]

@@ -5,7 +5,7 @@ Smoothed noise alone falls apart into pockets, or makes one great hall. Here the
 
 import numpy as np
 
-from ...core.grids import around, patches
+from ...core.grids import around, components
 from .chance import Chance
 from .plots import Box, joined_plots
 from .site import FLOOR, Spot, hang_door
@@ -42,7 +42,7 @@ def dig_caves(site: np.ndarray, chance: Chance) -> Spot:
         is_open = (_open_around(is_open | is_tunnel) >= _MAJORITY) & (odds > 0)
     is_far = _open_around(_open_around(is_open) == 9) >= _MAJORITY
     is_open &= ~(is_far & (chance.grid(site.shape) < _PILLARS))
-    numbers = patches(is_open | is_tunnel)
+    numbers = components(is_open | is_tunnel)
     site[numbers == numbers[spawn]] = FLOOR
     for neck in necks:
         if chance.happens(_DOORS):

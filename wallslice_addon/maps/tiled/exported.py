@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ...core.files import file_name
-from ...core.grids import beside, patches
+from ...core.grids import beside, components
 from ...core.tables import table_in
 from ...core.wording import listed
 from ..ids import Symbol, meaning, usual_glyphs
@@ -135,9 +135,9 @@ def _keep_reached_floor(canvas: Canvas, stamp: Stamp, spaces: str) -> None:
         canvas.grid[canvas.ranks == Rank.NOTHING] = stamp.blank.first("floor")
     elif bared.any():
         walkable = np.array([symbol.tile.kind in WALKABLE for symbol in canvas.symbols])[canvas.grid] & ~bared
-        patch = patches(bared)
-        reached = patch[beside(walkable)] if spaces == "auto" else []
-        canvas.grid[bared & ~np.isin(patch, reached)] = stamp.blank.first("void")
+        component = components(bared)
+        reached = component[beside(walkable)] if spaces == "auto" else []
+        canvas.grid[bared & ~np.isin(component, reached)] = stamp.blank.first("void")
 
 
 class _Markers:
