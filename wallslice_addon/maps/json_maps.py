@@ -38,7 +38,10 @@ def parse_document(text: str, source: str) -> Document:
     if re.search(r",\s*+(?:[\]}]|\Z)", text):
         text = _STRING_OR_TRAILING_COMMA.sub(lambda found: found[1] or " ", text)
     is_member = text.lstrip().startswith('"') and '":' in text.replace(" ", "")
-    document = parse_json(text, source, lacks_braces=is_member)
+    try:
+        document = parse_json(text, source, lacks_braces=is_member)
+    except RecursionError:
+        raise InputError(source, "the JSON is nested too deeply to be a map") from None
     document = {"tiles": document} if isinstance(document, list) else document
     if not isinstance(document, dict) or not isinstance(document.get("tiles"), list):
         raise InputError(source, 'expected a list of rows, or an object with one as "tiles"', 1)

@@ -8,14 +8,12 @@ from ..core.errors import InputError
 
 
 def parse_json(text: str, source: str | Path, lacks_braces: bool = False) -> Any:
-    """With `lacks_braces`, the text is the members of an object."""
+    """With `lacks_braces`, the text is the members of an object. Each reader sets its own limit on nesting."""
     try:
         return json.loads("{" + text + "}" if lacks_braces else text)
     except json.JSONDecodeError as error:
         column = error.colno - 1 if lacks_braces and error.lineno == 1 else error.colno
         raise InputError(source, _cause(error, text), error.lineno, column) from None
-    except RecursionError:
-        raise InputError(source, "the JSON is nested too deeply to be a map") from None
     except ValueError:
         raise InputError(source, "not valid JSON: it has a number of thousands of digits") from None
 

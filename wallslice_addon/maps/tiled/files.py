@@ -7,7 +7,7 @@ from typing import Any
 from ...core.errors import InputError, WallSliceError
 from ...core.files import MAX_BYTES, decoded, note_input, read_bytes
 from ..json_text import parse_json
-from .limits import MAX_LAYER_CELLS, MAX_PARTS
+from .limits import MAX_DEPTH, MAX_LAYER_CELLS, MAX_PARTS
 from .nodes import TiledNode
 from .xml_form import parse_xml
 
@@ -29,7 +29,10 @@ def _json_within_limits(text: str, file: Path) -> dict[str, Any]:
         raise InputError(file, f"more than the limit of {MAX_PARTS:,} lists and objects")
     if text.count(",") > MAX_LAYER_CELLS + MAX_PARTS:
         raise InputError(file, f"more than the limit of {MAX_LAYER_CELLS:,} cells in all layers")
-    return parse_json(text, file)
+    try:
+        return parse_json(text, file)
+    except RecursionError:
+        raise InputError(file, f"the JSON is nested more than the limit of {MAX_DEPTH} deep") from None
 
 
 class Neighbours:
