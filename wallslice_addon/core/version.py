@@ -1,1 +1,1 @@
-VERSION = "1.0.0"  # as in blender_manifest.toml, which a pip install does not have
+VERSION = "2.0.0"  # as in blender_manifest.toml, which a pip install does not have
