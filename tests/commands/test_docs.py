@@ -129,4 +129,7 @@ def test_doors_are_known_only_to_their_rule_their_art_and_the_formats():
     rule |= {"maps/ids.py", "maps/objects.py", "maps/families.py", "maps/glyphs.py"}
     rule |= {f"maps/tiled/{name}.py" for name in ("exported", "foreign", "reader", "rules", "stamp")}
     rule |= {f"maps/generator/{name}.py" for name in ("__init__", "site", "rooms", "caves", "maze")}
+    # Where a stroke lands, and what keeps its floor when a region moves.
+    rule |= {"ui/tools/paint.py", "ui/tools/tool_settings.py", "tiling/relief.py"}
+    rule |= {"assembly/twins.py", "assembly/assistance.py"}
     assert knowing == rule | art | {"maps/kinds.py", "styles/style.py", "engines/custom.py"}
