@@ -27,8 +27,8 @@ from ..sprites.sheet_reader import index_in, read_baked
 from ..sprites.variants import too_few_variants
 from ..styles.style import Profile
 from ..tiling.plan import Plan
-from .opening import Opened
-from .options import Gap, main_style
+from .opening import OpenedLevel
+from .options import Gap, main_style, with_settings
 
 _THIN = 0.4  # as an inset
 
@@ -54,7 +54,7 @@ def default_style(layout: str | None) -> str:
     return LAYOUTS[layout].style if layout in LAYOUTS else ""
 
 
-def sheet_of(level: Opened, request: Request, usual: Baking | None = None) -> Sheet:
+def sheet_of(level: OpenedLevel, request: Request, usual: Baking | None = None) -> Sheet:
     """The sheet that the request names, or else one baked from all of the level's kits, by default as `usual`."""
     blueprint, assembly = level.portrait.blueprint, level.portrait.assembly
     if "sheet" in request:
@@ -76,8 +76,8 @@ def sheet_of(level: Opened, request: Request, usual: Baking | None = None) -> Sh
 
 def _unbaked_variants(blueprint: Blueprint, sheet: Sheet) -> Iterator[str]:
     """Those that tiles are pinned to, and that their kits have."""
-    for tile, count in zip(blueprint.map.tiles, blueprint.map.counts):
-        if not (count and tile.variant and tile.kind in ("wall", "floor")):
+    for tile in blueprint.map.used_tiles:
+        if not (tile.variant and tile.kind in ("wall", "floor")):
             continue
         kit, art = blueprint.art[tile.style], sheet.set_for(tile)
         further = {asset.name.casefold() for slot in RULES[tile.kind].slots(kit) for asset in kit.slots[slot][1:]}
@@ -99,7 +99,7 @@ def usual_baking_for(blueprint: Blueprint, request: Request) -> Baking:
     return Baking(layout=(BLOB47 if is_sloped or has_inner_corners else EDGE16).name, tile_px=tile, view=view)
 
 
-def picture_of(level: Opened, request: Request) -> Picture:
+def picture_of(level: OpenedLevel, request: Request) -> Picture:
     sheet = with_corners_for(level.portrait.blueprint.map, sheet_of(level, request), request)
     return composed(level.portrait.assembly.plan, sheet, request, level.notes)
 
@@ -134,14 +134,9 @@ def named_sheet(tile_map: TileMap, request: Request) -> Sheet:
     sheet = sheet_at(Path(request.read(SheetFile).sheet), *given)
     if not sheet.sets[0].is_painted and (shape := request.given(Profile, Gap)):
         raise UsageError(f"{shape[0]} does not apply to a sheet that is baked already")
-    sets = [replace(each, profile=_adjusted(each.profile, request)) for each in sheet.sets]
+    sets = [replace(each, profile=with_settings(each.profile, request)) for each in sheet.sets]
     for number, each in enumerate(sets if baking.shadow else ()):
         if each.keys and each.shadows is None:
             is_pixel_art = baking.shading_for(each.profile, sheet.frame.tile, VIEWS[sheet.view]) == PIXEL
             sets[number] = replace(each, shadows=ground.shadows(each.profile, sheet.frame, is_pixel_art))
     return replace(sheet, sets=tuple(sets), own_style=main_style(tile_map, request))
-
-
-def _adjusted(profile: Profile, request: Request) -> Profile:
-    profile = request.over(profile)
-    return profile.with_gap(request.read(Gap).gap) if "gap" in request else profile

@@ -22,6 +22,11 @@ class InputError(WallSliceError):
         super().__init__(f"{source}: {place}{cause}")
 
 
+def refuse_past(count: float, limit: int, what: str) -> None:
+    if count > limit:
+        raise WallSliceError(f"more than the limit of {limit:,} {what}")
+
+
 def describe(error: OSError) -> str:
     return f"{os.fsdecode(error.filename)}: {error.strerror}" if error.filename else str(error.strerror or error)
 
@@ -35,8 +40,3 @@ def plain_errors() -> Iterator[None]:
         raise
     except OSError as error:
         raise WallSliceError(describe(error)) from None
-
-
-def printable(text: str) -> str:
-    """With control characters spelt out, so that a file's name cannot drive the terminal."""
-    return "".join(each if each.isprintable() or each == "\n" else ascii(each)[1:-1] for each in text)

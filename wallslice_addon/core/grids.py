@@ -24,6 +24,12 @@ def around(grid: np.ndarray, outside: float) -> list[np.ndarray]:
     return [padded[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width] for dx, dy in STEPS]
 
 
+def beside(mask: np.ndarray) -> np.ndarray:
+    """The cells that share a side with one of `mask`."""
+    north, _, east, _, south, _, west, _ = around(mask, False)
+    return north | east | south | west
+
+
 def pack_bits(flags: list[np.ndarray]) -> np.ndarray:
     """Up to eight boolean grids as one grid of bytes; the first is bit 0."""
     packed = np.zeros(flags[0].shape, np.uint8)
@@ -61,11 +67,11 @@ def rectangles(keys: np.ndarray, wide: bool = True, tall: bool = True) -> Rectan
     return Rectangles(key[top], col[top], row[top], length[top], np.diff(top, append=len(key)))
 
 
-def regions(mask: np.ndarray) -> np.ndarray:
-    """Numbers the 4-connected regions of `mask` from 1, with gaps in the numbering; 0 elsewhere."""
+def components(mask: np.ndarray) -> np.ndarray:
+    """Numbers the 4-connected components of `mask` from 1, with gaps in the numbering; 0 elsewhere."""
     first = mask.copy()
     first[:, 1:] &= ~mask[:, :-1]
-    run = np.cumsum(first, dtype=np.int32).reshape(mask.shape) * mask
+    run = np.where(mask, np.cumsum(first, dtype=np.int32).reshape(mask.shape), 0)
     touching = mask[1:] & mask[:-1] & (first[1:] | first[:-1])
     return roots(run.max() + 1, run[:-1][touching], run[1:][touching])[run]
 

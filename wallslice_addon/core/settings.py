@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeVar
 from .errors import WallSliceError
 from .tables import table_text, tables_text
 
-Value = TypeVar("Value")
+Default = TypeVar("Default")
 Subtype = Literal["plain", "length", "factor", "rgb", "hsbc", "path", "style", "table", "tables", "number or name"]
 
 OBJECT = "object:"  # before the name of an object, where that stands for a prop
@@ -37,6 +37,11 @@ class Spec(NamedTuple):
             return self._number_or_name(value.strip())
         return self._clean_plain(value)
 
+    def is_path(self, value: Any) -> bool:
+        if self.subtype == "style":
+            return names_file(value)
+        return self.subtype == "path" and bool(value)
+
     def _number_or_name(self, text: str) -> Any:
         if not text:
             raise ValueError("a number or a name")
@@ -47,7 +52,8 @@ class Spec(NamedTuple):
             value = fspath(value)
         if type(self.default) is float and type(value) is int:
             value = float(value)
-        if not isinstance(value, type(self.default)) or (type(value) is bool) != (type(self.default) is bool):
+        is_switch_for_number = type(value) is bool and type(self.default) is not bool
+        if not isinstance(value, type(self.default)) or is_switch_for_number:
             names = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
             raise ValueError(names[type(self.default)])
         value = value.strip().lower() if self.choices else value
@@ -67,7 +73,7 @@ class Spec(NamedTuple):
 
 
 def setting(
-    default: Value,
+    default: Default,
     help: str,
     limits: tuple[float, float] | None = None,
     *,
@@ -75,7 +81,7 @@ def setting(
     subtype: Subtype = "plain",
     label: str = "",
     usual: float = 0,
-) -> Value:
+) -> Default:
     return field(default=default, metadata={"spec": Spec(default, help, limits, choices, subtype, label, usual)})
 
 

@@ -9,6 +9,8 @@ import numpy as np
 
 from ..core.errors import InputError
 from ..core.files import decoded
+from ..core.wording import printable
+from .json_text import parse_json
 
 MAX_DEPTH = 64
 MAX_CONTAINERS = 5_000_000
@@ -19,7 +21,7 @@ _CONTAINERS: dict[type, str] = {dict: "an object", list: "a list"}
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
 
 
-class Value(NamedTuple):
+class JsonValue(NamedTuple):
     """A part of a document. One that is missing counts as null."""
 
     raw: Any
@@ -35,21 +37,21 @@ class Value(NamedTuple):
         found = _CONTAINERS.get(type(self.raw)) or json.dumps(self.raw)[:30]
         return self.fault(f"must be {wanted}, not {found}")
 
-    def member(self, name: str, default: Any = None) -> "Value":
+    def member(self, name: str, default: Any = None) -> "JsonValue":
         if not isinstance(self.raw, dict):
             raise self._not("an object")
         raw = self.raw.get(name)
-        return Value(default if raw is None else raw, self.file, f"{self.place}.{name}".removeprefix("."))
+        return JsonValue(default if raw is None else raw, self.file, f"{self.place}.{name}".removeprefix("."))
 
-    def items(self, most: int) -> list["Value"]:
+    def items(self, most: int) -> list["JsonValue"]:
         if not isinstance(self.raw, list):
             raise self._not("a list")
         if len(self.raw) > most:
             raise self.fault(f"has {len(self.raw):,} items, and the limit is {most:,}")
         return list(self._each())
 
-    def _each(self) -> Iterator["Value"]:
-        return (Value(raw, self.file, f"{self.place}[{index}]") for index, raw in enumerate(self.raw))
+    def _each(self) -> Iterator["JsonValue"]:
+        return (JsonValue(raw, self.file, f"{self.place}[{index}]") for index, raw in enumerate(self.raw))
 
     def text(self) -> str:
         if not isinstance(self.raw, str):
@@ -58,11 +60,7 @@ class Value(NamedTuple):
 
     def name(self) -> str:
         """Text that is safe to show, and to call things by."""
-        return (
-            "".join(each if each.isprintable() else "_" for each in self.text()[:_MAX_NAME])
-            .replace("\ufffd", "_")
-            .strip()
-        )
+        return printable(self.text()[:_MAX_NAME], "_").replace("\ufffd", "_").strip()
 
     def whole(self, least: int = -MAX_NUMBER, most: int = MAX_NUMBER) -> int:
         if type(self.raw) not in (int, float) or not least <= self.raw <= most or self.raw % 1:
@@ -91,17 +89,12 @@ class Value(NamedTuple):
         return np.array([each.whole(0) for each in self._each()], np.int32)  # slow, but it finds the fault
 
 
-def parse(data: bytes, file: Path) -> Value:
+def parse(data: bytes, file: Path) -> JsonValue:
     text = decoded(data)
     _refuse_past_limits(text.encode(errors="replace"), file)
-    try:
-        return Value(json.loads(text), file)
-    except json.JSONDecodeError as error:
-        is_cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
-        cause = "the JSON is cut short" if is_cut else f"not valid JSON: {error.msg.removesuffix(' at')}"
-        raise InputError(file, cause if text.strip() else "the file is empty", error.lineno, error.colno) from None
-    except ValueError:
-        raise InputError(file, "not valid JSON: it has a number of thousands of digits") from None
+    if not text.strip():
+        raise InputError(file, "the file is empty", 1)
+    return JsonValue(parse_json(text, file), file)
 
 
 def _refuse_past_limits(data: bytes, file: Path) -> None:

@@ -7,12 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
-from ..core.errors import WallSliceError
-from ..core.grids import regions
-from .ids import Symbol, in_legend, kind_named, listed, tile_map_of
+from ..core.errors import WallSliceError, refuse_past
+from ..core.grids import components
+from ..core.wording import listed
+from .ids import Symbol, in_legend, kind_named, tile_map_of
 from .ldtk_project import Contents, GridLayer, GridValue, Project, contents_of, open_project
 from .objects import MapObject, with_objects
-from .reading import Asked, Found, level_index
+from .reading import Asked, FoundMap, level_index
 from .spaces import floor_spaces
 from .tilemap import MAX_TILES, Tile
 
@@ -21,6 +22,7 @@ _VOID = Symbol(Tile(kind="void", id=" "))
 # Where layers overlap, a wall is not rubbed out by the zone or biome that is painted over it. Openings come last.
 _RANKS = {"void": 0, "floor": 0, "marker": 1, "wall": 2}
 _OPENING_RANK = 3
+_FIRST_VALUE = 2  # in the table of symbols, after _EMPTY and _VOID
 
 Symbols = dict[GridValue, Symbol]
 LayerValues = dict[int, GridValue]  # those that a layer's cells hold, by number
@@ -30,7 +32,7 @@ def level_names(data: bytes, path: Path) -> tuple[str, ...]:
     return open_project(data, path).names
 
 
-def read(data: bytes, asked: Asked) -> Found:
+def read(data: bytes, asked: Asked) -> FoundMap:
     project = open_project(data, asked.path)
     index = level_index(asked.reading.level, project.names)
     contents = contents_of(project, index)
@@ -41,7 +43,7 @@ def read(data: bytes, asked: Asked) -> Found:
     return found._replace(levels=len(project.names), level_names=project.names)
 
 
-def _level(project: Project, contents: Contents, asked: Asked) -> Found:
+def _level(project: Project, contents: Contents, asked: Asked) -> FoundMap:
     if not contents.grids:
         others = f"; its tile layers ({listed(contents.art_layers)}) are only art" if contents.art_layers else ""
         raise WallSliceError(f"there is no IntGrid layer, so nothing says where the walls are{others}")
@@ -58,7 +60,7 @@ def _level(project: Project, contents: Contents, asked: Asked) -> Found:
     ]
     base = min(with_walls or contents.grids, key=lambda layer: layer.pitch)
     grid = _flattened(list(zip(contents.grids, held)), base, symbols, asked)
-    shown = [values[number] for number in np.flatnonzero(np.bincount(grid.ravel())[2:])]
+    shown = [values[number] for number in np.flatnonzero(np.bincount(grid.ravel())[_FIRST_VALUE:])]
     table = [_with_kind(_EMPTY, bool(_EMPTY.answers_to(asked.reading.wall_names)), asked), _VOID, *symbols.values()]
     entities = [_in_cells(each, base) for each in contents.entities]
     is_void = _void_cells(grid, table, entities, asked)
@@ -69,14 +71,14 @@ def _level(project: Project, contents: Contents, asked: Asked) -> Found:
     for_entities = replace(asked.legend, ids=(*asked.legend.ids, *as_walls))
     grid, table, entity_notes = with_objects(grid, table, entities, for_entities)
     tile_map = tile_map_of(grid, table, asked.legend, asked.reading.wall_names)
-    taken = [tile.key for tile, count in zip(tile_map.tiles, tile_map.counts) if count and tile.kind == "wall"]
+    taken = [tile.key for tile in tile_map.used_tiles if tile.kind == "wall"]
     if not taken and not _is_meant_to_be_open([symbols[value] for value in shown], asked):
         raise _no_walls([symbols[value] for value in walls], [symbols[value] for value in shown])
 
     notes = [*_value_notes(shown, symbols, walls, asked), *_layer_notes(contents, base, shown), *entity_notes]
     if is_void.any() and asked.reading.spaces == "auto" and not in_legend(_VOID, asked.legend):
         notes.append("took the empty cells outside the walls as void; if they are floor, say --spaces floor")
-    return Found(tile_map, "LDtk", f"{listed(taken)} ({rule})" if taken else "", tuple(notes))
+    return FoundMap(tile_map, "LDtk", f"{listed(taken)} ({rule})" if taken else "", tuple(notes))
 
 
 def _values_held(project: Project, layers: Sequence[GridLayer]) -> list[LayerValues]:
@@ -85,8 +87,7 @@ def _values_held(project: Project, layers: Sequence[GridLayer]) -> list[LayerVal
     held: list[LayerValues] = []
     for layer in layers:
         numbers = np.unique(layer.cells[layer.cells > 0])
-        if len(numbers) + sum(map(len, held)) > MAX_TILES:
-            raise WallSliceError(f"more than the limit of {MAX_TILES:,} IntGrid values")
+        refuse_past(len(numbers) + sum(map(len, held)), MAX_TILES, "IntGrid values")
         held.append({n: defined.get((layer.name, n), GridValue(layer.name, n)) for n in numbers.tolist()})
     return held
 
@@ -149,8 +150,8 @@ def _kind(symbol: Symbol, asked: Asked) -> str:
 def _flattened(
     layers: Sequence[tuple[GridLayer, LayerValues]], base: GridLayer, symbols: Symbols, asked: Asked
 ) -> np.ndarray:
-    """For each cell of `base`, 0 if it is empty, and otherwise 2 + the index of its value among the symbols."""
-    indices = {value: index for index, value in enumerate(symbols, 2)}
+    """For each cell of `base`, 0 if it is empty, and otherwise the index of its value in the table of symbols."""
+    indices = {value: index for index, value in enumerate(symbols, _FIRST_VALUE)}
     ranks = np.array([-1, -1, *(_RANKS.get(_kind(each, asked), _OPENING_RANK) for each in symbols.values())], np.int8)
     grid = np.zeros(base.cells.shape, np.int32)
     for layer, held in reversed(layers):
@@ -188,10 +189,11 @@ def _void_cells(grid: np.ndarray, table: Sequence[Symbol], entities: Sequence[Ma
     is_painted = np.array([kind_named(symbol.tile.name) == "floor" for symbol in table])[grid] & is_open
     is_floor = floor_spaces(is_open & ~is_painted, is_painted, "guess")
     if entities and not is_painted.any():
-        region, boxes = regions(is_open), np.array([each.box for each in entities])
-        middles = (boxes[:, 1::-1] + boxes[:, :1:-1]) // 2  # rows and columns
+        component, boxes = components(is_open), np.array([each.box for each in entities])
+        left, top, right, bottom = boxes.T
+        middles = np.stack([top + bottom, left + right], 1) // 2
         rows, cols = middles[((middles >= 0) & (middles < grid.shape)).all(1)].astype(int).T
-        is_floor = is_floor | np.isin(region, region[rows, cols])
+        is_floor = is_floor | np.isin(component, component[rows, cols])
     return is_empty & ~is_floor
 
 

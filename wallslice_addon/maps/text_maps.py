@@ -1,18 +1,21 @@
 """Reads the maps that are text: JSON, Moving AI, numbers in brackets, tables and plain text, tried in that order."""
 
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..core.errors import InputError, WallSliceError
 from ..core.files import decoded
-from . import documents, pixel_agents, tables
+from ..core.formats import Document
+from ..core.wording import and_more
+from . import json_maps, pixel_agents, tables
 from .brackets import bracketed_levels
-from .cells import Row, interpret_cells
+from .cells import CellRow, interpret_cells
 from .families import MOVING_AI, PLAIN
 from .glyphs import interpret
 from .legend import MAP_FORMAT, parse_legend
 from .lines import MAX_LINES, LeftOut, Line, split_lines
-from .reading import Asked, Found
+from .moving_ai import moving_ai_rows
+from .reading import Asked, FoundMap
 from .roles import terrain_of
 from .text import refuse_doubtful_ends, text_levels
 from .tilemap import MAX_CELLS
@@ -25,11 +28,11 @@ class _Levels(NamedTuple):
 
     form: str
     of_glyphs: list[list[Line]]
-    of_cells: list[list[Row]]
+    of_cells: list[list[CellRow]]
     left_out: list[LeftOut]
 
 
-def read(data: bytes, asked: Asked) -> Found:
+def read(data: bytes, asked: Asked) -> FoundMap:
     text = decoded(data)
     _refuse_unreadable(text)
     if asked.legend.literal:
@@ -56,16 +59,17 @@ def _refuse_unreadable(text: str) -> None:
 
 
 def _note_on(left_out: tuple[LeftOut, ...]) -> list[str]:
-    listed = ", ".join(f"{line} ({reason})" for line, reason in left_out[:_MAX_LISTED])
-    more = f" and {len(left_out) - _MAX_LISTED:,} more" if len(left_out) > _MAX_LISTED else ""
-    return [f"left out {'lines' if len(left_out) > 1 else 'line'} {listed}{more}"] if left_out else []
+    if not left_out:
+        return []
+    lines = ", ".join(f"{line} ({reason})" for line, reason in left_out[:_MAX_LISTED])
+    return [f"left out {'lines' if len(left_out) > 1 else 'line'} {lines}{and_more(len(left_out), _MAX_LISTED)}"]
 
 
-def _read_structured(lines: list[Line], asked: Asked) -> Found | None:
+def _read_structured(lines: list[Line], asked: Asked) -> FoundMap | None:
     source, is_json_file = str(asked.path), asked.path.suffix.lower() == ".json"
-    if (text := documents.find_json(lines, is_json_file)) is not None:
+    if (text := json_maps.find_json(lines, is_json_file)) is not None:
         try:
-            document = documents.parse_json(text, source)
+            document = json_maps.parse_document(text, source)
         except InputError:
             if '"' in text or not bracketed_levels(lines, source)[0]:
                 raise
@@ -73,31 +77,31 @@ def _read_structured(lines: list[Line], asked: Asked) -> Found | None:
         first = text.count("\n", 0, len(text) - len(text.lstrip())) + 1
         titles = [LeftOut(line.number, "title") for line in lines if line.number < first and line.text.strip()]
         return _read_json(document, text, asked)._replace(left_out=tuple(titles))
-    if (rows := documents.moving_ai_rows(lines, source)) is not None:
+    if (rows := moving_ai_rows(lines, source)) is not None:
         return interpret(rows, asked, MOVING_AI)
     return None
 
 
-def _read_json(document: dict[str, Any], text: str, asked: Asked) -> Found:
+def _read_json(document: Document, text: str, asked: Asked) -> FoundMap:
     if pixel_agents.is_layout(document):
         notes = ("the layout's furniture is not shown, but is kept for the game",) if document.get("furniture") else ()
-        return Found(pixel_agents.layout_map(document), "Pixel Agents", "#", notes)
+        return FoundMap(pixel_agents.layout_map(document), "Pixel Agents", "#", notes)
     document = MAP_FORMAT.upgraded(document, asked.path)
     inline = parse_legend(document, asked.path.parent)
     if not (asked.legend.by_key and (asked.reading.legend or not inline.by_key)):
         asked = asked._replace(legend=inline)
-    rows = documents.json_rows(document, text, str(asked.path))
+    rows = json_maps.json_rows(document, text, str(asked.path))
     if all(isinstance(row, Line) for row in rows):
         found = interpret([row for row in rows if isinstance(row, Line)], asked)
     else:
-        found = interpret_cells([Row(row, list(row.text)) if isinstance(row, Line) else row for row in rows], asked)
-    colored = documents.with_cell_colors(found.map, document.get("colors", []))
+        found = interpret_cells([CellRow(row, list(row.text)) if isinstance(row, Line) else row for row in rows], asked)
+    colored = json_maps.with_cell_colors(found.map, document.get("colors", []))
     if pixel_agents.MEMBER in document:
         colored = pixel_agents.with_layout(colored, document[pixel_agents.MEMBER])
     return found._replace(map=colored, family=f"JSON, {found.family}")
 
 
-def _read_loose(lines: list[Line], asked: Asked) -> Found:
+def _read_loose(lines: list[Line], asked: Asked) -> FoundMap:
     glyphs = asked.reading.wall_glyphs + "".join(tile.glyph for tile in asked.legend.tiles)
     ids = (*asked.reading.wall_names, *(tile.id for tile in asked.legend.ids))
     form, of_glyphs, of_cells, left_out = _levels(tuple(lines), glyphs, ids, str(asked.path))

@@ -11,17 +11,19 @@ from ..blender.kits.kit import Kit
 from ..blender.kits.workshop import is_workshop
 from ..blender.levels.level import Level
 from ..core.errors import WallSliceError
+from ..core.wording import sentence
 from . import state
-from .fields import path_field
+from .fields import bpy_props, path_field
 
 Outcome = set[Any]  # what Blender wants back from an operator
 FILEPATH = {"filepath": path_field("File Path", "", "FILE_PATH", {"SKIP_SAVE"})}
-_props: Any = bpy.props
-CONFIRM_OVERWRITE = {"check_existing": _props.BoolProperty(default=True, options={"HIDDEN"})}
+CONFIRM_OVERWRITE = {"check_existing": bpy_props.BoolProperty(default=True, options={"HIDDEN"})}
 
 
 def file_filter(*suffixes: str) -> dict[str, Any]:
-    return {"filter_glob": _props.StringProperty(default=";".join(f"*{each}" for each in suffixes), options={"HIDDEN"})}
+    return {
+        "filter_glob": bpy_props.StringProperty(default=";".join(f"*{each}" for each in suffixes), options={"HIDDEN"})
+    }
 
 
 _NEEDS: dict[str, tuple[Callable[[Context], object], str]] = {
@@ -74,7 +76,7 @@ class Action(bpy.types.Operator):
 
     def warn(self, notes: Iterable[str]) -> None:
         for note in notes:
-            self.report({"WARNING"}, note[0].upper() + note[1:])
+            self.report({"WARNING"}, sentence(note))
 
     def tell(self, done: str, result: Result) -> str:
         self.warn(result.notes)

@@ -1,16 +1,14 @@
 """Nothing in Tiled's format means "wall". These rules say what does, by the names that people give."""
 
-import re
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from ..ids import kind_named
+from ..ids import kind_named, words_of
 from ..objects import OPENINGS
 from .model import Heading, Sprite, Thing
 from .nodes import is_true
 
-_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _ALSO_WALL = {"collide", "collides", "collidable", "blocking", "blocker", "blockers", "impassable", "unwalkable"}
 # "Walls level 2" and "Collision layer" are walls, and "Wall shadows" is not.
 _FILLERS = {"layer", "level", "tile", "tiles", "map", "mask", "object", "objects", "shapes", "top", "tops", "base"}
@@ -21,7 +19,7 @@ _DENIALS = {"no", "non", "not", "and", "floor", "floors", "above", "over", "on",
 
 @lru_cache(4096)
 def kind_of_name(name: str) -> str:
-    words = [word.lower() for word in _WORDS.findall(name)]
+    words = words_of(name)
     *before, last = [word for word in words if word not in _FILLERS] or [""]
     kind = "wall" if last in _ALSO_WALL else kind_named(last)
     return "" if kind != "floor" and _DENIALS.intersection(before) else kind
@@ -70,20 +68,17 @@ def _by_terrain(heading: Heading, sprite: Sprite | None) -> str:
     return _first(list(sprite.facts.terrains), "wall") if sprite and heading.is_visible else ""
 
 
-class Rule(NamedTuple):
+class WallRule(NamedTuple):
     name: str
     # Given a layer and a tile in it, the name of the wall that this is; empty if it is none.
     wall: Callable[[Heading, Sprite | None], str]
     needs_tilesets: bool = True
 
 
+BY_LAYER = WallRule("layer name", _by_layer, needs_tilesets=False)
+BY_CLASS = WallRule("class or property", _by_class)
 # The first that finds a wall is taken.
-RULES = (
-    Rule("layer name", _by_layer, needs_tilesets=False),
-    Rule("class or property", _by_class),
-    Rule("collision shapes", _by_shapes),
-    Rule("terrain name", _by_terrain),
-)
+WALL_RULES = (BY_LAYER, BY_CLASS, WallRule("collision shapes", _by_shapes), WallRule("terrain name", _by_terrain))
 
 
 def wall_of_object(thing: Thing) -> str:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..api.maps import Report
-from ..maps.ids import listed
+from ..core.wording import listed
 from ..maps.kinds import KINDS
 from ..maps.reader import MapFile
 from ..maps.tilemap import TileMap
@@ -12,8 +12,8 @@ from ..tiling.shapes import Corner, piece_set
 MAX_SIDE = 100  # cells; more would wrap and scroll out of sight
 _MAX_POCKETS = 5
 _NOT_LETTERED = ("wall", "floor", "void")
-# Each wall is two characters, west and east, by whether its north and south corners are cut.
-_WEST, _EAST = "█▟▜▐", "█▙▛▌"
+# Each wall is two characters, west and east, by whether its south corner is cut, and then its north.
+_WEST, _EAST = np.array([["█", "▟"], ["▜", "▐"]]), np.array([["█", "▙"], ["▛", "▌"]])
 
 
 def describe(report: Report) -> str:
@@ -49,7 +49,7 @@ def _walls(file: MapFile) -> str:
 
 def _ids(tile_map: TileMap) -> list[str]:
     """What the letters in the picture stand for."""
-    drawn = [tile for tile, count in zip(tile_map.tiles, tile_map.counts) if count and tile.kind not in _NOT_LETTERED]
+    drawn = [tile for tile in tile_map.used_tiles if tile.kind not in _NOT_LETTERED]
     # An object's id is its type and then the editor's long number, which tells a reader less than its name.
     pairs = [f"{tile.glyph} {tile.label if ' ' in tile.id else tile.id}" for tile in drawn if tile.id]
     return [f"ids in the picture: {listed(pairs)}"] if pairs else []
@@ -72,6 +72,6 @@ def _picture(report: Report) -> list[str]:
     halves = np.array([list(pair) for pair in pairs])[tile_map.cells[:MAX_SIDE, :MAX_SIDE]]
     rows, cols = np.divmod(plan.walls, tile_map.width)
     shown = (rows < MAX_SIDE) & (cols < MAX_SIDE)
-    a, b, c, d = (plan.corners[shown] == Corner.CUT).T
-    halves[rows[shown], cols[shown]] = np.stack([np.array(list(_WEST))[b + 2 * c], np.array(list(_EAST))[a + 2 * d]], 1)
+    north_east, north_west, south_west, south_east = (plan.corners[shown] == Corner.CUT).astype(int).T
+    halves[rows[shown], cols[shown]] = np.stack([_WEST[south_west, north_west], _EAST[south_east, north_east]], 1)
     return ["".join(row).rstrip() for row in halves.reshape(len(halves), -1).tolist()]
