@@ -188,11 +188,12 @@ def test_a_crashed_worker_does_not_stop_the_rest(maps):
 
 
 @needs_linux
-@pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
+@pytest.mark.parametrize("how", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_an_interrupted_batch_resumes(maps, how):
     batch, arguments = start_slow_batch(maps)
     os.killpg(batch.pid, getattr(signal, how))
-    assert "Traceback" not in batch.communicate(timeout=60)[1]
+    summary, errors = batch.communicate(timeout=60)
+    assert "Traceback" not in errors and ("not run" in summary or how == "SIGKILL")
     done = run([*arguments, "--resume"])
     assert done.returncode == 0 and "skipped out/0.png" in done.stdout and "wrote out/3.png" in done.stdout
     assert sorted(tree("out")) == ["0.png", "1.png", "2.png", "3.png"]

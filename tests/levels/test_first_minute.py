@@ -1,7 +1,10 @@
 """What New gives, and what the sidebar shows of it."""
 
 import re
+import shutil
+from pathlib import Path
 
+import artist
 import numpy as np
 import pytest
 from support import ROOT, census, scene_triangles
@@ -59,7 +62,21 @@ def test_choosing_a_style_by_its_picture(blender):
 def test_a_bought_kit_keeps_the_levels_size(blender, shared):
     level = api.new_level().level
     blender.ops.wallslice.load_kit(filepath=str(shared / "art/kaykit/wall.glb"))
-    assert (level.kits[""].name, level.pitch) == ("wall", 2)
+    assert (level.kits[""].name, level.pitch, level.kits[""].style.height) == ("wall", 2, 3)
+
+
+def test_export_again_follows_a_moved_project(blender):
+    from wallslice_addon.ui import state
+
+    level = api.new_level(is_board=True).level
+    Path("first").mkdir()
+    artist.save("first/castle.blend")
+    state.note_export(blender.context, level, Path("first/castle.json").resolve(), "json")
+    artist.save("first/castle.blend")
+    shutil.copytree("first", "second")
+    artist.open_file("second/castle.blend")
+    blender.ops.wallslice.export_again()
+    assert Path("second/castle.json").exists() and not Path("first/castle.json").exists()
 
 
 def test_twins_of_a_brush_are_one_button(blender):

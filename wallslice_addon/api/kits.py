@@ -1,6 +1,7 @@
 """The verbs that make, choose and change the kits of the open file."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -107,14 +108,20 @@ def load_kit(user: KitUser, file: str | Path | Sequence[str | Path], **options: 
     paths = [Path(each).resolve() for each in ([file] if isinstance(file, str | PathLike) else file)]
     if not paths:
         raise WallSliceError("name a file or a folder")
-    measured = Style(**kept_measures(user.kit))  # so that the level keeps its size
     with all_or_nothing():
-        if len(paths) > 1:
-            return _use(user, kit_from_files(paths, measured, hints))
-        if paths[0].suffix.lower() != ".toml":
-            return _use(user, append_kit(paths[0], measured, hints))
+        if len(paths) > 1 or paths[0].suffix.lower() != ".toml":
+            return _use(user, _kit_of_models(paths, kept_measures(user.kit), hints))
         style = load_style(str(paths[0]))
         return _use(user, Kit.create(style_name(str(paths[0])), style, style, str(paths[0])))
+
+
+def _kit_of_models(paths: list[Path], measures: dict[str, Any], hints: Hints) -> Kit:
+    """A bought wall is fitted to the measures that have been set, so that the level keeps its size and its doors."""
+    style = Style(**measures)
+    kit = kit_from_files(paths, style, hints) if len(paths) > 1 else append_kit(paths[0], style, hints)
+    if "height" in measures and kit.taken_for and paths[0].suffix.lower() != ".blend":
+        kit.set_style(replace(kit.style, height=measures["height"]))
+    return kit
 
 
 def slice_mesh(user: KitUser, *pieces: Object, **options: Any) -> KitInUse:

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import signal
 import sys
 import time
 from collections import Counter
@@ -56,6 +57,11 @@ class _Log:
             print(f"{'█' * (_BAR * self._done // total):░<{_BAR}} {count}", end="", file=sys.stderr, flush=True)
 
 
+def _as_interrupt(number: int, frame: object) -> None:
+    """A scheduler or a shutdown ends a batch as Ctrl-C does, with a true report."""
+    signal.raise_signal(signal.SIGINT)
+
+
 def run_batch(
     jobs: list[Job], launcher: Sequence[str], workers: int, resume: bool, report: str | None, sheet: str | None
 ) -> int:
@@ -75,6 +81,7 @@ def run_batch(
             for _ in range(min(workers, len(waiting))):
                 group.create_task(_keep_worker(queue, launcher, log))
 
+    usual_handler = signal.signal(signal.SIGTERM, _as_interrupt)
     try:
         asyncio.run(work(enumerate(jobs)))
         # A failed job may have left an older picture, which must not pass for a new one.
@@ -82,6 +89,7 @@ def run_batch(
         if sheet and made:
             asyncio.run(work([(len(jobs), contact_sheet_job(made, sheet))]))
     finally:
+        signal.signal(signal.SIGTERM, usual_handler)
         counts = Counter(outcome["status"] for outcome in log.outcomes)
         summary = ", ".join(
             f"{counts[name]} {name}" for name in ("done", "skipped", "failed", "not run") if counts[name]

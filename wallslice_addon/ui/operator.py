@@ -31,7 +31,7 @@ _NEEDS: dict[str, tuple[Callable[[Context], object], str]] = {
     "kit": (lambda context: (kit := state.active_kit(context)) and kit.style, "Add a level or a kit first"),
     "mesh": (lambda context: context.object and context.object.type in ("MESH", "EMPTY"), "Select a mesh first"),
     "level's scene": (lambda context: not is_workshop(context.scene), "Go back to the level first"),
-    "export": (state.was_exported, "Export this level once first"),
+    "export": (state.was_exported, "Choose where this level goes with Export first"),
     "object mode": (lambda context: context.mode == "OBJECT", "Switch to Object Mode first"),
 }
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import lru_cache
+from pathlib import Path
 from typing import Any, cast
 
 import bpy
@@ -88,10 +89,25 @@ def active_kit(context: Context) -> Kit | None:
     return workshop.kit_on_show(context.scene) if workshop.is_workshop(context.scene) else kit_user(context).kit
 
 
+def note_export(context: Context, level: Level, path: Path, engine: str) -> None:
+    """A path within the project's folder goes along when that is moved."""
+    settings, folder = settings_of(context.scene), Path(bpy.data.filepath).parent
+    is_inside = bool(bpy.data.filepath) and path.is_relative_to(folder)
+    settings.last_export = f"//{path.relative_to(folder).as_posix()}" if is_inside else str(path)
+    settings.last_export_from = "" if is_inside else bpy.data.filepath
+    settings.last_engine, settings.last_exported = engine, level.name
+
+
+def last_export(context: Context) -> Path | None:
+    """None also if the project has been moved or copied away from it, since it may now be another project's."""
+    settings = settings_of(context.scene)
+    is_valid = settings.last_export and settings.last_export_from in ("", bpy.data.filepath)
+    return Path(bpy.path.abspath(settings.last_export)) if is_valid else None
+
+
 def was_exported(context: Context) -> bool:
-    """Whether the last export was of this level. One that is moved with its project must be aimed again."""
-    level, settings = active_level(context), settings_of(context.scene)
-    return bool(level and level.name == settings.last_exported and settings.last_export_from in ("", bpy.data.filepath))
+    level = active_level(context)
+    return bool(level and level.name == settings_of(context.scene).last_exported and last_export(context))
 
 
 def select(context: Context, level: Level) -> None:

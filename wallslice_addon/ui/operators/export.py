@@ -57,9 +57,9 @@ class ExportLevel(Action):
         return f"{name}_{self.engine}" if self.engine in ENGINES else f"{name}.{self.engine}"
 
     def invoke(self, context: Context, event: Event) -> Outcome:
-        self.filepath = str(
-            Path(state.settings_of(context.scene).last_export or bpy.data.filepath).parent / self._default_name(context)
-        )
+        last = state.last_export(context)
+        is_again = state.was_exported(context) and state.settings_of(context.scene).last_engine == self.engine
+        self.filepath = str(last if is_again else (last or Path(bpy.data.filepath)).parent / self._default_name(context))
         return self.browse(context)
 
     def check(self, context: Context) -> bool:
@@ -91,12 +91,10 @@ class ExportLevel(Action):
     def act(self, context: Context) -> str:
         if not self.filepath and not bpy.data.filepath:
             raise WallSliceError("save the .blend first, or choose where to write")
-        level, settings = the_level(context), state.settings_of(context.scene)
         path = self._path(context)
         result = _export(context, path, self.engine)
         if self.options.is_invoke:
-            settings.last_export, settings.last_engine, settings.last_exported = str(path), self.engine, level.name
-            settings.last_export_from = bpy.data.filepath
+            state.note_export(context, the_level(context), path, self.engine)
         return self.tell("Exported to", result)
 
 
@@ -110,7 +108,7 @@ class ExportAgain(Action):
 
     def act(self, context: Context) -> str:
         settings = state.settings_of(context.scene)
-        return self.tell("Exported to", _export(context, Path(settings.last_export), settings.last_engine))
+        return self.tell("Exported to", _export(context, absolute(settings.last_export), settings.last_engine))
 
 
 def _export(context: Context, path: Path, engine: str) -> Result:

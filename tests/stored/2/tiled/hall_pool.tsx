@@ -1,0 +1,17 @@
+<?xml version='1.0' encoding='UTF-8'?>
+<tileset version="1.8" name="pool" tilewidth="16" tileheight="16" spacing="2" margin="1" tilecount="36" columns="12">
+ <tileoffset x="0" y="0" />
+ <properties>
+  <property name="wallslice" value="floor" />
+ </properties>
+ <image source="hall_pool.png" width="216" height="54" />
+ <tile id="0" probability="1" />
+ <tile id="15" probability="1" />
+ <wangsets>
+  <wangset name="pool" type="corner" tile="-1">
+   <wangcolor name="pool" color="#d9cdb4" tile="-1" probability="1" />
+   <wangtile tileid="0" wangid="0,1,0,1,0,1,0,1" />
+   <wangtile tileid="15" wangid="0,1,0,1,0,1,0,1" />
+  </wangset>
+ </wangsets>
+</tileset>
