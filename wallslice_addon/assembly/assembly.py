@@ -49,7 +49,8 @@ class Placements(NamedTuple):
         return found
 
     def origins(self, tile_map: TileMap) -> np.ndarray:
-        return tile_map.centres(self.places) + (0 if self.shifts is None else self.shifts)
+        centres = tile_map.centres(self.places)
+        return centres if self.shifts is None else centres + self.shifts
 
 
 class Area(NamedTuple):

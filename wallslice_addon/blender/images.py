@@ -38,17 +38,23 @@ def _as_bytes(floats: np.ndarray, is_linear: bool) -> Image:
     return np.clip(floats, 0, 255, out=floats).astype(np.uint8, order="C")
 
 
-def packed(name: str, data: bytes, suffix: str = ".png") -> bpy.types.Image:
-    """An image that lives inside the .blend, from the bytes of an image file."""
-    image = bpy.data.images.new(free_name(bpy.data.images, name), 1, 1)
+def packed(name: str, data: bytes, suffix: str = ".png", like: bpy.types.Image | None = None) -> bpy.types.Image:
+    """An image that lives inside the .blend, from the bytes of an image file.
+
+    `like` is one that was just made so. Copying it is quicker, since setting a source visits every material.
+    """
+    name = free_name(bpy.data.images, name)
+    image = like.copy() if like else bpy.data.images.new(name, 1, 1)
+    image.name = name
     image.pack(data=cast(str, data), data_len=len(data))
-    image.source = "FILE"
+    if not like:
+        image.source = "FILE"
     image.filepath_raw = f"//textures/{bpy.path.clean_name(image.name)}{suffix}"
     return image
 
 
-def packed_pixels(name: str, array: Image) -> bpy.types.Image:
-    return packed(name, png.encode(array))
+def packed_pixels(name: str, array: Image, like: bpy.types.Image | None = None) -> bpy.types.Image:
+    return packed(name, png.encode(array), like=like)
 
 
 def packed_file(name: str, path: Path) -> bpy.types.Image:

@@ -54,7 +54,12 @@ def fill(mesh: Mesh, surface: Surface) -> None:
         _fill_faces(mesh, surface)
     mesh.update(calc_edges=not mesh.edges)
     if NORMALS in surface.attributes:
-        mesh.normals_split_custom_set(surface.attributes[NORMALS].tolist())
+        _set_normals(mesh, surface.attributes[NORMALS])
+
+
+def _set_normals(mesh: Mesh, normals: np.ndarray) -> None:
+    """As tuples, since so many small lists would keep Python's garbage collector busy."""
+    mesh.normals_split_custom_set(list(zip(*normals.T.tolist())))
 
 
 def _fill_faces(mesh: Mesh, surface: Surface) -> None:
@@ -236,7 +241,7 @@ def editing(source: Mesh, target: Mesh) -> Iterator[BMesh]:
     if has_normals and _NORMALS in target.attributes:
         normals = attribute_values(target, _NORMALS, np.zeros((0, 3)))
         target.attributes.remove(target.attributes[_NORMALS])
-        target.normals_split_custom_set(normals.tolist())
+        _set_normals(target, normals)
     target.update()
 
 

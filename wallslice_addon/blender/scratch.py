@@ -12,6 +12,7 @@ _BLEND_DATA: Any = bpy.types.BlendData.bl_rna
 _KINDS = [name for name, each in _BLEND_DATA.properties.items() if each.type == "COLLECTION" and name not in _NOT_DATA]
 _MAX_NAME = 56  # bytes; Blender 4 keeps 63, and a number may be added
 _actions: list[object] = []
+_registers: list[dict[str, "_Register"]] = []  # by the kind of data-block, for each `naming_many` that is under way
 
 
 @contextmanager
@@ -96,14 +97,51 @@ def inside(scene: Scene, active: Object | None = None) -> Iterator[None]:
             window.scene, window.view_layer = shown
 
 
+class _Register:
+    """The names of one kind of data-block. Blender would go through all the blocks for each name that is tried."""
+
+    def __init__(self, blocks: Any) -> None:
+        self._blocks = blocks
+        self._earlier: set[str] = set(blocks.keys())
+        self._given: set[str] = set()
+        self._numbers: dict[str, int] = {}  # the last that each stem was given
+
+    def __contains__(self, name: object) -> bool:
+        """An earlier block may have gone since."""
+        return name in self._given or (name in self._earlier and name in self._blocks)
+
+    def give(self, stem: str) -> str:
+        name, self._numbers[stem] = _first_free(self, stem, self._numbers.get(stem, 1))
+        self._given.add(name)
+        return name
+
+
+@contextmanager
+def naming_many() -> Iterator[None]:
+    """Inside it, `free_name` is quick however many blocks there are, and gives no name twice."""
+    _registers.append({})
+    try:
+        yield
+    finally:
+        _registers.pop()
+
+
 def free_name(taken: Container[str] | Any, wanted: str) -> str:
     """`wanted`, or `wanted 2` and so on: a name that Blender will neither shorten nor give a `.001`."""
-    name = stem = wanted.encode()[:_MAX_NAME].decode(errors="ignore")
-    number = 1
-    while name in taken:
+    stem = wanted.encode()[:_MAX_NAME].decode(errors="ignore")
+    kind = getattr(getattr(taken, "rna_type", None), "identifier", "")
+    if not (_registers and kind.startswith("BlendData")):
+        return _first_free(taken, stem)[0]
+    registers = _registers[-1]
+    if kind not in registers:
+        registers[kind] = _Register(taken)
+    return registers[kind].give(stem)
+
+
+def _first_free(taken: Container[str], stem: str, number: int = 1) -> tuple[str, int]:
+    while (name := f"{stem} {number}" if number > 1 else stem) in taken:
         number += 1
-        name = f"{stem} {number}"
-    return name
+    return name, number
 
 
 def new_object(name: str, data: ID | None, collection: Collection) -> Object:

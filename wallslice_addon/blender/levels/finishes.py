@@ -45,6 +45,7 @@ class Finisher:
         self._wanted: set[str] = set()
         self._prints: dict[Any, str] = {}
         self._palettes: dict[Any, tuple[Image, np.ndarray]] = {}
+        self._last_image: bpy.types.Image | None = None
 
     def material(self, base: Material | None, finish: Finish) -> Material | None:
         if finish == Finish() or not base:
@@ -95,14 +96,15 @@ class Finisher:
     def _image(self, base: Any, base_print: str, name: str, finish: Finish, face: str) -> str:
         key = "image " + finish_key(base_print, finish, face)
         if key not in self.held or self.held[key].is_touched():  # the materials of an atlas share one
-            self.held[key] = Holding.of(images.packed_pixels(name, self._pixels(base, finish, face)), name=name)
+            self._last_image = images.packed_pixels(name, self._pixels(base, finish, face), like=self._last_image)
+            self.held[key] = Holding.of(self._last_image, name=name)
         return key
 
     def _pixels(self, base: Any, finish: Finish, face: str) -> Image:
         """`base` is an image, or a plain colour."""
         is_plain = isinstance(base, tuple)
         palette, index = (_bytes(base)[None], np.zeros((SIZE, SIZE), int)) if is_plain else self._palette(base)
-        result = recolor(palette, finish.color, finish.tint)[index]
+        result = recolor(palette, finish.color, finish.tint).take(index, axis=0)
         if finish.overlay:
             overlay = texture(finish.overlay, face, finish.overlay_color)
             paint_over(result, resized(overlay, result.shape[1], len(result)))

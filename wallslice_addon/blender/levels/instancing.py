@@ -33,6 +33,7 @@ from .finishes import Finisher
 from .parts import Parts, lock
 
 _OWN_PIECE = "own piece"  # in a model's details: the name and the slot of an edited piece that has a measure
+_RECIPE = "recipe"  # in a carrier's details: a fingerprint of what its mesh was made from
 # Powers of two, so that the instances' scale comes out as exactly 1.
 _SQUARE = 1 / 16
 SHRINK = 1 / 256
@@ -124,17 +125,28 @@ def _carry(
         carrier.show_instancer_for_render = carrier.show_instancer_for_viewport = False
     # An instance stands where the model does, moved by its square's place in the carrier. With the
     # carrier twice as high as `depth`, both lie at that depth and the instance stands on the floor.
-    places = placements.origins(tile_map)
-    first = places[0].copy()
-    turned = (
-        _SQUARES[placements.turns]
-        if placements.angles is None
-        else _SQUARES[0] @ placements.matrices(tile_map)[:, :3, :3].swapaxes(1, 2)
-    )
-    squares = (places - first - (0, 0, depth)).astype(np.float32)[:, None] + turned.astype(np.float32, copy=False)
-    parts.fill(holding, Surface.loose(squares, np.zeros((0, 2)), np.zeros(len(squares), np.int32)), is_checked=True)
+    first = placements.some(np.array([0])).origins(tile_map)[0]
+    where = (placements.places, placements.turns, placements.shifts, placements.angles)
+    recipe = fingerprints.of_values(tile_map.origin, tile_map.width, depth, *where)
+    if holding.details.get(_RECIPE) != recipe and carrier.mode != "EDIT":  # an edit leaves most carriers as they are
+        parts.fill(holding, _squares(tile_map, placements, first, depth), is_checked=True)
+        holding.details[_RECIPE] = recipe
     parts.put(holding, Matrix.Translation((first + np.array([0, 0, 2 * depth])) * pitch) @ Matrix.Scale(pitch, 4))
     return carrier
+
+
+def _squares(tile_map: TileMap, placements: Placements, first: np.ndarray, depth: float) -> Surface:
+    """One for each copy. `first` is the origin of the first."""
+    if placements.angles is None:
+        squares = _SQUARES.take(placements.turns, axis=0)
+    else:
+        squares = (_SQUARES[0] @ placements.matrices(tile_map)[:, :3, :3].swapaxes(1, 2)).astype(np.float32)
+    middles = placements.origins(tile_map)
+    for axis, lowered in enumerate((0, 0, depth)):  # numpy is slow along axes as short as the other two
+        steps = (middles[:, axis] - first[axis] - lowered).astype(np.float32)
+        for corner in range(4):
+            squares[:, corner, axis] += steps
+    return Surface.loose(squares, np.zeros((0, 2)), np.zeros(len(squares), np.int32))
 
 
 def _model(instanced: Instanced, carrier: Object, parts: Parts, finisher: Finisher, depth: float) -> None:

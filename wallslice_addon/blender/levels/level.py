@@ -17,7 +17,7 @@ from ..access import Properties, current_scene, custom, mesh_in, put, unit_of
 from ..kits.kit import Kit
 from ..names import CARRIER, KIT, LEVEL, SPARE_MAPS
 from ..ownership import OWNER, Census, Holdings, discard, read_holdings, stored_holdings, take_names
-from ..scratch import busy, free_name, new_object
+from ..scratch import busy, free_name, naming_many, new_object
 from ..stored import blend_folder, is_linked, is_readable, read_document, writable_document
 from . import instancing, level_upgrades
 from .blueprint import Blueprint, kits_for
@@ -194,7 +194,7 @@ class Level:
         """
         data, assembly = self.writable(), blueprint.assembly
         refuse_too_many_turned(assembly)
-        with busy():
+        with busy(), naming_many():
             kits = self.kits | dict(blueprint.kits)
             for kit in kits.values():
                 kit.put_on_shelf()
