@@ -35,9 +35,10 @@ def _ground(plan: Plan, kits: Mapping[str, KitArt], is_flat: bool) -> Iterator[t
     if not (plan.rules.floor and any(is_wanted)):
         return
     for (style, walls), corner in product(plan.walls_by_style(), range(4)):
-        floors = (plan.ground_under_relief if _has_relief(plan, kits[style]) else plan.ground)[walls, corner]
-        is_bare = floors != NONE if all(is_wanted) else (floors != NONE) & np.take(is_wanted, floors)
-        yield style, corner, walls[is_bare], floors[is_bare]
+        floors = (plan.ground_under_relief if _has_relief(plan, kits[style]) else plan.ground)[:, corner]
+        floors = floors if len(walls) == len(floors) else floors[walls]
+        bare = np.flatnonzero(floors != NONE if all(is_wanted) else (floors != NONE) & np.take(is_wanted, floors))
+        yield style, corner, walls[bare], floors[bare]
 
 
 def _has_relief(plan: Plan, kit: KitArt) -> bool:
@@ -71,10 +72,10 @@ def _at_heights(area: Area, lifts: np.ndarray) -> Iterator[Area]:
 
 def _choose_ground(plan: Plan, kits: Mapping[str, KitArt]) -> Choice:
     found = [
-        np.stack([walls, floors, np.full(len(walls), corner)])
+        (walls, floors, np.full(len(walls), corner))
         for _, corner, walls, floors in _ground(plan, kits, is_flat=False)
     ]
-    walls, floors, corners = np.hstack([np.zeros((3, 0), int), *found])
+    walls, floors, corners = map(np.concatenate, zip(np.zeros((3, 0), int), *found))
     lifts = plan.ground_heights[walls, corners] if plan.heights else None
     return Choice(plan.walls[walls], floors, corners, np.zeros(len(walls), np.uint8), lifts)
 

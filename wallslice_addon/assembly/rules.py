@@ -132,11 +132,15 @@ def _in_variants(plan: Plan, kits: Mapping[str, KitArt], every: Placements) -> l
 def _variants(plan: Plan, placements: Placements, assets: Sequence[Asset]) -> np.ndarray:
     """By chance, unless the tile names one."""
     shares = np.cumsum([asset.weight for asset in assets])
-    by_chance = np.searchsorted(shares[:-1], dice(plan, placements.places) * shares[-1], "right")
+    throws, by_chance = dice(plan, placements.places) * shares[-1], np.zeros(len(placements.places), np.int16)
+    for share in shares[:-1]:
+        by_chance += throws >= share
     numbers = {asset.name.casefold(): number for number, asset in reversed(list(enumerate(assets))) if asset.name}
-    pinned = np.take([numbers.get(tile.variant.casefold(), NONE) for tile in plan.map.tiles], placements.tiles)
     if FIRST in numbers and len(hung_walls := dressing.hung_walls(plan)):  # no banner over a niche or a pilaster
         by_chance[np.isin(placements.places, hung_walls)] = numbers[FIRST]
+    if not plan.names_variants:
+        return by_chance
+    pinned = np.take([numbers.get(tile.variant.casefold(), NONE) for tile in plan.map.tiles], placements.tiles)
     return np.where(pinned == NONE, by_chance, pinned)
 
 

@@ -189,8 +189,8 @@ class TileMap:
 
     def cells_of(self, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The columns and the rows."""
-        rows, cols = np.divmod(places, self.width)
-        return cols + self.origin[0], rows + self.origin[1]
+        rows = places // self.width  # several times as quick as divmod
+        return places - rows * self.width + self.origin[0], rows + self.origin[1]
 
     def place_of(self, cell: Cell) -> int:
         return (cell[1] - self.origin[1]) * self.width + cell[0] - self.origin[0]

@@ -104,11 +104,16 @@ class Plan:
         return np.array([index[tile.look] for tile in self.map.tiles], np.int32)
 
     @cached_property
+    def names_variants(self) -> bool:
+        return any(tile.variant for tile in self.map.tiles)
+
+    @cached_property
     def wall_tiles(self) -> np.ndarray:
         return self.map.cells.ravel()[self.walls]
 
     def per_wall(self, value: Callable[[Profile], Any]) -> np.ndarray:
-        return np.array([value(self.profiles[tile.style]) for tile in self.map.tiles]).take(self.wall_tiles)
+        values = np.array([value(self.profiles[tile.style]) for tile in self.map.tiles])
+        return np.full(len(self.walls), values[0]) if len(self.profiles) == 1 else values.take(self.wall_tiles)
 
     def walls_by_style(self) -> list[tuple[str, np.ndarray]]:
         styles = list(self.profiles)
@@ -149,7 +154,7 @@ class Plan:
     @cached_property
     def ground_under_relief(self) -> np.ndarray:
         """The same for modelled walls, whose relief may show the floor along every face."""
-        corners = piece_set("panelled").corners[self.neighbourhoods]
+        corners = piece_set("panelled").corners.take(self.neighbourhoods, axis=0)
         return self._ground_under(corners != Corner.FULL, corners)
 
     @cached_property
@@ -162,7 +167,8 @@ class Plan:
 
     def _ground_under(self, bare: np.ndarray, corners: np.ndarray) -> np.ndarray:
         ground = np.full(bare.shape, NONE, np.int16)
-        floors, others = around(self.map.floors, NONE), around(self.group, 0)
+        floors = [each.ravel() for each in around(self.map.floors, NONE)]
+        others = [each.ravel() for each in around(self.group, 0)]
         for corner in range(4):
             which = np.flatnonzero(bare[:, corner])
             is_inner = corners[which, corner] == Corner.INNER
@@ -172,8 +178,8 @@ class Plan:
     def _ground_at(
         self, corner: int, which: np.ndarray, is_inner: np.ndarray, floors: list[np.ndarray], others: list[np.ndarray]
     ) -> np.ndarray:
-        """`floors` and `others` hold each cell's neighbouring floors and groups."""
-        cells = np.divmod(self.walls[which], self.map.width)
+        """`floors` and `others` hold each cell's neighbouring floors and groups, by its place."""
+        cells = self.walls[which]
         directions = [bit.bit_length() - 1 for bit in AROUND[corner]]
         before, diagonal, after = (floors[direction][cells] for direction in directions)
         upright, across = (after, before) if corner % 2 == 0 else (before, after)
@@ -182,7 +188,7 @@ class Plan:
         if not (chosen == NONE).any():
             return chosen
         # With no floor beside it, a corner still needs ground if it faces a wall that it does not join.
-        own = self.group[cells]
+        own = self.group.ravel()[cells]
         foreign_before, foreign_diagonal, foreign_after = (
             (others[direction][cells] > 0) & (others[direction][cells] != own) for direction in directions
         )

@@ -34,8 +34,14 @@ def stored_map(tile_map: TileMap) -> dict[str, Any]:
     }
 
 
+@lru_cache(2)
+def _inflated(cells: bytes) -> bytes:
+    """One edit reads the stored map several times."""
+    return zlib.decompress(cells)
+
+
 def read_stored_map(stored: Mapping[str, Any]) -> TileMap:
-    cells = np.frombuffer(zlib.decompress(stored["cells"]), "<u2").reshape(tuple(stored["shape"]))
+    cells = np.frombuffer(_inflated(stored["cells"]), "<u2").reshape(tuple(stored["shape"]))
     origin = (stored["origin"][0], stored["origin"][1])
     return TileMap(cells, parse_tiles(stored["tiles"]), stored["style"], origin, stored.get("pixel_agents", ""))
 
