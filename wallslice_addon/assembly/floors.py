@@ -72,8 +72,7 @@ def _at_heights(area: Area, lifts: np.ndarray) -> Iterator[Area]:
 
 def _choose_ground(plan: Plan, kits: Mapping[str, KitArt]) -> Choice:
     found = [
-        (walls, floors, np.full(len(walls), corner))
-        for _, corner, walls, floors in _ground(plan, kits, is_flat=False)
+        (walls, floors, np.full(len(walls), corner)) for _, corner, walls, floors in _ground(plan, kits, is_flat=False)
     ]
     walls, floors, corners = map(np.concatenate, zip(np.zeros((3, 0), int), *found))
     lifts = plan.ground_heights[walls, corners] if plan.heights else None

@@ -59,7 +59,7 @@ def fill(mesh: Mesh, surface: Surface) -> None:
 
 def _set_normals(mesh: Mesh, normals: np.ndarray) -> None:
     """As tuples, since so many small lists would keep Python's garbage collector busy."""
-    mesh.normals_split_custom_set(list(zip(*normals.T.tolist())))
+    mesh.normals_split_custom_set(cast(Any, list(zip(*normals.T.tolist()))))
 
 
 def _fill_faces(mesh: Mesh, surface: Surface) -> None:

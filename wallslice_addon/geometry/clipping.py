@@ -15,8 +15,12 @@ def clipped(triangles: Triangles, inwards: Point, offset: float) -> Triangles:
     depths = triangles.points @ inwards - offset
     depths[np.abs(depths) < _ON_PLANE] = 0
     is_in, is_out = (depths > 0).any(1), (depths < 0).any(1)
-    is_whole = ~is_out & (is_in | (triangles.crosses() @ inwards < 0))
+    is_whole = is_in & ~is_out
+    if len(in_plane := np.flatnonzero(~is_in & ~is_out)):
+        is_whole[in_plane] = triangles.take(in_plane).crosses() @ inwards < 0
     crossing = np.flatnonzero(is_in & is_out)
+    if not len(crossing):
+        return triangles.take(is_whole)
     parents, weights = _inner_parts(depths[crossing])
     parts = triangles.take(crossing[parents])
     attributes = {attribute: weights @ values for attribute, values in parts.attributes.items()}

@@ -9,12 +9,12 @@ core behind it keeps daylight out. As in `nine_slice`, each corner is written as
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from ..core.remembering import remembered
 from ..styles.style import Profile
 from ..tiling.shapes import Corner, Shape
 from .clipping import clipped
@@ -54,9 +54,12 @@ class Mass(NamedTuple):
 class Bender:
     """Makes the walls of one panel and one profile."""
 
-    def __init__(self, wall: Surface, profile: Profile, mass: Mass) -> None:
-        """`wall` is the front half of a wall that faces south and spans a tile, in tiles."""
-        self._profile, self._mass = profile, mass
+    def __init__(self, wall: Surface, profile: Profile, mass: Mass, uncut: "Bender | None" = None) -> None:
+        """`wall` is the front half of a wall that faces south and spans a tile, in tiles.
+
+        `uncut` differs only in its slice, and supplies the quarters that have no cut.
+        """
+        self._profile, self._mass, self._uncut = profile, mass, uncut
         self._edge, self._top = 0.5 - profile.inset, profile.rise - mass.sunk
         modelled = max(mass.back - mass.front, _LEAST_DEPTH)
         self._relief = min(modelled, _MAX_SHARE * (self._edge - profile.taper))
@@ -70,20 +73,27 @@ class Bender:
         self._closed = Triangles.joined([art, self._core()])
         along = self._closed.points[..., 0]
         self._open = self._closed.take((along.max(1) > _SNAP) & (along.min(1) < 1 - _SNAP))
-        self._face, self._top_of = cache(self._new_face), cache(self._new_top)
 
     def wall(self, shape: Shape) -> Surface:
         parts = []
         for turns, corner in enumerate(shape):
-            if (corner, shape[(turns + 1) % 4]) == _STRAIGHT:  # in one piece, which spares a cut through each stone
-                quarter = [self._straight()]
-            else:
-                quarter = [] if (shape[turns - 1], corner) == _STRAIGHT else [self._face(corner)]
-            quarter.append(self._top_of(corner))
-            if self._mass.cap:
-                quarter.append(self._cap(self._mass.cap.transformed(TURNS[-turns]), corner))
-            parts += [each.transformed(TURNS[turns]) for each in quarter]
-        return weld(Triangles.joined(list(map(Triangles.of, parts))))
+            maker = self if corner == Corner.CUT else self._uncut or self
+            is_straight = _STRAIGHT in ((corner, shape[(turns + 1) % 4]), (shape[turns - 1], corner))
+            parts += maker._turned(corner, turns, is_straight)
+        return weld(Triangles.joined(parts))
+
+    @remembered
+    def _turned(self, corner: Corner, turns: int, is_straight: bool) -> list[Triangles]:
+        """One quarter of a wall, in its place."""
+        quarter = []
+        if not is_straight:
+            quarter.append(self._face(corner))
+        elif corner == _STRAIGHT[0]:  # the face of both in one piece, which spares a cut through each stone
+            quarter.append(self._straight())
+        quarter.append(self._top_of(corner))
+        if self._mass.cap:
+            quarter.append(self._cap(self._mass.cap.transformed(TURNS[-turns]), corner))
+        return [Triangles.of(each.transformed(TURNS[turns])) for each in quarter]
 
     def quarter(self, corner: Corner) -> Surface:
         """The north-east one, without the mass."""
@@ -104,13 +114,16 @@ class Bender:
         paint = {name: np.where(is_top, value, name.neutral) for name, value in self._mass.paint.items()}
         return replace(triangles, attributes=paint)
 
+    @remembered
     def _straight(self) -> Surface:
         return self._bent(self._closed, _north(self._edge, self._edge - self._depth, until=-0.5)).loose()
 
-    def _new_face(self, corner: Corner) -> Surface:
+    @remembered
+    def _face(self, corner: Corner) -> Surface:
         return Triangles.joined([*self._faces(corner), Triangles.of(Surface.of([]))]).loose()
 
-    def _new_top(self, corner: Corner) -> Surface:
+    @remembered
+    def _top_of(self, corner: Corner) -> Surface:
         return self._painted(list(self._core_top(corner))).loose()
 
     def _cap(self, whole: Surface, corner: Corner) -> Surface:

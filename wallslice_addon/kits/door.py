@@ -99,30 +99,40 @@ def _modelled_leaf(cells: int, modeller: Modeller, lift: float) -> Surface:
     return modelled_openings.leaf(modeller, door_aperture(modeller.style, cells, lift))
 
 
+def _follows_slice(name: str, modeller: Modeller, lift: float) -> bool:
+    return modelled_openings.follows_slice(modeller, aperture_for(name, modeller.style, lift), lift)
+
+
 def _extra(
     plain: Callable[..., Surface],
     modelled: Callable[[Modeller, float], Surface],
     collider: Callable[[Profile, float], Collider],
 ) -> Extra:
     def variants(modeller: Modeller, lift: float) -> list[Variant]:
-        return [Variant(FIRST, 1, partial(modelled, modeller, lift))]
+        return [Variant(FIRST, 1, partial(modeller.made, modelled, lift))]
 
     return Extra(_MATERIALS, plain, variants, collider, modelled_materials=MODELLED_MATERIALS, mapped=plain)
 
 
-def _door_extra(cells: int) -> Extra:
-    return _extra(partial(_door, cells), partial(_modelled_door, cells), partial(_door_collider, cells))
+def _door_extra(name: str, cells: int) -> Extra:
+    extra = _extra(partial(_door, cells), partial(_modelled_door, cells), partial(_door_collider, cells))
+    return extra._replace(follows_slice=partial(_follows_slice, name))
+
+
+def _window_extra() -> Extra:
+    extra = _extra(_window, _modelled_window, _window_collider)
+    return extra._replace(follows_slice=partial(_follows_slice, OTHER_WINDOW))
 
 
 def _leaf_extra(cells: int) -> Extra:
     extra = _extra(partial(_leaf, cells), partial(_modelled_leaf, cells), partial(_leaf_collider, cells))
-    return extra._replace(materials=("door",), is_separate=True)
+    return extra._replace(materials=("door",), is_separate=True, follows_slice=lambda modeller, lift: False)
 
 
 OPENINGS = {
-    **{name: _door_extra(cells) for name, cells in DOORS.items()},
+    **{name: _door_extra(name, cells) for name, cells in DOORS.items()},
     **{name: _leaf_extra(cells) for name, cells in LEAVES.items()},
-    OTHER_WINDOW: _extra(_window, _modelled_window, _window_collider),
+    OTHER_WINDOW: _window_extra(),
     PANE: Extra(("glass",), _pane),
 }
 

@@ -23,6 +23,7 @@ class Extra(NamedTuple):
     is_overhead: bool = False  # views from above leave it out
     modelled_materials: tuple[str, ...] = ("top", "side", "trim", "accent", "door", "floor")  # those that it uses
     mapped: Callable[[Profile, float, Mapped], Surface] | None = None  # in place of `plain`, if it has a wall's UVs
+    follows_slice: Callable[["Modeller", float], bool] = lambda modeller, measure: True  # when it is modelled
 
     def generated(self, profile: Profile, measure: float, mapped: Mapped) -> Surface:
         return self.mapped(profile, measure, mapped) if self.mapped else self.plain(profile, measure)

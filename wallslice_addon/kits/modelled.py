@@ -5,13 +5,14 @@ Faces number the style's materials first, and an artist's after them.
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from ..art import catalogue
 from ..art.design import sunk_by
 from ..art.floors import FLOORS
 from ..art.sketch import SIDE, TONE, TOP
+from ..core.remembering import remembered
 from ..geometry.panels import Bender, Mass
 from ..geometry.surface import Surface
 from ..geometry.weld import Triangles, weld
@@ -22,6 +23,7 @@ from ..tiling.shapes import Corner, Shape, piece_set
 _SHAPES = dict(piece_set("panelled").pieces)
 # Where a repeat would show: the long runs, and the top of a mass.
 _STRAIGHT, _MASS = ("face", "ridge"), "mass"
+_KEPT_MODELLERS = 6  # two for each wall type of a level
 
 
 class Variant(NamedTuple):
@@ -31,18 +33,33 @@ class Variant(NamedTuple):
 
 
 class Modeller:
-    def __init__(self, style: Style, own_panels: Sequence[Variant] = (), shaping: Shaping | None = None) -> None:
-        """An artist's panels are the front halves of walls that span a tile and face south, with their ends alike."""
+    def __init__(
+        self,
+        style: Style,
+        own_panels: Sequence[Variant] = (),
+        shaping: Shaping | None = None,
+        uncut: "Modeller | None" = None,
+    ) -> None:
+        """An artist's panels are the front halves of walls that span a tile and face south, with their ends alike.
+
+        `uncut` differs only in its slice. What does not depend on that is taken from it.
+        """
         self.design = catalogue.wall_design("plain" if own_panels else style.pattern)
         self.style, self._shaping = style, shaping or style.shaping
         self._has_own = bool(own_panels)
+        self._uncut = uncut
         self._panels = list(own_panels) or [
             Variant(name, weight, partial(catalogue.panel, style.pattern, self._shaping, name))
             for name, weight in self.design.variants.items()
         ]
-        self._surfaces = cache(lambda: [panel.make() for panel in self._panels])
-        self._bender = cache(self._new_bender)
-        self.wall = cache(partial(self.bent, variant=0))  # openings are cut from the same few
+
+    @remembered
+    def made(self, make: Callable[["Modeller", float], Surface], measure: float) -> Surface:
+        """Such as a doorway."""
+        return make(self, measure)
+
+    def wall(self, shape: Shape) -> Surface:
+        return self.bent(shape, 0)
 
     def walls(self, slot: str) -> list[Variant]:
         is_varied = self.design.cap if slot == _MASS else self._has_own or slot in _STRAIGHT
@@ -58,17 +75,31 @@ class Modeller:
             for name, weight in FLOORS[pattern].variants.items()
         ]
 
+    @remembered
     def bent(self, shape: Shape, variant: int) -> Surface:
+        if self._uncut and Corner.CUT not in shape:
+            return self._uncut.bent(shape, variant)
         return self._bender(variant).wall(shape)
 
-    def _new_bender(self, variant: int) -> Bender:
+    @remembered
+    def _surfaces(self) -> list[Surface]:
+        return [panel.make() for panel in self._panels]
+
+    @remembered
+    def _bender(self, variant: int) -> Bender:
         style, design, surfaces = self.style, self.design, self._surfaces()
         front = min(each.points[:, 1].min() for each in surfaces)
         back = max(each.points[:, 1].max() for each in surfaces) if self._has_own else 0
         cap = None if self._has_own else catalogue.cap(style.pattern, self._shaping, self._panels[variant].name)
         sunk = sunk_by(design.sunk, style.rise)
         mass = Mass(front, back, TOP, SIDE, sunk, cap, {TONE: (0, design.mass_shade - 1)})
-        return Bender(surfaces[variant], style, mass)
+        return Bender(surfaces[variant], style, mass, self._uncut._bender(variant) if self._uncut else None)
+
+
+@lru_cache(_KEPT_MODELLERS)
+def modeller_of(style: Style) -> Modeller:
+    """Of a style's own panels. It is kept for the next step of a drag, and for the next level of a batch."""
+    return Modeller(style, uncut=modeller_of(replace(style, slice=0.0)) if style.slice else None)
 
 
 def depends_on_slice(slot: str) -> bool:

@@ -30,6 +30,11 @@ def opening(modeller: Modeller, aperture: Aperture, cells: int, lift: float) -> 
     return weld(Triangles.joined([*walls, Triangles.of(frame.surface())]))
 
 
+def follows_slice(modeller: Modeller, aperture: Aperture, lift: float) -> bool:
+    """Most are cut from a straight wall, which has no corner to slice."""
+    return lift < 0 or doorways.Frame(modeller.style, modeller.design.jambs, aperture, lift).is_between_ends
+
+
 def _set_back(wall: Surface, scale: Point) -> Surface:
     """Except at its ends, where a step would show as a hairline."""
     is_at_end = np.abs(wall.points[:, :1]) > 0.5 - 1e-6

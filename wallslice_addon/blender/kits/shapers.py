@@ -21,7 +21,7 @@ from ...kits.door import DOOR
 from ...kits.extras import EXTRAS, split_measure
 from ...kits.floor import FLOOR, GROUNDS, quarter_of
 from ...kits.materials import has_modelled_floor
-from ...kits.modelled import Modeller, Variant, depends_on_slice, renumbered
+from ...kits.modelled import Modeller, Variant, depends_on_slice, modeller_of, renumbered
 from ...kits.own_doors import DoorMaker, OwnDoor, OwnLeaf, refitted
 from ...kits.slot import Slot
 from ...kits.walls import wall_slots
@@ -129,7 +129,8 @@ class Shaper:
         style, extra = self._style, EXTRAS[name]
         if not (style.is_modelled and extra.modelled):
             return [self._plain(slot)]
-        recipe = f"{self._art} {style.cut} {style.round}"
+        cut = f" {style.cut} {style.round}" if extra.follows_slice(self._modeller, measure) else ""
+        recipe = self._art + cut
         return self._ordered(
             extra.modelled(self._modeller, measure), extra.modelled_materials, self._own_materials, recipe
         )
@@ -265,7 +266,7 @@ class Shaper:
             return self._panel_surfaces[number]
 
         own = [Variant(variant_of(each), weight_of(each), partial(panel, n)) for n, each in enumerate(self._panels)]
-        return Modeller(self._style, own)
+        return Modeller(self._style, own) if own else modeller_of(self._style)
 
     def _read(self, source: Object, known: Materials, is_upright: bool = True) -> Surface:
         surface, shown = meshes.seen_surface(source)

@@ -4,15 +4,17 @@ The result is baked into the texture, so it looks the same in every renderer and
 """
 
 from collections.abc import Mapping
+from itertools import compress
 from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
 from bpy.types import Material
 
+from ...assembly.entities import refuse_many
 from ...core.color import Image, paint_over, recolor, resized, to_bytes
 from ...core.settings import HSBC_RANGES
-from ...maps.tilemap import Finish
+from ...maps.tilemap import Finish, TileMap
 from ...styles.noise import SIZE
 from ...styles.patterns import texture
 from .. import fingerprints, images, shaders
@@ -22,6 +24,7 @@ from ..node_graphs import Place, add_node, all_nodes, feed, output_of, private_c
 from ..ownership import Holding, Holdings
 from ..scratch import free_name
 
+MAX_FINISHES = 1024  # in one level; Blender visits every material whenever one of them changes
 _RAMP_STOPS = 17
 _CLEAR = ()  # as a colour
 
@@ -29,6 +32,17 @@ _CLEAR = ()  # as a colour
 class Role(NamedTuple):
     name: str = ""  # that its style has for a material
     face: str = "side"  # of an overlay, to fit its UVs
+
+
+def refuse_too_many_finishes(tile_map: TileMap, before: TileMap | None = None) -> None:
+    """A level that had more `before` may keep as many."""
+    if len(tile_map.tiles) > MAX_FINISHES:
+        limit = max(MAX_FINISHES, _count_finishes(before) if before else 0)
+        refuse_many(_count_finishes(tile_map), "different colours", "let more cells share a colour", limit)
+
+
+def _count_finishes(tile_map: TileMap) -> int:
+    return len({tile.look.finish for tile in compress(tile_map.tiles, tile_map.counts)} - {Finish()})
 
 
 def finish_key(base: str, finish: Finish, role: str) -> str:

@@ -128,7 +128,8 @@ def _carry(
     first = placements.some(np.array([0])).origins(tile_map)[0]
     where = (placements.places, placements.turns, placements.shifts, placements.angles)
     recipe = fingerprints.of_values(tile_map.origin, tile_map.width, depth, *where)
-    if holding.details.get(_RECIPE) != recipe and carrier.mode != "EDIT":  # an edit leaves most carriers as they are
+    is_current = holding.mesh and holding.details.get(_RECIPE) == recipe  # as most are after an edit
+    if not is_current and carrier.mode != "EDIT":
         parts.fill(holding, _squares(tile_map, placements, first, depth), is_checked=True)
         holding.details[_RECIPE] = recipe
     parts.put(holding, Matrix.Translation((first + np.array([0, 0, 2 * depth])) * pitch) @ Matrix.Scale(pitch, 4))

@@ -77,6 +77,7 @@ class LampKeeper:
 
     def __init__(self, parts: Parts, lit: Iterable[Sequence[int]]) -> None:
         self._parts, self.lit = parts, {(col, row) for col, row in lit}
+        self._data_prints: dict[str, str] = {}  # of new lights, by their values
         parts.release(lambda key, holding: key.startswith(LAMP) and holding.block not in parts.census.placed)
         for holding in self._held().values():
             if self._has_unprinted_edits(holding):
@@ -191,7 +192,9 @@ class LampKeeper:
         light.parent = wanted.parent
         light.matrix_parent_inverse, light.location = wanted.frame, wanted.place
         details = {"cell": wanted.cell, "name": light.name, "values": wanted.values} | wanted.spot
-        prints = {"pose": fingerprints.of_pose(light), "data": fingerprints.of_data(light)}
+        if (sort := repr(wanted.values)) not in self._data_prints:
+            self._data_prints[sort] = fingerprints.of_data(light)
+        prints = {"pose": fingerprints.of_pose(light), "data": self._data_prints[sort]}
         self._parts.add(key, light).details = details | prints
 
     def _hand_over(self, key: str, wanted: _Wanted) -> None:

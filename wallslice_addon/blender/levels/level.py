@@ -22,7 +22,7 @@ from ..stored import blend_folder, is_linked, is_readable, read_document, writab
 from . import instancing, level_upgrades
 from .blueprint import Blueprint, kits_for
 from .carrying import Porter
-from .finishes import Finisher
+from .finishes import Finisher, refuse_too_many_finishes
 from .lamp_objects import LampKeeper
 from .map_storage import map_fingerprint, parse_tiles, read_stored_map, stored_map
 from .marker_edits import MarkerEdits, cell_of, marker_edits, present
@@ -62,6 +62,7 @@ class Level:
 
     @classmethod
     def create(cls, blueprint: Blueprint, scene: Scene) -> Self:
+        refuse_too_many_finishes(blueprint.map)
         refuse_too_many_turned(blueprint.assembly)  # and a bad legend, before anything is made
         collection = bpy.data.collections.new(free_name(bpy.data.collections, blueprint.name))
         scene.collection.children.link(collection)
@@ -192,7 +193,9 @@ class Level:
         `is_retyped` says that the map was read again, so that markers may have moved in it. `kept` is the cell of a
         prop that becomes a marker. `errand` takes objects to their cells in the new map.
         """
-        data, assembly = self.writable(), blueprint.assembly
+        data = self.writable()
+        refuse_too_many_finishes(blueprint.map, self.built_map if "cells" in data else None)
+        assembly = blueprint.assembly
         refuse_too_many_turned(assembly)
         with busy(), naming_many():
             kits = self.kits | dict(blueprint.kits)

@@ -1,0 +1,108 @@
+"""Times building and editing in the open file. Each row's function gives our time and the baseline's, in seconds."""
+
+import json
+import statistics
+import time
+from collections.abc import Callable
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import inputs
+
+from wallslice_addon import api
+
+_MARKER_GLYPHS = "abcdefgh"
+
+
+def _empty_file() -> None:
+    import bpy
+
+    bpy.ops.wm.read_homefile(use_empty=True)
+
+
+def _evaluated(work: Callable[[], Any], runs: int, before: Callable[[], Any] = lambda: None) -> float:
+    """The median time of the work and of the scene's evaluation after it."""
+    import bpy
+
+    times = []
+    for _ in range(runs):
+        before()
+        start = time.perf_counter()
+        work()
+        bpy.context.view_layer.update()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def _import_time(path: Path, runs: int = 3, **options: Any) -> float:
+    return _evaluated(lambda: api.import_map(path, **options), runs, before=_empty_file)
+
+
+def _colours_time(colours: int) -> float:
+    cells = [{"color": [n % 360, 20 + n // 360, 0, 0], "cells": [[n % 64, n // 64]]} for n in range(colours)]
+    path = Path("colours.json")
+    path.write_text(json.dumps({"tiles": ["#" * 64] * 64, "colors": cells}))
+    return _import_time(path)
+
+
+def _markers_time(side: int) -> float:
+    rows = ["".join(_MARKER_GLYPHS[(col + row) % 8] for col in range(side)) for row in range(side)]
+    path = Path("markers.json")
+    path.write_text(json.dumps({"legend": {"#": "wall"}, "tiles": ["#" * side, *rows]}))
+    return _import_time(path, runs=5)
+
+
+def _dab_time(style: str, size: int, assist: bool) -> float:
+    """Each dab turns a floor into a wall."""
+    _empty_file()
+    level = api.import_map(inputs.write_map("caves", size), style=style).level
+    rows, cols = (~inputs.walls_of("caves", size)).nonzero()
+    floors = zip(cols.tolist(), rows.tolist())
+    return _evaluated(lambda: api.paint(level, "#", [next(floors)], assist=assist), 9)
+
+
+def _slice_time(style: str) -> float:
+    _empty_file()
+    level, slices = api.import_map("sample:dungeon", style=style).level, count(0.2, 0.003)
+    return _evaluated(lambda: api.change_style(level.kits[""], slice=next(slices)), 9)
+
+
+def colours() -> tuple[float, float]:
+    return _colours_time(1000), _colours_time(250)
+
+
+def markers() -> tuple[float, float]:
+    return _markers_time(64), _markers_time(32)
+
+
+def dab(style: str, assist: bool = False) -> tuple[float, float]:
+    """With `assist`, it is the call that the brush makes in the window."""
+    return _dab_time(style, 1024, assist), _dab_time(style, 64, assist)
+
+
+def build(style: str, dress: bool) -> tuple[float, float]:
+    """The median leaves out the first build of a process, which also models the style's pieces."""
+    import baselines
+
+    ours = _import_time(inputs.write_map("caves", 256), runs=5, style=style, dress=dress)
+    return ours, _evaluated(lambda: baselines.linked_objects(inputs.walls_of("caves", 256)), 1, before=_empty_file)
+
+
+def slice_step(style: str) -> tuple[float, float]:
+    return _slice_time(style), _slice_time("blocks")
+
+
+# (work, beside, the least ratio of the baseline's time to ours, the function, its arguments)
+TARGETS: list[tuple[Any, ...]] = [
+    ("Build 256×256 caves, plain", "One linked object a cell", 300, build, "blocks", False),
+    ("Build 256×256 caves, `brick`, dressed", "One linked object a cell", 100, build, "brick", True),
+    *((f"A dab on 1024×1024, `{style}`", "A dab on 64×64", 1 / 4, dab, style) for style in ("blocks", "brick")),
+    ("A dab on 1024×1024, as the brush makes it", "A dab on 64×64", 1 / 4, dab, "blocks", True),
+    *(
+        (f"A step of the slice, `{style}`", "`blocks`", 1 / 5, slice_step, style)
+        for style in ("brick", "rock", "garden")
+    ),
+    ("Import 1,000 cell colours", "250 colours", 1 / 5, colours),
+    ("Import 4,096 markers", "1,024 markers", 1 / 5, markers),
+]
