@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..core.errors import WallSliceError
-from ..core.grids import around, groups, pack_bits
+from ..core.grids import STEPS, around, groups, pack_bits
 from ..core.settings import Settings, setting
 from ..maps.kinds import KINDS
 from ..maps.tilemap import NONE, Look, Tile, TileMap
@@ -167,8 +167,7 @@ class Plan:
 
     def _ground_under(self, bare: np.ndarray, corners: np.ndarray) -> np.ndarray:
         ground = np.full(bare.shape, NONE, np.int16)
-        floors = [each.ravel() for each in around(self.map.floors, NONE)]
-        others = [each.ravel() for each in around(self.group, 0)]
+        floors, others = np.pad(self.map.floors, 1, constant_values=NONE), np.pad(self.group, 1)
         for corner in range(4):
             which = np.flatnonzero(bare[:, corner])
             is_inner = corners[which, corner] == Corner.INNER
@@ -176,21 +175,23 @@ class Plan:
         return ground
 
     def _ground_at(
-        self, corner: int, which: np.ndarray, is_inner: np.ndarray, floors: list[np.ndarray], others: list[np.ndarray]
+        self, corner: int, which: np.ndarray, is_inner: np.ndarray, floors: np.ndarray, others: np.ndarray
     ) -> np.ndarray:
-        """`floors` and `others` hold each cell's neighbouring floors and groups, by its place."""
-        cells = self.walls[which]
-        directions = [bit.bit_length() - 1 for bit in AROUND[corner]]
-        before, diagonal, after = (floors[direction][cells] for direction in directions)
+        """`floors` and `others` are the grids of floors and of groups, with a margin of one cell."""
+        walls, width = self.walls[which], self.map.width
+        places = walls + 2 * (walls // width) + width + 3  # in those grids
+        steps = (STEPS[bit.bit_length() - 1] for bit in AROUND[corner])
+        neighbours = [places + (down * (width + 2) + across) for across, down in steps]
+        before, diagonal, after = map(floors.take, neighbours)
         upright, across = (after, before) if corner % 2 == 0 else (before, after)
         # Between two floors the diagonal decides, and failing that the north or south one.
         chosen = np.where((upright == NONE) | ((across == diagonal) & (across != NONE)), across, upright)
         if not (chosen == NONE).any():
             return chosen
         # With no floor beside it, a corner still needs ground if it faces a wall that it does not join.
-        own = self.group.ravel()[cells]
+        own = others.take(places)
         foreign_before, foreign_diagonal, foreign_after = (
-            (others[direction][cells] > 0) & (others[direction][cells] != own) for direction in directions
+            (other > 0) & (other != own) for other in map(others.take, neighbours)
         )
         is_hemmed = foreign_before | foreign_after | (is_inner & foreign_diagonal)
         any_floor = np.where(diagonal != NONE, diagonal, self.map.first("floor"))
