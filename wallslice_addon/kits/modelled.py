@@ -3,7 +3,7 @@
 Faces number the style's materials first, and an artist's after them.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -54,9 +54,13 @@ class Modeller:
         ]
 
     @remembered
-    def made(self, make: Callable[["Modeller", float], Surface], measure: float) -> Surface:
-        """Such as a doorway."""
-        return make(self, measure)
+    def made(self, make: Callable[..., Surface], *arguments: Hashable) -> Surface:
+        """Such as a doorway. `make` takes the modeller first."""
+        return make(self, *arguments)
+
+    def made_uncut(self, make: Callable[..., Surface], *arguments: Hashable) -> Surface:
+        """The same for what does not depend on the slice."""
+        return (self._uncut or self).made(make, *arguments)
 
     def wall(self, shape: Shape) -> Surface:
         return self.bent(shape, 0)

@@ -19,7 +19,7 @@ _END = (Corner.CUT, Corner.AFTER, Corner.BEFORE, Corner.CUT)  # of a wall that c
 
 
 def opening(modeller: Modeller, aperture: Aperture, cells: int, lift: float) -> Surface:
-    frame = doorways.Frame(modeller.style, modeller.design.jambs, aperture, lift)
+    frame = _frame(modeller, aperture, lift)
     footing = _footing(modeller, -lift) if lift < 0 else []
     if frame.is_between_ends:
         ends = in_a_row(_ends(modeller, aperture, cells, lift), 1, lift)
@@ -27,12 +27,20 @@ def opening(modeller: Modeller, aperture: Aperture, cells: int, lift: float) -> 
     else:
         ridge = _set_back(modeller.wall(RIDGE), (1, _BEHIND, _BEHIND if aperture.is_gateway else 1))
         walls = [pierced(in_a_row([ridge, *footing], cells, lift), frame.hole)]
-    return weld(Triangles.joined([*walls, Triangles.of(frame.surface())]))
+    return weld(Triangles.joined([*walls, Triangles.of(modeller.made_uncut(_frame_surface, aperture, lift))]))
 
 
 def follows_slice(modeller: Modeller, aperture: Aperture, lift: float) -> bool:
     """Most are cut from a straight wall, which has no corner to slice."""
-    return lift < 0 or doorways.Frame(modeller.style, modeller.design.jambs, aperture, lift).is_between_ends
+    return lift < 0 or _frame(modeller, aperture, lift).is_between_ends
+
+
+def _frame(modeller: Modeller, aperture: Aperture, lift: float) -> doorways.Frame:
+    return doorways.Frame(modeller.style, modeller.design.jambs, aperture, lift)
+
+
+def _frame_surface(modeller: Modeller, aperture: Aperture, lift: float) -> Surface:
+    return _frame(modeller, aperture, lift).surface()
 
 
 def _set_back(wall: Surface, scale: Point) -> Surface:
