@@ -1,9 +1,11 @@
 """What makes building and editing quick must not change their results."""
 
+from pathlib import Path
+
 import bpy
 import numpy as np
 import pytest
-from support import ROOMS, census, write_map
+from support import ROOMS, census, pixels, write_map
 
 from wallslice_addon import api
 from wallslice_addon.blender import images, meshes
@@ -32,7 +34,7 @@ def test_many_names_are_free_and_one_that_has_gone_is_used_again():
     assert names == ["wall", "wall 3", "wall 4"]
 
 
-def test_an_image_made_like_another_has_its_own_name_and_pixels():
+def test_an_image_made_like_another_has_its_own_name_pixels_and_file():
     red, blue = (
         np.full((size, size, 4), color, np.uint8) for size, color in ((2, (255, 0, 0, 255)), (3, (0, 0, 255, 9)))
     )
@@ -41,6 +43,10 @@ def test_an_image_made_like_another_has_its_own_name_and_pixels():
     second = images.packed_pixels("blue", blue, like=first)
     assert (second.name, second.filepath) == ("blue", "//textures/blue.png")
     assert (images.pixels(first) == red).all() and (images.pixels(second) == blue).all()
+    bpy.ops.wm.save_as_mainfile(filepath=str(Path("images.blend").absolute()))
+    for image in (first, second):
+        image.unpack(method="WRITE_LOCAL")
+    assert (pixels("textures/red.png") == red).all() and (pixels("textures/blue.png") == blue).all()
 
 
 def test_too_many_colours_are_refused_unless_the_level_had_them():
@@ -74,7 +80,7 @@ def test_walls_that_share_uncut_quarters_are_those_made_alone(name):
         assert np.array_equal(shared.uvs, alone.uvs)
 
 
-@pytest.mark.parametrize("name", ["brick", "garden"])
+@pytest.mark.parametrize("name", ["brick", "rock"])
 def test_openings_after_a_change_of_slice_are_those_of_a_new_kit(name):
     changed = api.build_kit(style=name)
     api.change_style(changed, slice=0.2)

@@ -45,7 +45,7 @@ def packed(name: str, data: bytes, suffix: str = ".png", like: bpy.types.Image |
     """
     name = free_name(bpy.data.images, name)
     image = like.copy() if like else bpy.data.images.new(name, 1, 1)
-    image.name = name
+    image.name, image.filepath_raw = name, ""  # or a copy would unpack to the file of its original
     image.pack(data=cast(str, data), data_len=len(data))
     if not like:
         image.source = "FILE"
