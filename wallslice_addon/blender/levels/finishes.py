@@ -4,15 +4,17 @@ The result is baked into the texture, so it looks the same in every renderer and
 """
 
 from collections.abc import Mapping
+from itertools import compress
 from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
 from bpy.types import Material
 
+from ...assembly.entities import refuse_many
 from ...core.color import Image, paint_over, recolor, resized, to_bytes
 from ...core.settings import HSBC_RANGES
-from ...maps.tilemap import Finish
+from ...maps.tilemap import Finish, TileMap
 from ...styles.noise import SIZE
 from ...styles.patterns import texture
 from .. import fingerprints, images, shaders
@@ -22,6 +24,7 @@ from ..node_graphs import Place, add_node, all_nodes, feed, output_of, private_c
 from ..ownership import Holding, Holdings
 from ..scratch import free_name
 
+MAX_FINISHES = 1024  # in one level; Blender visits every material whenever one of them changes
 _RAMP_STOPS = 17
 _CLEAR = ()  # as a colour
 
@@ -29,6 +32,17 @@ _CLEAR = ()  # as a colour
 class Role(NamedTuple):
     name: str = ""  # that its style has for a material
     face: str = "side"  # of an overlay, to fit its UVs
+
+
+def refuse_too_many_finishes(tile_map: TileMap, before: TileMap | None = None) -> None:
+    """A level that had more `before` may keep as many."""
+    if len(tile_map.tiles) > MAX_FINISHES:
+        limit = max(MAX_FINISHES, _count_finishes(before) if before else 0)
+        refuse_many(_count_finishes(tile_map), "different colours", "let more cells share a colour", limit)
+
+
+def _count_finishes(tile_map: TileMap) -> int:
+    return len({tile.look.finish for tile in compress(tile_map.tiles, tile_map.counts)} - {Finish()})
 
 
 def finish_key(base: str, finish: Finish, role: str) -> str:
@@ -45,6 +59,7 @@ class Finisher:
         self._wanted: set[str] = set()
         self._prints: dict[Any, str] = {}
         self._palettes: dict[Any, tuple[Image, np.ndarray]] = {}
+        self._last_image: bpy.types.Image | None = None
 
     def material(self, base: Material | None, finish: Finish) -> Material | None:
         if finish == Finish() or not base:
@@ -95,14 +110,15 @@ class Finisher:
     def _image(self, base: Any, base_print: str, name: str, finish: Finish, face: str) -> str:
         key = "image " + finish_key(base_print, finish, face)
         if key not in self.held or self.held[key].is_touched():  # the materials of an atlas share one
-            self.held[key] = Holding.of(images.packed_pixels(name, self._pixels(base, finish, face)), name=name)
+            self._last_image = images.packed_pixels(name, self._pixels(base, finish, face), like=self._last_image)
+            self.held[key] = Holding.of(self._last_image, name=name)
         return key
 
     def _pixels(self, base: Any, finish: Finish, face: str) -> Image:
         """`base` is an image, or a plain colour."""
         is_plain = isinstance(base, tuple)
         palette, index = (_bytes(base)[None], np.zeros((SIZE, SIZE), int)) if is_plain else self._palette(base)
-        result = recolor(palette, finish.color, finish.tint)[index]
+        result = recolor(palette, finish.color, finish.tint).take(index, axis=0)
         if finish.overlay:
             overlay = texture(finish.overlay, face, finish.overlay_color)
             paint_over(result, resized(overlay, result.shape[1], len(result)))
