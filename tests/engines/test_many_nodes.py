@@ -6,10 +6,10 @@ from pathlib import Path
 import bpy
 import numpy as np
 import pytest
+from bought import add_box
+from model_readers import validate
 from seen import gltf_json
 from support import noise, write_map
-from test_models import validate
-from test_panels import add_box
 
 from wallslice_addon import api
 
