@@ -105,7 +105,10 @@ def test_entities_are_markers_with_their_fields_and_doors_fill_their_boxes():
     found = read(things, grid(["110011", *ROOM[1:]]), wall="walls,Crate")
     assert kinds(found.map) == ["##++##", "#@.###", "#....#", "#..@.#", "######"]
     chest, trap = found.map.tile_at(1, 1), found.map.tile_at(3, 3)
-    assert (chest.name, table_in(chest.properties)) == ("hoard", {"name": "hoard", "gold": 30, "loot": '["key"]'})
+    assert (chest.name, table_in(chest.properties)) == (
+        "hoard",
+        {"class": "Chest", "name": "hoard", "gold": 30, "loot": '["key"]'},
+    )
     assert table_in(trap.properties) == {"width_px": 48, "height_px": 16}
     assert any("Lost" in note for note in found.notes)
 

@@ -241,7 +241,7 @@ def test_objects_keep_their_names_and_properties(made):
     found = made(WALLS, objects("Things", chest | {"properties": properties(gold=3, rate=0.5, key="a\tb", shut=True)}))
     tile = found.map.tile_at(2, 1)
     assert (tile.name, tile.turn) == ("loot", -90)
-    assert tile.properties == 'gold = 3, rate = 0.5, key = "\\"a\\\\tb\\"", shut = true'
+    assert tile.properties == 'class = "Chest", gold = 3, rate = 0.5, key = "\\"a\\\\tb\\"", shut = true'
 
 
 @pytest.mark.parametrize(
@@ -343,7 +343,7 @@ def test_tilesets_and_templates_in_files_are_inputs(made, set_name, template):
             legend='Chest = {kind="marker", lift=1}',
         )
     tile = found.map.tile_at(2, 2)
-    assert (tile.name, tile.lift, tile.properties) == ("chest", 1, "hp = 1, gold = 2, key = 3")
+    assert (tile.name, tile.lift, tile.properties) == ("chest", 1, 'class = "Chest", hp = 1, gold = 2, key = 3')
     assert {set_name, template} < {path.name for path in inputs}
 
 

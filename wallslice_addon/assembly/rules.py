@@ -136,8 +136,9 @@ def _variants(plan: Plan, placements: Placements, assets: Sequence[Asset]) -> np
     for share in shares[:-1]:
         by_chance += throws >= share
     numbers = {asset.name.casefold(): number for number, asset in reversed(list(enumerate(assets))) if asset.name}
-    if FIRST in numbers and len(hung_walls := dressing.hung_walls(plan)):  # no banner over a niche or a pilaster
-        by_chance[np.isin(placements.places, hung_walls)] = numbers[FIRST]
+    plainest = numbers.get(FIRST, 0)  # of an artist's walls, the first
+    if assets[plainest].weight and len(hung_walls := dressing.hung_walls(plan)):  # no banner over a niche or a pilaster
+        by_chance[np.isin(placements.places, hung_walls)] = plainest
     if not plan.names_variants:
         return by_chance
     pinned = np.take([numbers.get(tile.variant.casefold(), NONE) for tile in plan.map.tiles], placements.tiles)

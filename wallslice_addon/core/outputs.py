@@ -256,7 +256,9 @@ class _Delivery:
     def _tell(self) -> None:
         if self._kept:
             names = ", ".join(self._kept[:_MAX_NAMED]) + and_more(len(self._kept), _MAX_NAMED)
-            self._output.notes.append(f"moved {names} to {self._kept_folder}: they were changed, or written by something else or from another map")
+            self._output.notes.append(
+                f"moved {names} to {self._kept_folder}: changed, or written by another program or from another map"
+            )
         self._output.notes += [f'this replaces files of "{title}" in the same folder' for title in sorted(self._shared)]
 
 

@@ -91,7 +91,9 @@ def _symbol(thing: MapObject, settings: dict[str, Any]) -> Symbol:
             known = replace(known, id=f"{known.label} {plain_name(thing.identity)}", **shifts)
         return Symbol(known, (known.label, *thing.aliases))
     kind, type_name = _kind_in_file(thing), plain_name(thing.type) or thing.label
-    properties = properties_text({"class": thing.type, **thing.properties} if thing.label != type_name else thing.properties)
+    properties = properties_text(
+        {"class": thing.type, **thing.properties} if thing.label != type_name else thing.properties
+    )
     if kind == "door" and isinstance(thing.properties.get("open"), bool):
         settings = settings | {"open": thing.properties["open"]}
     if thing.label != type_name or properties or settings.keys() - {"floor"}:

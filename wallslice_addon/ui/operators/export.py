@@ -59,7 +59,9 @@ class ExportLevel(Action):
     def invoke(self, context: Context, event: Event) -> Outcome:
         last = state.last_export(context)
         is_again = state.was_exported(context) and state.settings_of(context.scene).last_engine == self.engine
-        self.filepath = str(last if is_again else (last or Path(bpy.data.filepath)).parent / self._default_name(context))
+        self.filepath = str(
+            last if is_again else (last or Path(bpy.data.filepath)).parent / self._default_name(context)
+        )
         return self.browse(context)
 
     def check(self, context: Context) -> bool:
