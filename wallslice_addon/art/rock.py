@@ -149,7 +149,7 @@ def _from_vein(point: Point2, top: float) -> float:
 
 
 def _veins(outline: list[Point2], top: float) -> list[float]:
-    return [VEINS["ore"] * (_from_vein(point, top) < _VEIN_WIDTH) for point in _edge_middles(outline)]
+    return [VEINS["ore"] if _from_vein(point, top) < _VEIN_WIDTH else 0.0 for point in _edge_middles(outline)]
 
 
 def _crest(sketch: Sketch, shaping: Shaping, depth: float, top: float, own: Random) -> None:
@@ -183,7 +183,7 @@ def _cap_quarter(shaping: Shaping, seed: str) -> Sketch:
     around = [image for site in _CAP_SITES for image in images_of(site)]
     for number, site in enumerate(_CAP_SITES if seed == FIRST else _CAP_SITES[:-1]):
         chance, outline = Random(f"cap {number}"), cell_of(site, around, _AROUND)
-        veins = [VEINS["ore"] * (number < 2 and edge % 3 == number) for edge in range(len(outline))]
+        veins = [VEINS["ore"] if number < 2 and edge % 3 == number else 0.0 for edge in range(len(outline))]
         _boulder(
             sketch, outline, sunk * (0.55 + 0.15 * number), Paint(TOP, 0.95 + 0.025 * number), chance, veins, False
         )
@@ -204,7 +204,7 @@ def _cap(shaping: Shaping, variant: str) -> Triangles:
     bounds = room.outline([own.uniform(0.1, 0.28) for _ in range(4)])
     for site in sites:
         outline = cell_of(site, sites, bounds)
-        veins = [VEINS["ore"] * (math.dist(point, (0.5, 0.5)) < 0.28) for point in _edge_middles(outline)]
+        veins = [VEINS["ore"] if math.dist(point, (0.5, 0.5)) < 0.28 else 0.0 for point in _edge_middles(outline)]
         _boulder(sketch, outline, sunk * own.uniform(0.85, 1), Paint(TOP, 1.02).varied(own, 0.07), own, veins)
     _crystals(sketch, middle_of(sites), sunk, TOP, own)
     return Triangles.joined([border, sketch.triangles()])

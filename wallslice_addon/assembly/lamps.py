@@ -67,7 +67,9 @@ def _rows(assembly: Assembly) -> Iterator[_Row]:
 
 def lamp_notes(assembly: Assembly) -> list[str]:
     count = sum(len(row.places) for row in _rows(assembly))
-    return [f"only {MAX_LAMPS} of the level's {count:,} lamps cast light; the others just glow"] * (count > MAX_LAMPS)
+    if count <= MAX_LAMPS:
+        return []
+    return [f"only {MAX_LAMPS} of the level's {count:,} lamps cast light; the others just glow"]
 
 
 def lamps(assembly: Assembly) -> list[Lamp]:

@@ -25,21 +25,21 @@ _PAIR = 1.5  # an opening this many times as wide as a leaf of its height gets t
 _MIRROR_X, _MIRROR_Y = np.diag([-1.0, 1, 1]), np.diag([1.0, -1, 1])
 
 
-class Opening(NamedTuple):
+class Gap(NamedTuple):
     west: float
     east: float
     bottom: float
     top: float
 
 
-class Relief(NamedTuple):
+class WallDepths(NamedTuple):
     """Of the walls beside a doorway, behind their foremost point."""
 
     ends: float = 0.0
     back: float = 0.0
 
 
-class Leaf(NamedTuple):
+class LeafAsset(NamedTuple):
     surface: Surface  # closed, with its hinge on the Z axis
     hinge: tuple[float, float, float]
     turns: int  # quarter turns that open it
@@ -53,7 +53,7 @@ def two_sided(doorway: Surface) -> Surface:
     return Triangles.joined([Triangles.of(front), Triangles.of(front.transformed(_MIRROR_Y))]).loose()
 
 
-def opening_of(doorway: Surface) -> Opening | None:
+def opening_of(doorway: Surface) -> Gap | None:
     """The widest way through at knee height."""
     triangles = Triangles.of(doorway)
     low, high = bounds(triangles)
@@ -66,7 +66,7 @@ def opening_of(doorway: Surface) -> Opening | None:
     is_free = np.isinf(spans(triangles, 1, xs[[(first + last) // 2]], zs)[0][0])
     bottom, top = next(run for run in _runs(is_free) if run[0] <= knee < run[1])
     x, _, z = (high - low) / _RAYS
-    return Opening(low[0] + first * x, low[0] + last * x, low[2] + bottom * z, low[2] + top * z)
+    return Gap(low[0] + first * x, low[0] + last * x, low[2] + bottom * z, low[2] + top * z)
 
 
 def _runs(flags: np.ndarray) -> list[list[int]]:
@@ -74,7 +74,7 @@ def _runs(flags: np.ndarray) -> list[list[int]]:
     return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2).tolist()
 
 
-def thickened(doorway: Surface, profile: Profile, relief: Relief, core: int) -> Surface:
+def thickened(doorway: Surface, profile: Profile, relief: WallDepths, core: int) -> Surface:
     """`doorway` has its middle at y = 0. The wall's core, in the material `core`, runs on over it."""
     edge, half = 0.5 - profile.inset, max(-ends_of(Triangles.of(doorway))[0], 0)
     room = _MAX_SHARE * (edge - profile.taper)
@@ -123,7 +123,7 @@ def _core(foot: float, head: float, bottom: float, top: float, material: int) ->
     return Triangles.of(Surface.of(polygons))
 
 
-def filling(leaf: Surface, side: int, opening: Opening) -> list[tuple[Surface, int]]:
+def filling(leaf: Surface, side: int, opening: Gap) -> list[tuple[Surface, int]]:
     """A leaf that was not made for this opening, closed in it, or a pair; each with the side of its hinge."""
     low, high = bounds(Triangles.of(leaf))
     width, _, height = high - low
@@ -138,7 +138,7 @@ def filling(leaf: Surface, side: int, opening: Opening) -> list[tuple[Surface, i
     return [(leaf.moved(middle), side), (leaf.transformed(_MIRROR_X).moved(middle), -side)]
 
 
-def hung(leaf: Surface, side: int, profile: Profile) -> Leaf:
+def hung(leaf: Surface, side: int, profile: Profile) -> LeafAsset:
     """It opens to the south, against its jamb, and stays in the tile if the wall is thick enough for that."""
     triangles = Triangles.of(leaf)
     low, high = bounds(triangles)
@@ -146,4 +146,4 @@ def hung(leaf: Surface, side: int, profile: Profile) -> Leaf:
     face = float(np.median(fronts[np.isfinite(fronts)])) if np.isfinite(fronts).any() else low[1]  # behind any handle
     x = float(high[0] if side == EAST else low[0])
     y = float(np.clip(high[0] - low[0] - 0.5, 0, _MAX_SHARE * (0.5 - profile.inset - profile.taper)))
-    return Leaf(leaf.moved((-x, -face, 0)), (x, y, 0.0), side)
+    return LeafAsset(leaf.moved((-x, -face, 0)), (x, y, 0.0), side)

@@ -26,7 +26,7 @@ _CLEAR = 0.005
 _FLAT = 1e-4
 
 
-class Stance(NamedTuple):
+class Bearings(NamedTuple):
     """How an asset stands, in its own units."""
 
     turn: np.ndarray  # after which it faces south
@@ -72,9 +72,9 @@ def _turn(angle: float) -> np.ndarray:
     return np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]])
 
 
-def stance_of(
+def bearings_of(
     asset: Surface, is_wall: bool | None = None, front: Point2 | None = None, usual: Point2 | None = None
-) -> Stance:
+) -> Bearings:
     """What is not given is found from its shape. `usual` is its front unless the back is far more detailed."""
     square = squaring(asset)
     width, depth, _ = np.ptp(asset.points @ square, axis=0).tolist()
@@ -90,13 +90,13 @@ def stance_of(
     return behind if _detail(behind.in_tiles(asset)) > _PLAINER * _detail(stance.in_tiles(asset)) else stance
 
 
-def _measured(asset: Surface, turn: np.ndarray, is_wall: bool) -> Stance:
+def _measured(asset: Surface, turn: np.ndarray, is_wall: bool) -> Bearings:
     triangles = Triangles.of(asset.transformed(turn))
     low, high = bounds(triangles) if is_wall else body_of(triangles)
     length, depth, _ = (high - low).tolist()
     middle = sum(ends_of(triangles)) / 2 if is_wall else (low[1] + high[1]) / 2
     foot = np.array([(low[0] + high[0]) / 2, middle, low[2]])
-    return Stance(turn, foot, length, depth, usual_top(triangles) - float(low[2]), is_wall)
+    return Bearings(turn, foot, length, depth, usual_top(triangles) - float(low[2]), is_wall)
 
 
 def ends_of(wall: Triangles) -> tuple[float, float]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..art.sketch import TOP
-from ..geometry.door_assets import Leaf, Opening, Relief, filling, hung, opening_of, thickened
+from ..geometry.door_assets import Gap, LeafAsset, WallDepths, filling, hung, opening_of, thickened
 from ..geometry.probing import bounds
 from ..geometry.surface import Surface
 from ..geometry.wall_assets import ends_of
@@ -63,13 +63,11 @@ class DoorMaker:
             return thickened(source(), self._style, self._relief(), TOP) if source else self._frame()
 
         @cache
-        def opening() -> Opening:
-            return (opening_of(source()) if source else None) or Opening(
-                -usual.width / 2, usual.width / 2, 0, usual.top
-            )
+        def opening() -> Gap:
+            return (opening_of(source()) if source else None) or Gap(-usual.width / 2, usual.width / 2, 0, usual.top)
 
         @cache
-        def hanging() -> list[Leaf]:
+        def hanging() -> list[LeafAsset]:
             closed = []
             for leaf in leaves:
                 surface = leaf.variant.make()
@@ -88,11 +86,11 @@ class DoorMaker:
         variants = [Variant(each, 1, partial(leaf, number)) for number, each in enumerate(names)]
         return OwnDoor(Variant(name, weight, frame), aperture, variants)
 
-    def _relief(self) -> Relief:
+    def _relief(self) -> WallDepths:
         if not (panels := list(map(Triangles.of, self._panels()))):
-            return Relief()
+            return WallDepths()
         low, high = bounds(Triangles.joined(panels))
-        return Relief(ends_of(panels[0])[0] - low[1], high[1] - low[1])
+        return WallDepths(ends_of(panels[0])[0] - low[1], high[1] - low[1])
 
 
 def refitted(surface: Surface, made: Aperture, wanted: Aperture) -> Surface:

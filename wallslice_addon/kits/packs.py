@@ -11,7 +11,7 @@ from ..core.errors import WallSliceError
 from ..geometry.door_assets import opening_of
 from ..geometry.floor_assets import copies_in, footprint_of
 from ..geometry.surface import Surface
-from ..geometry.wall_assets import COMPASS, Stance, stance_of
+from ..geometry.wall_assets import COMPASS, Bearings, bearings_of
 from .hints import Hints
 
 WALL, BLOCK, FLOOR, DOORWAY, LEAF = ROLES = ("wall", "block", "floor", "doorway", "leaf")
@@ -42,7 +42,7 @@ class Taken(NamedTuple):
 
 
 class Sorted(NamedTuple):
-    stance: Stance  # of the first piece, which gives the scale
+    stance: Bearings  # of the first piece, which gives the scale
     taken: list[Taken]
     left_out: dict[str, str]  # why, by name
 
@@ -64,13 +64,13 @@ def unwanted(names: Sequence[str], are_picked: bool) -> dict[str, str]:
     return {name: kind for name, kind in kinds.items() if kind in reasons and len(names) > 1}
 
 
-def measured(name: str, asset: Surface, hints: Hints) -> Stance:
+def measured(name: str, asset: Surface, hints: Hints) -> Bearings:
     """Refuses what can be neither a wall nor a block, and a front that a wall cannot have."""
     width, depth, height = np.ptp(asset.points, axis=0).tolist() if len(asset.sizes) else (0, 0, 0)
     if min(max(width, depth), height) < 1e-6:
         raise WallSliceError(f"{name} is {width:.3g} x {depth:.3g} x {height:.3g}; a wall or a block needs height")
     front = COMPASS.get(hints.front)
-    stance = stance_of(asset, {WALL: True, BLOCK: False}.get(hints.take_as), front)
+    stance = bearings_of(asset, {WALL: True, BLOCK: False}.get(hints.take_as), front)
     if not stance.is_wall and min(stance.length, stance.depth) < 1e-3 * height:
         raise WallSliceError(f"{name} has no thickness, so it cannot be a block")
     if front and np.dot(front, stance.front) < 0.3:
@@ -150,7 +150,7 @@ def _is_near(length: float, wanted: float, share: float) -> bool:
     return bool(abs(length - wanted) <= share * wanted)
 
 
-def _verdict(name: str, asset: Surface, wall: Stance) -> str:
+def _verdict(name: str, asset: Surface, wall: Bearings) -> str:
     """Its role, or why it has none."""
     kind = named_as(name)
     if not len(asset.sizes):
@@ -162,7 +162,7 @@ def _verdict(name: str, asset: Surface, wall: Stance) -> str:
     if is_flat or not height or not footprint.max():
         return "of another height than the wall"
     is_door = kind in (DOORWAY, _ARCH)
-    own = stance_of(asset, True if is_door else None, usual=wall.front)
+    own = bearings_of(asset, True if is_door else None, usual=wall.front)
     is_open = is_door and opening_of(own.in_tiles(asset)) is not None
     is_lower = own.height < (1 - _SAME_HEIGHT) * wall.height
     if not _is_near(own.length, wall.length, _SAME_LENGTH):

@@ -48,7 +48,7 @@ class _Strips:
         self._corner = frame.map_corner(len(layer.tileset) - layer.is_dual)
         places = np.flatnonzero(layer.tileset != NONE)
         self._index = np.zeros(layer.tileset.shape, np.int32)
-        stacks, count = [np.zeros((0, 1, frame.tile, 4), np.uint8)] * (not len(places)), 1
+        stacks, count = [] if len(places) else [np.zeros((0, 1, frame.tile, 4), np.uint8)], 1
         for tileset, which in groups(layer.tileset.ravel()[places]):
             used, index = np.unique(layer.number.ravel()[places[which]], return_inverse=True)
             self._index.ravel()[places[which]] = count + index

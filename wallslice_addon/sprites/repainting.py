@@ -17,7 +17,7 @@ from .projection import VIEWS
 from .sheet import Sheet, Variant, WallSet
 
 
-class Found(NamedTuple):
+class SetOnDisk(NamedTuple):
     """A set as its images are now, and the checksums that they were baked with. Version 1.0 wrote none."""
 
     art: WallSet
@@ -59,18 +59,18 @@ def _number_of(art: WallSet, mask: int) -> int:
     return art.keys.index(Key(int(art.layout.to_own_bits(np.array(mask)))))
 
 
-def repainted(every: Sequence[Found], sheet: Sheet) -> tuple[WallSet, ...]:
+def repainted(every: Sequence[SetOnDisk], sheet: Sheet) -> tuple[WallSet, ...]:
     return tuple(_repainted(each, _host_of(each, every), sheet) for each in every)
 
 
-def _host_of(found: Found, every: Sequence[Found]) -> Found:
+def _host_of(found: SetOnDisk, every: Sequence[SetOnDisk]) -> SetOnDisk:
     """The set with the walls that its openings stand in: for an entry, the first wall of its style."""
     style = found.art.entry and found.art.entry.style
     walls = (each for each in every if each.art.keys and each.art.entry and each.art.entry.style == style)
     return found if found.art.keys else next(walls, found)
 
 
-def _repainted(found: Found, host: Found, sheet: Sheet) -> WallSet:
+def _repainted(found: SetOnDisk, host: SetOnDisk, sheet: Sheet) -> WallSet:
     art, stack = found.art, found.art.layers[COLOR].copy()
     is_painted = [found.is_painted(number) for number in range(len(art.keys))]
     for number in range(len(art.layout.masks), len(art.keys)) if any(is_painted) else ():
@@ -95,7 +95,7 @@ def _wall_variant(variant: Variant, baked: Sequence[str], first: Image, first_ba
     return variant._replace(layers={**variant.layers, COLOR: stack})
 
 
-def _floor_variant(variant: Variant, baked: str, found: Found) -> Variant:
+def _floor_variant(variant: Variant, baked: str, found: SetOnDisk) -> Variant:
     first = found.art.floors[COLOR]
     if checksum(variant.layers[COLOR]) == baked and checksum(first) != found.floors[0]:
         return variant._replace(layers={**variant.layers, COLOR: first})

@@ -26,7 +26,7 @@ from .layout import Key, Layout
 from .layouts import DUAL16, LAYOUTS
 from .palettes import Palette
 from .projection import VIEWS, Frame
-from .repainting import Found, repainted
+from .repainting import SetOnDisk, repainted
 from .sheet import SHEET_FORMAT, Baking, Entry, Sheet, Variant, WallSet
 from .sheet_writer import INDEX, Members, layer_file
 from .tilesets import ImageReader
@@ -101,10 +101,10 @@ class _Reader:
     def __init__(self, sheet: Sheet, layers: list[str], folder: Path, read_image: ImageReader) -> None:
         self._sheet, self._layers, self._folder, self._read = sheet, layers, folder, cache(read_image)
 
-    def found(self, members: Members) -> Found:
+    def found(self, members: Members) -> SetOnDisk:
         walls = [members, *members.get("wall_variants", ())]
         floors = [members["floor"], *members.get("floor_variants", ())] if "floor" in members else []
-        return Found(
+        return SetOnDisk(
             self._wall_set(members, walls[1:], floors),
             [[sprite.get("checksum", "") for sprite in each["sprites"]] for each in walls],
             [floor.get("checksum", "") for floor in floors],

@@ -28,11 +28,12 @@ class Hinge(NamedTuple):
 
     def turns(self, is_open: bool) -> int:
         """Of its leaf, which opens to the south."""
-        return 2 * (self.side == EAST and not self.leaf) + self.side * is_open
+        shut = 2 if self.side == EAST and not self.leaf else 0
+        return shut + self.side if is_open else shut
 
     def ajar(self, is_open: bool) -> float:
         """A further turn in radians for sprites, in which a leaf that stood wide open would be seen edge-on."""
-        return -self.side * is_open * _AJAR
+        return -self.side * _AJAR if is_open else 0.0
 
 
 class Aperture(NamedTuple):

@@ -21,7 +21,7 @@ class Channel(NamedTuple):
     value: tuple[float, ...] | None = None  # if it is known without Cycles
 
 
-class Reading:
+class MaterialChannels:
     """Of one material on one mesh for one format. Use it inside a scratch."""
 
     def __init__(self, material: Material, fit: Fit, layers: Layers) -> None:

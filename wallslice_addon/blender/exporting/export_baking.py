@@ -24,7 +24,7 @@ from ..levels.shown import Portrait
 from ..materials import note_images
 from ..ownership import world_matrix
 from . import export_fit, origins
-from .channels import Reading
+from .channels import MaterialChannels
 from .export_fit import Fit, Layers, Mapping, Reach
 from .export_names import Names
 from .origins import GENERATED, OBJECT, corners_of
@@ -45,7 +45,7 @@ class Dressed(NamedTuple):
 class Baker:
     def __init__(self, portrait: Portrait, fit: Fit) -> None:
         self._portrait, self._fit, self._names = portrait, fit, Names(portrait)
-        self._readings: dict[tuple[Material | None, Layers], Reading | None] = {}
+        self._readings: dict[tuple[Material | None, Layers], MaterialChannels | None] = {}
         self._remade: dict[Hashable, Material] = {}
         self._images: dict[tuple[bytes, str], Image] = {}
         self._uncolored: dict[Material, str] = {}  # the name of the one that each is a tile's copy of
@@ -108,17 +108,19 @@ class Baker:
             surface.uvs[corners_of(faces)] = atlas.uvs
         return Dressed(origins.untraced(surface), materials)
 
-    def _reading(self, material: Material | None, layers: Layers) -> Reading | None:
+    def _reading(self, material: Material | None, layers: Layers) -> MaterialChannels | None:
         """None if the format holds the material as it is."""
         if (material, layers) not in self._readings:
             self._readings[material, layers] = None
             self._portrait.notes.update(export_fit.losses_of(material))
             if material and export_fit.unfit_inputs(material, self._fit, layers) != []:
                 note_images(material.node_tree)
-                self._readings[material, layers] = Reading(material, self._fit, layers)
+                self._readings[material, layers] = MaterialChannels(material, self._fit, layers)
         return self._readings[material, layers]
 
-    def _repeating(self, reading: Reading, surfaces: Sequence[Surface], number: int, matrix: Matrix) -> Material:
+    def _repeating(
+        self, reading: MaterialChannels, surfaces: Sequence[Surface], number: int, matrix: Matrix
+    ) -> Material:
         faces = [np.flatnonzero(each.materials == number) for each in surfaces]
         lengths = (1.0, 1.0)
         if shaders.NORMAL in reading.channels and (mapping := reading.mapping(reading.channels[shaders.NORMAL])):
@@ -128,7 +130,7 @@ class Baker:
                 each.uvs[corners] = _mapped_uvs(each, reading.fit.moved)[corners]
         return self._material(reading, "", None, lengths)
 
-    def _on_pieces(self, reading: Reading, surfaces: Sequence[Surface], number: int) -> Material | None:
+    def _on_pieces(self, reading: MaterialChannels, surfaces: Sequence[Surface], number: int) -> Material | None:
         """With every piece that has the material, so that the image does not depend on the map."""
         if not any((each.materials == number).any() for each in surfaces):
             return None
@@ -149,7 +151,7 @@ class Baker:
         return self._material(reading, "", Canvas(joined, self._to_world, atlas))
 
     def _in_place(
-        self, reading: Reading, surfaces: Sequence[Surface], number: int, to_tiles: np.ndarray
+        self, reading: MaterialChannels, surfaces: Sequence[Surface], number: int, to_tiles: np.ndarray
     ) -> Material | None:
         faces = [np.flatnonzero(each.materials == number) for each in surfaces]
         if not any(map(len, faces)):
@@ -181,7 +183,7 @@ class Baker:
         return found
 
     def _material(
-        self, reading: Reading, place: str, canvas: Canvas | None, lengths: tuple[float, float] = (1, 1)
+        self, reading: MaterialChannels, place: str, canvas: Canvas | None, lengths: tuple[float, float] = (1, 1)
     ) -> Material:
         """What is baked is kept for the export's other files, and for props that are alike."""
         kept, where = self._portrait.baked, (reading.fit, _fingerprint(canvas) if canvas else lengths)

@@ -13,7 +13,7 @@ from ..colors import srgb
 from ..node_graphs import add_node, all_nodes, feed, output_of, private_copy, source, unlink
 from ..shaders import ALPHA, COLOR, EMISSION, NORMAL, STRENGTH
 from . import oven
-from .channels import Channel, Reading
+from .channels import Channel, MaterialChannels
 from .export_fit import Mapping, Reach
 
 _EVEN = 1e-4  # a channel that varies less is a value
@@ -31,7 +31,7 @@ class Baked(NamedTuple):
 
 
 def baked_channels(
-    reading: Reading, canvas: oven.Canvas | None, lengths: tuple[float, float], shared: dict[str, Baked]
+    reading: MaterialChannels, canvas: oven.Canvas | None, lengths: tuple[float, float], shared: dict[str, Baked]
 ) -> dict[str, Baked]:
     """On the canvas, or else on a swatch with sides of these lengths.
 
@@ -83,7 +83,7 @@ def _is_crisp(channel: Channel) -> bool:
     return all(each.node.interpolation == "Closest" for each in channel.images)
 
 
-def remade(reading: Reading, baked: dict[str, Baked], image_of: Callable[[bytes, str], Image]) -> Material:
+def remade(reading: MaterialChannels, baked: dict[str, Baked], image_of: Callable[[bytes, str], Image]) -> Material:
     """`image_of` is given a PNG file and a word for what it shows."""
     material = private_copy(reading.prepared)
     output = output_of(material)
@@ -110,7 +110,7 @@ def remade(reading: Reading, baked: dict[str, Baked], image_of: Callable[[bytes,
     return material
 
 
-def _show(socket: Any, image: Image, reading: Reading) -> None:
+def _show(socket: Any, image: Image, reading: MaterialChannels) -> None:
     channel = reading.channels[socket.name]
     shown = add_node(socket, "ShaderNodeTexImage", image=image)
     mapping = None if reading.needs_atlas else reading.mapping(channel)

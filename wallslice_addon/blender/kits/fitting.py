@@ -16,7 +16,7 @@ from ...geometry.floor_assets import floor_of, footprint_of
 from ...geometry.nine_slice import Point2
 from ...geometry.probing import bounds, spans
 from ...geometry.surface import Surface
-from ...geometry.wall_assets import Stance, panel_of, stance_of
+from ...geometry.wall_assets import Bearings, bearings_of, panel_of
 from ...geometry.weld import Triangles, weld
 from ...kits import packs
 from ...kits.hints import Hints
@@ -70,11 +70,11 @@ class Original:
         rest = [part for part in self._parts if not any(part in leaf for leaf in self.leaves)]
         return gathered(rest) if self.leaves else self.art
 
-    def stance(self, role: str, front: Point2 | None = None, usual: Point2 | None = None) -> Stance:
+    def stance(self, role: str, front: Point2 | None = None, usual: Point2 | None = None) -> Bearings:
         surface = (self.frame if role == packs.DOORWAY else self.art).surface
         is_wall = role != packs.BLOCK
         packs.measured(self.name, surface, Hints(packs.WALL if is_wall else packs.BLOCK))  # it may be refused
-        return stance_of(surface, is_wall, front, usual)
+        return bearings_of(surface, is_wall, front, usual)
 
     def as_floor(self, cell: float, filler: "Original | None" = None) -> Fitted:
         """`cell` is the width of one in its own units."""
@@ -87,7 +87,7 @@ class Original:
         around = renumbered(filler.art.surface, len(materials) if more else 0)
         return Fitted(FLOOR, Art(floor_of(surface, cell, FLOOR_RELIEF, around), [*materials, *more]))
 
-    def as_upright(self, role: str, stance: Stance, rise: float) -> list[Fitted]:
+    def as_upright(self, role: str, stance: Bearings, rise: float) -> list[Fitted]:
         surface, materials = self.frame if role == packs.DOORWAY else self.art
         if role == packs.LEAF:
             return [self._loose_leaf(self._parts, stance)]
@@ -104,16 +104,16 @@ class Original:
         surface, materials = gathered(self._parts, world_matrix(self.root) if self.root else None)
         return Fitted(slot, Art(_welded(surface.scaled(1 / size)), materials))
 
-    def _own_leaf(self, parts: list[Object], doorway: Stance, rise: float) -> Fitted:
+    def _own_leaf(self, parts: list[Object], doorway: Bearings, rise: float) -> Fitted:
         surface, materials = gathered(parts)
-        own = stance_of(surface, True, usual=doorway.front)
+        own = bearings_of(surface, True, usual=doorway.front)
         if abs(np.dot(own.front, doorway.front)) < 0.99:  # it was modelled ajar
             return self._loose_leaf(parts, own)
         surface = doorway.in_tiles(surface, rise)
         labels = {HINGE: _hinge_side(surface, parts[0], doorway), HUNG_IN: self.name}
         return Fitted(LEAF, Art(_welded(surface), materials), labels)
 
-    def _loose_leaf(self, parts: list[Object], stance: Stance) -> Fitted:
+    def _loose_leaf(self, parts: list[Object], stance: Bearings) -> Fitted:
         surface, materials = gathered(parts)
         surface = stance.in_tiles(surface)
         side = _hinge_side(surface, parts[0], stance)
@@ -135,7 +135,7 @@ def _may_hang_in(leaf: Surface, whole: Surface) -> bool:
     return bool(is_narrower and np.ptp(leaf.points[:, 2]) > 0.3 * np.ptp(whole.points[:, 2]))
 
 
-def _hinge_side(leaf: Surface, part: Object, stance: Stance) -> int:
+def _hinge_side(leaf: Surface, part: Object, stance: Bearings) -> int:
     """One of a pair hangs on the nearer jamb. Otherwise the artist has usually put its origin on the hinge."""
     low, high = bounds(Triangles.of(leaf))
     middle, width = (low[0] + high[0]) / 2, high[0] - low[0]

@@ -20,7 +20,7 @@ from ..ownership import OWNER, Holding, Holdings, discard
 from ..scratch import free_name, new_object
 from .kit_labels import made_for, profile_text, slot_of
 from .kit_materials import MATERIAL, face_shown
-from .shapers import Materials, Order, Shaper, mapped_for
+from .shapers import Materials, PieceOrder, Shaper, mapped_for
 
 if TYPE_CHECKING:
     from .kit import Kit
@@ -80,7 +80,7 @@ class PieceKeeper:
         discard(spent, self._kit.collection)
         self._kit.writable()["variants"] = json.dumps({"made": sorted(self._made), "weights": self._weights})
 
-    def _key(self, slot: Slot, order: Order, number: int) -> str:
+    def _key(self, slot: Slot, order: PieceOrder, number: int) -> str:
         """The first variant is reshaped for each pattern. The others belong to one."""
         pattern = self._style.floor_pattern if slot == FLOOR else self._style.pattern
         return PIECE + slot.name + (f"/{pattern}/{order.name}" if number else "")
@@ -107,7 +107,7 @@ class PieceKeeper:
     def _pieces(self) -> Holdings:
         return {key: each for key, each in self._held.items() if key.startswith(PIECE)}
 
-    def _orders(self) -> Iterator[tuple[Slot, list[Order]]]:
+    def _orders(self) -> Iterator[tuple[Slot, list[PieceOrder]]]:
         """The ground comes last, and is worked out only then, since it is cut from the floor."""
         ours = {key.removeprefix(MATERIAL): each.block for key, each in self._held.items() if key.startswith(MATERIAL)}
         blocks = self._kit.sources("solid") if self._kit.data["is_carved"] else []
@@ -140,18 +140,18 @@ class PieceKeeper:
         present = self._found[slot.name]
         return not present or any(each.block in present for each in self._pieces().values())
 
-    def _materials(self, order: Order, holding: Holding) -> Materials:
+    def _materials(self, order: PieceOrder, holding: Holding) -> Materials:
         """The order's, less those in whose place the artist has put another."""
         shown = mesh_in(holding.block).materials
         swaps = {number: each for number, each in enumerate(shown) if [each] != holding.materials[number : number + 1]}
         added = [each for number, each in swaps.items() if number >= len(order.materials)]
         return [*(swaps.get(number, each) for number, each in enumerate(order.materials)), *added]
 
-    def _recipe(self, order: Order, holding: Holding) -> str:
+    def _recipe(self, order: PieceOrder, holding: Holding) -> str:
         faces = [self._face(material) for material in self._materials(order, holding)]
         return order.recipe + ("" if _USUAL_FACES.issuperset(faces) else ",".join(faces))
 
-    def _is_stale(self, slot: Slot, order: Order, key: str) -> bool:
+    def _is_stale(self, slot: Slot, order: PieceOrder, key: str) -> bool:
         holding = self._held.get(key)
         if not holding or holding.block not in self._found[slot.name]:
             return False
@@ -159,7 +159,7 @@ class PieceKeeper:
         is_same &= not order.aperture or APERTURE in custom(holding.block)
         return not (is_same and holding.details.get("weight", 1) == order.weight) and not holding.is_reshaped()
 
-    def _shape(self, slot: Slot, order: Order, holding: Holding) -> None:
+    def _shape(self, slot: Slot, order: PieceOrder, holding: Holding) -> None:
         self._unshare(holding)
         piece, mesh, style = holding.block, mesh_in(holding.block), self._style
         materials, recipe = self._materials(order, holding), self._recipe(order, holding)
@@ -216,7 +216,7 @@ class PieceKeeper:
                 each.data = copy
 
     def _new_piece(
-        self, slot: Slot, order: Order, position: int, variant: int, swaps: dict[int, Material | None]
+        self, slot: Slot, order: PieceOrder, position: int, variant: int, swaps: dict[int, Material | None]
     ) -> Holding:
         kit = self._kit
         mesh = meshes.new_mesh(f"{kit.name[:24]} {slot.name} {order.name if variant else ''}".strip())

@@ -43,7 +43,7 @@ _USUAL_OPENINGS = {DOOR.name: door.OTHER_DOOR, door.WINDOW.name: door.OTHER_WIND
 _WALL_ORDER = ("top", "side", "trim", "accent", "door")
 
 
-class Order(NamedTuple):
+class PieceOrder(NamedTuple):
     """One variant of a slot."""
 
     name: str  # empty if the slot has only one
@@ -88,7 +88,7 @@ class Shaper:
         self._doorways, self._leaves = sources[DOORWAY], sources[LEAF]
         self._walls = {slot.name for slot in wall_slots(style.kit_family)}
 
-    def orders(self, slot: Slot) -> list[Order]:
+    def orders(self, slot: Slot) -> list[PieceOrder]:
         name, measure = split_measure(slot.name)
         if slot.name in _USUAL_OPENINGS or name in door.OPENINGS:
             return list(map(self._like_the_walls, self._opening(slot, _USUAL_OPENINGS.get(slot.name, name), measure)))
@@ -103,7 +103,7 @@ class Shaper:
             return self._modelled(slot, self._modeller.floors())
         return self._modelled(slot, self._modeller.walls(slot.name))
 
-    def ground(self, floor: Object) -> dict[Slot, Order]:
+    def ground(self, floor: Object) -> dict[Slot, PieceOrder]:
         """The four quarters of a modelled floor."""
         stretch, shown = stretch_of(floor, self._style, is_upright=False), meshes.shown_materials(floor)
         whole = cache(lambda: meshes.seen_surface(floor)[0].transformed(np.diag(stretch)))
@@ -112,20 +112,20 @@ class Shaper:
         def quarter(corner: int, faces: Sequence[str]) -> Surface:
             return quarter_of(whole(), corner)
 
-        return {slot: Order("", 1, recipe, shown, partial(quarter, corner)) for corner, slot in enumerate(GROUNDS)}
+        return {slot: PieceOrder("", 1, recipe, shown, partial(quarter, corner)) for corner, slot in enumerate(GROUNDS)}
 
-    def _plain(self, slot: Slot) -> Order:
+    def _plain(self, slot: Slot) -> PieceOrder:
         def make(faces: Sequence[str]) -> Surface:
             return slot.editable(self._style, mapped_for(slot, faces))
 
-        return Order("", 1, profile_text(self._style), [self._ours[name] for name in slot.materials], make, True)
+        return PieceOrder("", 1, profile_text(self._style), [self._ours[name] for name in slot.materials], make, True)
 
-    def _extra(self, slot: Slot, name: str, measure: float) -> list[Order]:
+    def _extra(self, slot: Slot, name: str, measure: float) -> list[PieceOrder]:
         if own := self._sources.get(name):
             return [self._stretched(each, measure) for each in own]
         return self._generated(slot, name, measure)
 
-    def _generated(self, slot: Slot, name: str, measure: float) -> list[Order]:
+    def _generated(self, slot: Slot, name: str, measure: float) -> list[PieceOrder]:
         style, extra = self._style, EXTRAS[name]
         if not (style.is_modelled and extra.modelled):
             return [self._plain(slot)]
@@ -135,7 +135,7 @@ class Shaper:
             extra.modelled(self._modeller, measure), extra.modelled_materials, self._own_materials, recipe
         )
 
-    def _stretched(self, source: Object, height: float) -> Order:
+    def _stretched(self, source: Object, height: float) -> PieceOrder:
         """The artist's mesh for a slot that comes in several heights."""
 
         def make(faces: Sequence[str]) -> Surface:
@@ -143,9 +143,9 @@ class Shaper:
             return surface.transformed(np.diag([1, 1, height / max(surface.points[:, 2].max(initial=0), 1e-6)]))
 
         recipe = fingerprints.of_values(_print_of(source), self._style.size)
-        return Order(variant_of(source), weight_of(source), recipe, meshes.shown_materials(source), make)
+        return PieceOrder(variant_of(source), weight_of(source), recipe, meshes.shown_materials(source), make)
 
-    def _sliced(self, slot: Slot, block: Object) -> Order:
+    def _sliced(self, slot: Slot, block: Object) -> PieceOrder:
         shown = meshes.shown_materials(block)
 
         def make(faces: Sequence[str]) -> Surface:
@@ -154,9 +154,9 @@ class Shaper:
 
         recipe = profile_text(self._style) + fingerprints.of_values(_print_of(block))
         is_varied = len(self._blocks) > 1
-        return Order(variant_of(block), weight_of(block) if is_varied else 1, recipe, shown, make)
+        return PieceOrder(variant_of(block), weight_of(block) if is_varied else 1, recipe, shown, make)
 
-    def _opening(self, slot: Slot, name: str, lift: float) -> list[Order]:
+    def _opening(self, slot: Slot, name: str, lift: float) -> list[PieceOrder]:
         """The kit's `door` comes first. Its leaf, and both on other floors, follow whatever it holds."""
         style, usual = self._style, door_aperture(self._style)
         if slot == DOOR:
@@ -179,7 +179,7 @@ class Shaper:
             return [self._refitted(each, present, wanted) for each in {variant_of(e): e for e in originals}.values()]
         return self._generated(slot, name, lift)
 
-    def _like_the_walls(self, order: Order) -> Order:
+    def _like_the_walls(self, order: PieceOrder) -> PieceOrder:
         """With the materials that the artist has given to all the walls."""
         if not self._wall_swaps:
             return order
@@ -198,22 +198,22 @@ class Shaper:
             if len(set(used)) == 1 and used[0] != self._ours[name]
         }
 
-    def _leaf_for(self, aperture: Aperture) -> list[Order]:
+    def _leaf_for(self, aperture: Aperture) -> list[PieceOrder]:
         """For a doorway that has kept its shape since the artist edited it."""
         recipe = f"{self._art} {self._style.detail} {aperture}"
         if not self._style.is_modelled:
-            return [Order("", 1, recipe, [self._ours["door"]], lambda faces: plain_openings.leaf(aperture))]
+            return [PieceOrder("", 1, recipe, [self._ours["door"]], lambda faces: plain_openings.leaf(aperture))]
         leaf = Variant(FIRST, 1, partial(modelled_openings.leaf, self._modeller, aperture))
         return self._ordered([leaf], door.MODELLED_MATERIALS, [], recipe)
 
-    def _refitted(self, piece: Object, made: Aperture, wanted: Aperture) -> Order:
+    def _refitted(self, piece: Object, made: Aperture, wanted: Aperture) -> PieceOrder:
         stretch = stretch_of(piece, self._style)
 
         def make(faces: Sequence[str]) -> Surface:
             return refitted(meshes.seen_surface(piece)[0].transformed(np.diag(stretch)), made, wanted)
 
         recipe = fingerprints.of_values(_print_of(piece), stretch, self._style.size, made, wanted)
-        return Order(variant_of(piece), weight_of(piece), recipe, meshes.shown_materials(piece), make)
+        return PieceOrder(variant_of(piece), weight_of(piece), recipe, meshes.shown_materials(piece), make)
 
     @cached_property
     def _door_materials(self) -> Materials:
@@ -244,7 +244,7 @@ class Shaper:
         ]
         return DoorMaker(style, lambda: self._panel_surfaces, frame).doors(list(map(variant, self._doorways)), leaves)
 
-    def _ordered_own(self, variants: list[Variant]) -> list[Order]:
+    def _ordered_own(self, variants: list[Variant]) -> list[PieceOrder]:
         style, sources = self._style, [*self._doorways, *self._leaves]
         prints = [(_print_of(each), variant_of(each), measures_of(each, style)) for each in sources]
         hangings = [(custom(each).get(HINGE), custom(each).get(HUNG_IN)) for each in self._leaves]
@@ -280,7 +280,7 @@ class Shaper:
         sources = [(_print_of(each), variant_of(each)) for each in self._panels]
         return fingerprints.of_values(style.pattern, style.shaping, style.size, style.inset, style.taper, sources)
 
-    def _modelled(self, slot: Slot, variants: list[Variant]) -> list[Order]:
+    def _modelled(self, slot: Slot, variants: list[Variant]) -> list[PieceOrder]:
         style, names = self._style, _ORDERS.get(slot.name, _WALL_ORDER)
         cut = (style.cut, style.round) if depends_on_slice(slot.name) else ()
         recipe = f"{self._art} {style.floor_pattern if slot == FLOOR else cut}"
@@ -288,7 +288,7 @@ class Shaper:
             variants = [each._replace(weight=0) if each.weight < variants[0].weight else each for each in variants]
         return self._ordered(variants, names, [] if slot == FLOOR else self._own_materials, recipe)
 
-    def _ordered(self, variants: list[Variant], names: Sequence[str], own: Materials, recipe: str) -> list[Order]:
+    def _ordered(self, variants: list[Variant], names: Sequence[str], own: Materials, recipe: str) -> list[PieceOrder]:
         """`names` are those of the style's materials that come before the artist's own."""
         numbers = np.array([names.index(name) if name in names else 0 for name in sketch.MATERIALS])
         numbers = np.append(numbers, len(names) + np.arange(len(own)))
@@ -299,4 +299,4 @@ class Shaper:
             return on_ramps(replace(surface, materials=numbers[surface.materials]), ramped)
 
         materials = [*(self._ours[name] for name in names), *own]
-        return [Order(each.name, each.weight, recipe, materials, partial(make, each)) for each in variants]
+        return [PieceOrder(each.name, each.weight, recipe, materials, partial(make, each)) for each in variants]

@@ -135,7 +135,7 @@ def child_keys(key: str, parts: Parts) -> list[str]:
 
 def family_keys(key: str, parts: Parts) -> list[str]:
     """Of those and of its lamp."""
-    return child_keys(key, parts) + [LAMP + key] * (LAMP + key in parts.held)
+    return child_keys(key, parts) + ([LAMP + key] if LAMP + key in parts.held else [])
 
 
 def is_lamp(subject: Object) -> bool:

@@ -35,14 +35,14 @@ _TO_FILL = Vector((0.7, -0.55, 0.45)).normalized()  # it reaches the walls that 
 _SKY, _FILL = 2.2, 1.3
 
 
-class Piece(NamedTuple):
+class Fixture(NamedTuple):
     """A camera or a sun as it should be."""
 
     matrix: Matrix
     settings: dict[str, Any]  # of its data
 
 
-def stage_for(portrait: Portrait, scene: Scene) -> dict[str, Piece]:
+def stage_for(portrait: Portrait, scene: Scene) -> dict[str, Fixture]:
     """By name. Call it inside a scratch."""
     level = portrait.level
     assert level
@@ -63,7 +63,7 @@ def stage_for(portrait: Portrait, scene: Scene) -> dict[str, Piece]:
     above = to_world @ Matrix.Translation((box[0, 0], box[1, 1], 2 * box[1, 2])) @ Matrix.Rotation(turn, 4, "Z")
     mood = NIGHT if found.lamps else DAY
     return {
-        CAMERA: Piece(to_world @ camera.matrix_basis, {name: getattr(lens, name) for name in _LENS}),
+        CAMERA: Fixture(to_world @ camera.matrix_basis, {name: getattr(lens, name) for name in _LENS}),
         "Level Sun": _sun(above, TO_SUN, mood.sun, mood.strength, mood.softness, not is_roofed),
         "Level Sky": _sun(above, _OVERHEAD, mood.sky, _SKY, _SKY_WIDTH, not is_roofed),
         "Level Fill": _sun(above, _TO_FILL, mood.sky, _FILL, 0, False),
@@ -76,13 +76,13 @@ def _shape_of(scene: Scene) -> str:
     return "x".join(str(max(round(_LONGER_SIDE * side / max(sides)), 16)) for side in sides)
 
 
-def _sun(frame: Matrix, towards: Vector, color: Color, strength: float, width: float, casts: bool) -> Piece:
+def _sun(frame: Matrix, towards: Vector, color: Color, strength: float, width: float, casts: bool) -> Fixture:
     settings = {"color": color, "energy": strength, "angle": math.radians(width), "use_shadow": casts}
     settings["specular_factor"] = float(casts)
-    return Piece(frame @ towards.to_track_quat("Z", "Y").to_matrix().to_4x4(), settings)
+    return Fixture(frame @ towards.to_track_quat("Z", "Y").to_matrix().to_4x4(), settings)
 
 
-def set_stage(scene: Scene, pieces: dict[str, Piece]) -> list[str]:
+def set_stage(scene: Scene, pieces: dict[str, Fixture]) -> list[str]:
     """Returns the names of those that were left alone, because the artist has changed them."""
     held, changed = _held(scene), []
     for name, piece in pieces.items():
