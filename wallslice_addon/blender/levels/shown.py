@@ -41,7 +41,7 @@ from .finishes import Finisher
 from .lamp_objects import lamp_name, new_lamp
 from .level import Level, set_aside_notes
 from .marker_edits import cell_of, present
-from .marker_objects import Bearings, Shown, children_of, own_basis, shown_by
+from .marker_objects import Shown, Stance, children_of, own_basis, shown_by
 from .markers import is_renamed
 from .parts import root_of
 
@@ -223,7 +223,7 @@ class _Cast:
         """A marker that has no object of its own, with the children of what it shows."""
         assert entity.tile
         model, name = self._portrait.models.get(entity.tile.shows), f"{entity.name}\0{entity.id}"
-        stance = Bearings(angle=entity.angle, scale=self._portrait.blueprint.prop_scale(entity.tile, self._pitch))
+        stance = Stance(angle=entity.angle, scale=self._portrait.blueprint.prop_scale(entity.tile, self._pitch))
         place = Matrix.Translation(entity.place * self._pitch) @ stance.basis @ own_basis(model)
         properties = {**entity.properties, **(_properties(model) if isinstance(model, Object) else {})}
         self._names[entity.cell] = name
