@@ -1,42 +1,28 @@
 """Times building and editing in the open file. Each row's function gives our time and the baseline's, in seconds."""
 
 import json
-import statistics
-import time
 from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 import inputs
+from timing import Target, empty_file, timed
 
 from wallslice_addon import api
 
 _MARKER_GLYPHS = "abcdefgh"
 
 
-def _empty_file() -> None:
-    import bpy
-
-    bpy.ops.wm.read_homefile(use_empty=True)
-
-
 def _evaluated(work: Callable[[], Any], runs: int, before: Callable[[], Any] = lambda: None) -> float:
     """The median time of the work and of the scene's evaluation after it."""
     import bpy
 
-    times = []
-    for _ in range(runs):
-        before()
-        start = time.perf_counter()
-        work()
-        bpy.context.view_layer.update()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
+    return timed(lambda: (work(), bpy.context.view_layer.update()), runs, before)
 
 
 def _import_time(path: Path, runs: int = 3, **options: Any) -> float:
-    return _evaluated(lambda: api.import_map(path, **options), runs, before=_empty_file)
+    return _evaluated(lambda: api.import_map(path, **options), runs, before=empty_file)
 
 
 def _colours_time(colours: int) -> float:
@@ -55,7 +41,7 @@ def _markers_time(side: int) -> float:
 
 def _dab_time(style: str, size: int, assist: bool) -> float:
     """Each dab turns a floor into a wall."""
-    _empty_file()
+    empty_file()
     level = api.import_map(inputs.write_map("caves", size), style=style).level
     rows, cols = (~inputs.walls_of("caves", size)).nonzero()
     floors = zip(cols.tolist(), rows.tolist())
@@ -63,7 +49,7 @@ def _dab_time(style: str, size: int, assist: bool) -> float:
 
 
 def _slice_time(style: str) -> float:
-    _empty_file()
+    empty_file()
     level, slices = api.import_map("sample:dungeon", style=style).level, count(0.2, 0.003)
     return _evaluated(lambda: api.change_style(level.kits[""], slice=next(slices)), 9)
 
@@ -86,15 +72,14 @@ def build(style: str, dress: bool) -> tuple[float, float]:
     import baselines
 
     ours = _import_time(inputs.write_map("caves", 256), runs=5, style=style, dress=dress)
-    return ours, _evaluated(lambda: baselines.linked_objects(inputs.walls_of("caves", 256)), 1, before=_empty_file)
+    return ours, _evaluated(lambda: baselines.linked_objects(inputs.walls_of("caves", 256)), 1, before=empty_file)
 
 
 def slice_step(style: str) -> tuple[float, float]:
     return _slice_time(style), _slice_time("blocks")
 
 
-# (work, beside, the least ratio of the baseline's time to ours, the function, its arguments)
-TARGETS: list[tuple[Any, ...]] = [
+TARGETS: list[Target] = [
     ("Build 256×256 caves, plain", "One linked object a cell", 300, build, "blocks", False),
     ("Build 256×256 caves, `brick`, dressed", "One linked object a cell", 100, build, "brick", True),
     *((f"A dab on 1024×1024, `{style}`", "A dab on 64×64", 1 / 4, dab, style) for style in ("blocks", "brick")),

@@ -2,19 +2,17 @@
 
 import json
 import shutil
-import statistics
 import subprocess
 import sys
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import inputs
+from timing import ROOT, Target, timed
 
 from wallslice_addon import api
 
-ROOT = Path(__file__).resolve().parents[1]
 FIRST_VERSION = "e0ea9de"
 _MOST_BYTES = 20_000_000
 _TIMED_RENDER = """
@@ -29,27 +27,14 @@ os._exit(0)
 """
 
 
-def _timed(work: Callable[[], Any], runs: int) -> float:
-    """The median, each time in an empty .blend."""
-    import bpy
-
-    times = []
-    for _ in range(runs):
-        bpy.ops.wm.read_homefile(use_empty=True)
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
-
-
 def modelled_to_glb() -> tuple[float, float]:
     """160 x 160 noise in `brick`, beside linked objects and Blender's exporter."""
     import baselines
 
     path, walls = inputs.write_map("noise", 160), inputs.walls_of("noise", 160)
-    ours = _timed(lambda: api.build(path, "ours.glb", style="brick"), 3)
+    ours = timed(lambda: api.build(path, "ours.glb", style="brick"), 3)
     assert Path("ours.glb").stat().st_size < _MOST_BYTES
-    return ours, _timed(lambda: baselines.linked_objects_to_glb(walls), 1)
+    return ours, timed(lambda: baselines.linked_objects_to_glb(walls), 1)
 
 
 def _with_colours(times: int) -> tuple[Path, dict[str, Any]]:
@@ -85,8 +70,8 @@ def four_times(things: str, output: str = "ours.glb") -> tuple[float, float]:
     def seconds(times: int) -> float:
         path, options = GROWING[things](times)
         if Path(output).suffix:
-            return _timed(lambda: api.build(path, output, **options), 3)
-        return _timed(lambda: api.export(path, f"{output}{times}", output, **options), 3)
+            return timed(lambda: api.build(path, output, **options), 3)
+        return timed(lambda: api.export(path, f"{output}{times}", output, **options), 3)
 
     return seconds(4), seconds(1)
 
@@ -113,9 +98,8 @@ def _render_seconds(source: Path) -> float:
     return float(Path("seconds.txt").read_text())
 
 
-# As those of run.py: (work, beside, the least ratio of the baseline's time to ours, the function, its arguments)
-def targets() -> list[tuple[Any, ...]]:
-    rows: list[tuple[Any, ...]] = [
+def targets() -> list[Target]:
+    rows: list[Target] = [
         ("160×160 noise to .glb, modelled `brick`", "Linked objects, exported", 10, modelled_to_glb),
         *((f"4× the {things} to .glb", "Our own, with a quarter", 1 / 5, four_times, things) for things in GROWING),
     ]

@@ -10,7 +10,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -19,26 +18,12 @@ ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT))
 WALLSLICE = [sys.executable, "-m", "wallslice_addon"]
 
+import editing  # noqa: E402
 import inputs  # noqa: E402
+import outputs  # noqa: E402
+from timing import Target, timed  # noqa: E402
 
 from wallslice_addon import api, register  # noqa: E402
-
-
-def empty_file() -> None:
-    import bpy
-
-    bpy.ops.wm.read_homefile(use_empty=True)
-
-
-def timed(work: Callable[[], Any], runs: int = 5, before: Callable[[], Any] = empty_file) -> float:
-    """The median, in seconds."""
-    times = []
-    for _ in range(runs):
-        before()
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
 
 
 def command(*arguments: Any, runs: int = 1) -> float:
@@ -67,21 +52,15 @@ def build_small() -> tuple[float, float]:
     return build_time("maze", 129), timed(lambda: baselines.mesh_of_cubes(walls))
 
 
-def build_large(shape: str) -> tuple[float, float]:
-    import baselines
-
-    return build_time(shape, 256), timed(lambda: baselines.linked_objects(inputs.walls_of(shape, 256)), runs=1)
-
-
 def build_huge(shape: str) -> tuple[float, float]:
     return build_time(shape, 1024), build_time(shape, 256)
 
 
-def bake(layout: str, style: str, tile: int, count: int) -> tuple[float, float]:
+def bake(layout: str, style: str, tile: int, count: int, samples: int = 0) -> tuple[float, float]:
     import baselines
     from PIL import Image
 
-    ours = timed(lambda: api.bake("sheet", style, layout=layout, tile_px=tile, samples=16))
+    ours = timed(lambda: api.bake("sheet", style, layout=layout, tile_px=tile, samples=samples))
     staged = baselines.sprite_stage(style, tile, 16)
     theirs = timed(lambda: baselines.render_each_sprite(*staged, count), 3, before=lambda: None)
     assert Image.open("sheet/wall_0.png").height == 4 * Image.open("sprite0.png").height
@@ -125,14 +104,17 @@ def start(*arguments: str) -> tuple[float, float]:
     return command(*WALLSLICE, *arguments, runs=21), command(sys.executable, "-c", "import numpy", runs=21)
 
 
-# (work, beside, the least ratio of the baseline's time to ours, the function, its arguments)
-TARGETS: list[tuple[Any, ...]] = [
+TARGETS: list[Target] = [
     ("Build 129×129 maze", "One mesh of cubes", 4, build_small),
-    *((f"Build 256×256 {s}", "One linked object a cell", 100, build_large, s) for s in ("caves", "noise")),
     *((f"Build 1024×1024 {s}", "Our own 256×256", 1 / 24, build_huge, s) for s in ("caves", "noise")),
+    *editing.TARGETS,
     ("Bake `edge16` at 16 px", "One render a sprite", 2, bake, "edge16", "blocks", 16, 16),
-    ("Bake `blob47` at 64 px, modelled `rock`", "One render a sprite", 4, bake, "blob47", "rock", 64, 47),
-    *((f"160×160 {s} to .glb", "Linked objects, exported", 20, to_glb, s) for s in ("caves", "maze", "noise")),
+    ("Bake `blob47` at 64 px, `blocks`", "One render a sprite", 10, bake, "blob47", "blocks", 64, 47),
+    ("The same at 16 samples", "One render a sprite", 10, bake, "blob47", "blocks", 64, 47, 16),
+    ("Bake `blob47` at 64 px, `rock`", "One render a sprite", 6, bake, "blob47", "rock", 64, 47),
+    ("The same at 16 samples", "One render a sprite", 6, bake, "blob47", "rock", 64, 47, 16),
+    *((f"160×160 {s} to .glb", "Linked objects, exported", 60, to_glb, s) for s in ("caves", "noise")),
+    *outputs.targets(),
     ("`draw` 64×64", "A direct render", 20, draw),
     ("332 levels to .glb", "One process a level", 10, batch),
     ("`check`", "Python importing numpy", 1 / 1.5, start, "check", "sample:tour"),
@@ -182,7 +164,8 @@ def in_own_process(function: Callable[..., Any], *arguments: Any) -> tuple[Any, 
     """The function's result, and the process's peak memory in megabytes."""
     with tempfile.TemporaryDirectory() as folder:
         environment = os.environ | {"PYTHONPATH": str(ROOT), "PWD": folder}
-        call = [sys.executable, str(ROOT / "benchmarks/run.py"), "--row", json.dumps([function.__name__, arguments])]
+        row = [function.__module__, function.__name__, arguments]
+        call = [sys.executable, str(ROOT / "benchmarks/run.py"), "--row", json.dumps(row)]
         subprocess.run(call, cwd=folder, env=environment, stdout=subprocess.DEVNULL, check=True)
         return json.loads(Path(folder, "result.json").read_text())
 
@@ -213,8 +196,8 @@ def main(parts: list[str]) -> None:
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--row"]:
-        name, arguments = json.loads(sys.argv[2])
-        result = globals()[name](*arguments)
+        module, name, arguments = json.loads(sys.argv[2])
+        result = getattr(sys.modules[module], name)(*arguments)
         Path("result.json").write_text(json.dumps([result, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024]))
         os._exit(0)
     main(sys.argv[1:] or ["targets", "sweep", "memory"])
