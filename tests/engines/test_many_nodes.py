@@ -92,3 +92,12 @@ def test_too_many_chunks_for_blender_to_write_are_refused():
 def test_too_many_markers_for_blender_to_write_are_refused():
     with pytest.raises(api.WallSliceError, match=r"markers, props and hulls in one \.usdc file.*10,000"):
         api.build(write_map(["#" * 100, *["a" * 100] * 101], legend={"#": "wall"}), "a.usdc")
+
+
+def test_too_many_colours_are_refused_in_3d_alone():
+    colors = [{"color": [n % 360, 20 + n // 360, 0, 0], "cells": [[n % 40, n // 40]]} for n in range(1025)]
+    Path("map.json").write_text(json.dumps({"tiles": ["#" * 40] * 26, "colors": colors}))
+    for job in (lambda: api.build("map.json", "a.glb"), lambda: api.export("map.json", "out", "godot")):
+        with pytest.raises(api.WallSliceError, match="1,025 different colours"):
+            job()
+    assert api.draw("map.json", "a.png").output.exists()

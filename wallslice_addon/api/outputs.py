@@ -9,6 +9,7 @@ from typing import Any
 
 from ..assembly.entities import first_markers
 from ..blender.exporting import blend_files, exporters
+from ..blender.levels.finishes import refuse_too_many_finishes
 from ..blender.levels.level import Level
 from ..blender.levels.shown import Portrait
 from ..blender.rendering.contact_sheet import contact_sheet_of
@@ -57,6 +58,7 @@ def build(map: LevelSource, output: str | Path, *, may_close_file: bool = False,
             elif suffix == ".json":
                 write_level(name, _with_entities(portrait, written).assembly, order.request.read(Body), written.file)
             else:
+                _refuse_many_materials(map, portrait)
                 portrait = _with_entities(portrait, written)
                 nodes = mesh_nodes(file_name(name), portrait.assembly, order.request.read(Meshing), suffix, notes)
                 nodes += [entity_node(entity) for entity in portrait.assembly.entities]
@@ -111,6 +113,8 @@ def export(map: LevelSource, output: str | Path, engine: str, **options: Any) ->
         opened(map, request, style) as level,
     ):
         written.origin = order.origin()
+        if ENGINES[engine].has_meshes:
+            _refuse_many_materials(map, level.portrait)
         portrait = _with_entities(level.portrait, written)
         save = _saver(portrait)
         bake, picture = partial(sheet_of, level, request), partial(picture_of, level, request)
@@ -122,6 +126,12 @@ def export(map: LevelSource, output: str | Path, engine: str, **options: Any) ->
         ENGINES[engine].write(job, written.stage)
         level.notes.extend(exporters.losses(portrait))
     return Result(order.output, (*level.notes, *written.notes))
+
+
+def _refuse_many_materials(source: LevelSource, portrait: Portrait) -> None:
+    """A level that is in the file already has been let in."""
+    if not isinstance(source, Level):
+        refuse_too_many_finishes(portrait.blueprint.map)
 
 
 def _saver(portrait: Portrait) -> Callable[..., None]:

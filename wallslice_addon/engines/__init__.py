@@ -25,6 +25,10 @@ class Engine(NamedTuple):
     ignores: tuple[str, ...] = ()  # those of the level that have none
     style: str = ""  # used unless the map or the user names one
 
+    @property
+    def has_meshes(self) -> bool:
+        return "chunk" in self.settings
+
 
 ENGINES = {
     "godot": Engine("Godot (3D)", godot.write, (*_MESHES, *Body.specs())),

@@ -50,8 +50,9 @@ def split_lines(text: str) -> tuple[list[Line], list[LeftOut]]:
     """Only the lines inside Markdown fences, if there are any, and without the "> " of a quotation."""
     # Chat programs and web pages put these in place of spaces, and after symbols.
     text = text.replace("\xa0", " ").replace("\ufe0f", "").replace("\u200b", "").rstrip("\x1a")
-    text = re.sub(r"(?<![^\r\n])~~~[a-z]+(?![^\r\n])", _FENCE, text)
-    lines = [Line(number, line) for number, line in enumerate(re.split(r"\r*\n|\r", text), 1)]
+    text = re.sub(r"(?<![^\r\n])~~~[a-z]+(?![^\r\n])", _FENCE, text) if "~~~" in text else text
+    text = re.sub(r"\r*\n|\r", "\n", text) if "\r" in text else text
+    lines = [Line(number, line) for number, line in enumerate(text.split("\n"), 1)]
     lines, unquoted = _quotation(lines)
     lines, unfenced = _fenced(lines)
     return lines, sorted(unquoted + unfenced)

@@ -17,6 +17,7 @@ COMMENT, TITLE, FRAME = "comment", "title", "frame of a title"
 NUMBER, RULE, LABEL, OTHER = "number", "rule", "label", "none of the map's glyphs"
 _ALPHABETS = (PLAIN_WALLS + "." + BOX_DRAWING, "01", "+-|o")
 _SAMPLE = 2000  # lines
+_SAMPLED_GLYPHS, _LEAST_WIDTH = 8000, 30  # in all, and of each line
 _NEAR = 20  # lines
 _WIDTH = 200  # characters of a line that are looked at
 
@@ -41,7 +42,9 @@ class Glyphs(NamedTuple):
 
 def terrain_of(lines: list[Line], known: str) -> frozenset[str]:
     """The usual glyphs of whichever alphabet the file has most of, and those that the user has named."""
-    sample = [line.text[:_WIDTH] for line in lines[:_SAMPLE] if not _SPACED_WORD.search(line.text[:_WIDTH])]
+    width = min(_WIDTH, max(_SAMPLED_GLYPHS // max(len(lines), 1), _LEAST_WIDTH))
+    starts = ((" " + line.text.lstrip() if line.text[:1].isspace() else line.text)[:width] for line in lines[:_SAMPLE])
+    sample = [text for text in starts if not _SPACED_WORD.search(text)]
     counts = Counter("".join(text for text in sample if set(text.strip()) != {"-"}))
     in_words = Counter("".join(word for text in sample for word in _words(text)))
     alphabet = max(_ALPHABETS, key=lambda glyphs: sum(counts[glyph] - in_words[glyph] for glyph in glyphs))

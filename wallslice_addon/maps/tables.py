@@ -23,7 +23,9 @@ _LONG_HEADING = 10  # columns; fewer counting numbers could be tiles
 def find_separator(lines: list[Line], known: Collection[str]) -> str:
     """What stands between the cells of a table; empty for any other text. `known` are the user's glyphs and ids."""
     sample = [text[:_SAMPLE] for line in lines[:_SAMPLE] if (text := line.text.strip())]
-    votes = {mark: [text for text in sample if _is_row(text, mark)] for mark in ",;\t" if mark not in known}
+    votes = {
+        mark: [text for text in sample if mark in text and _is_row(text, mark)] for mark in ",;\t" if mark not in known
+    }
     best = max(votes, key=lambda mark: len(votes[mark]), default="")
     if best and votes[best] and _outvotes(votes[best], best, [text for text in sample if text not in votes[best]]):
         return best

@@ -100,12 +100,13 @@ def _is_level(block: Block, terrain: frozenset[str]) -> bool:
     return len(block) > 1 and any(not terrain.isdisjoint(row.text) for row in block)
 
 
-def refuse_doubtful_ends(rows: Block, terrain: frozenset[str], source: str) -> None:
+def refuse_doubtful_ends(rows: Block, known: str, source: str) -> None:
     """A first or last line that neither fits a rectangular map nor is made of its glyphs could be row or remark."""
     for end, body in ((rows[0], rows[1:]), (rows[-1], rows[:-1])) if len(rows) > 2 else ():
         text = end.text.strip()
         if len({len(row.text) for row in body}) > 1 or len(end.text) == len(body[0].text) or end.text[0] == " ":
             continue
+        terrain = terrain_of(rows, known)
         strange = set(text) - set().union(*(row.text for row in body)) - terrain - {" "}
         is_walled = text[0] in {row.text[:1] for row in body} and (text[1:2] != " " or text[-1] in terrain)
         if strange and (text[0].isdigit() or not is_walled):

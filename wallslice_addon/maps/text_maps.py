@@ -16,7 +16,6 @@ from .legend import MAP_FORMAT, parse_legend
 from .lines import MAX_LINES, LeftOut, Line, split_lines
 from .moving_ai import moving_ai_rows
 from .reading import Asked, FoundMap
-from .roles import terrain_of
 from .text import refuse_doubtful_ends, text_levels
 from .tilemap import MAX_CELLS
 
@@ -113,7 +112,7 @@ def _read_loose(lines: list[Line], asked: Asked) -> FoundMap:
     if of_cells:
         found = interpret_cells(of_cells[index], asked)
     else:
-        refuse_doubtful_ends(of_glyphs[index], terrain_of(of_glyphs[index], glyphs), str(asked.path))
+        refuse_doubtful_ends(of_glyphs[index], glyphs, str(asked.path))
         found = interpret(of_glyphs[index], asked)
     # Of a collection, only the lines round this level.
     after = spans[index - 1][1] if index else 0
