@@ -113,7 +113,7 @@ def test_doors_are_known_only_to_their_rule_their_art_and_the_formats():
     art |= {"blender/kits/shapers.py", "engines/tile_shapes.py"}
     # An artist's doorways and leaves, on their way into a kit.
     art |= {"api/kits.py", "geometry/door_assets.py", "kits/own_doors.py", "kits/packs.py", "ui/operators/kits.py"}
-    art |= {"ui/panels/walls.py"}
+    art |= {"ui/panels/walls.py", "kits/modelled.py"}
     art |= {"blender/kits/asset_kits.py", "blender/kits/fitting.py", "blender/names.py"}
     rule |= {"tiling/apertures.py", "tiling/openings.py", "assembly/colliders.py"}
     art |= {"blender/kits/apertures.py", "geometry/plain_openings.py", "kits/modelled_openings.py", "kits/extras.py"}

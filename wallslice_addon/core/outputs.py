@@ -257,7 +257,7 @@ class _Delivery:
         if self._kept:
             names = ", ".join(self._kept[:_MAX_NAMED]) + and_more(len(self._kept), _MAX_NAMED)
             self._output.notes.append(
-                f"moved {names} to {self._kept_folder}: changed, or written by another program or from another map"
+                f"moved {names} to {self._kept_folder}: not what this job last wrote there from the same source"
             )
         self._output.notes += [f'this replaces files of "{title}" in the same folder' for title in sorted(self._shared)]
 
