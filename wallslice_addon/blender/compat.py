@@ -1,7 +1,7 @@
 """Every difference between versions of Blender."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import bpy
 from bpy.types import Material, ShaderNodeTree, World
@@ -14,6 +14,14 @@ ENGINES = {
     "workbench": "BLENDER_WORKBENCH",
 }
 PATH_OPTIONS = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
+# What a newer Blender does to a material as it opens it, which is no edit: it adds sockets, and renames a choice.
+LATER_SOCKETS = {
+    "Diffuse Roughness": 0.0,
+    "Thin Wall": False,
+    "Transmission Dispersion Scale": 0.0,
+    "Transmission Dispersion Abbe Number": 20.0,
+}
+FIRST_NAMES = {"RANDOM_WALK_LEGACY": "RANDOM_WALK"}
 
 
 def node_tree(owner: Material | World) -> ShaderNodeTree:
@@ -45,3 +53,10 @@ def call(operator: Callable[..., Any], **options: Any) -> None:
     """Calls an exporter with those of `options` that this version of it has."""
     known = operator.get_rna_type().properties.keys()  # type: ignore[attr-defined]
     operator(**{name: value for name, value in options.items() if name in known})
+
+
+def drop_mirrored_properties(copy: Any) -> None:
+    """Blender 5 opens an older file with a hidden twin of each custom property, which glTF then exports."""
+    hidden = copy.bl_system_properties_get() if hasattr(copy, "bl_system_properties_get") else None
+    for name in [name for name in (hidden.keys() if hidden is not None else ()) if name not in copy.bl_rna.properties]:
+        del cast(Any, hidden)[name]

@@ -17,6 +17,7 @@ from ..core.files import file_digest
 from ..geometry.surface import Surface
 from . import meshes
 from .access import custom
+from .compat import FIRST_NAMES, LATER_SOCKETS
 from .images import pixels
 from .materials import nodes_of
 
@@ -152,7 +153,8 @@ def _tree(tree: NodeTree) -> list[object]:
 
 def _sockets(sockets: Any) -> list[object]:
     """Most are numbers or arrays, and a level may have hundreds of materials, so those take a short cut."""
-    found: list[Any] = [getattr(socket, "default_value", None) for socket in sockets]
+    values = ((socket.identifier, getattr(socket, "default_value", None)) for socket in sockets)
+    found: list[Any] = [value for name, value in values if name not in LATER_SOCKETS or value != LATER_SOCKETS[name]]
     return [each if type(each) is float else each[:] if type(each) in _ARRAYS else _plain(each) for each in found]
 
 
@@ -188,7 +190,9 @@ def _state(struct: Any, depth: int = 0, base: str = "") -> list[object]:
 
 def _plain(value: Any, depth: int = 0) -> object:
     """In a form whose text is the same in every session."""
-    if value is None or isinstance(value, int | float | str | bytes):
+    if isinstance(value, str):
+        return FIRST_NAMES.get(value, value)
+    if value is None or isinstance(value, int | float | bytes):
         return value
     if isinstance(value, Image):
         return of_image(value)

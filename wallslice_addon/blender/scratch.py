@@ -7,6 +7,8 @@ from typing import Any
 import bpy
 from bpy.types import ID, Collection, Object, Scene
 
+from .compat import drop_mirrored_properties
+
 _NOT_DATA = {"all_ids", "screens", "shape_keys", "window_managers", "workspaces"}
 _BLEND_DATA: Any = bpy.types.BlendData.bl_rna
 _KINDS = [name for name, each in _BLEND_DATA.properties.items() if each.type == "COLLECTION" and name not in _NOT_DATA]
@@ -165,4 +167,5 @@ def still_copy(original: Object, name: str, collection: Collection) -> Object:
     copy.animation_data_clear()
     copy.constraints.clear()
     copy.id_properties_clear()
+    drop_mirrored_properties(copy)
     return copy

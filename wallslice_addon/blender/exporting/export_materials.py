@@ -13,6 +13,7 @@ from ...core.files import file_name
 from .. import fingerprints, images
 from ..access import custom
 from ..colors import rec709_color, to_rec709
+from ..compat import drop_mirrored_properties
 from ..levels.shown import Portrait
 from ..materials import has_normal_map, nodes_of, note_images, set_value, value_of
 from ..node_graphs import add_node, feed, output_of, reroute, source
@@ -44,6 +45,7 @@ class TextureFiles(NamedTuple):
 def drop_our_properties(copy: ID) -> None:
     for name in [name for name in custom(copy).keys() if name.startswith(fingerprints.OUR_PROPERTIES)]:  # noqa: SIM118
         del custom(copy)[name]
+    drop_mirrored_properties(copy)
 
 
 class Materials:
