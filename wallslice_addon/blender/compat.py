@@ -1,7 +1,7 @@
 """Every difference between versions of Blender."""
 
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any
 
 import bpy
 from bpy.types import Material, ShaderNodeTree, World
@@ -58,5 +58,7 @@ def call(operator: Callable[..., Any], **options: Any) -> None:
 def drop_mirrored_properties(copy: Any) -> None:
     """Blender 5 opens an older file with a hidden twin of each custom property, which glTF then exports."""
     hidden = copy.bl_system_properties_get() if hasattr(copy, "bl_system_properties_get") else None
-    for name in [name for name in (hidden.keys() if hidden is not None else ()) if name not in copy.bl_rna.properties]:
-        del cast(Any, hidden)[name]
+    if hidden is None:
+        return
+    for name in set(hidden.keys()) - set(copy.bl_rna.properties.keys()):
+        del hidden[name]

@@ -71,22 +71,17 @@ def _interpret_ids(rows: list[CellRow], counts: Counter[str], asked: Asked) -> F
     for cells, row in zip(grid, rows):
         cells[: len(row.cells)] = list(map(numbers.__getitem__, row.cells))
 
-    kinds = ["wall" if each.answers_to(walls) else (in_legend(each, legend) or each.tile).kind for each in symbols]
-    if (
-        "wall" not in kinds
-        and not asked.reading.has_no_walls
-        and not all(in_legend(each, legend) for each in symbols[1:])
-    ):
+    entries = [in_legend(each, legend) for each in symbols]
+    kinds = ["wall" if each.answers_to(walls) else (entry or each.tile).kind for each, entry in zip(symbols, entries)]
+    if "wall" not in kinds and not asked.reading.has_no_walls and not all(entries[1:]):
         raise WallSliceError(
             f"nothing says which cells are walls; name their ids with --wall. It has {listed(ids[1:])}"
         )
-    is_empty = np.array([kind == "void" and not in_legend(each, legend) for kind, each in zip(kinds, symbols)])[grid]
+    is_empty = np.array([kind == "void" and not entry for kind, entry in zip(kinds, entries)])[grid]
     if asked.reading.spaces != "void":
         is_floor = (np.array(kinds) == "floor")[grid]
         grid[floor_spaces(is_empty, is_floor, "floor" if asked.reading.spaces == "floor" else "guess")] = len(symbols)
-    unnamed = [
-        each.tile for each, kind in zip(symbols, kinds) if kind == each.tile.kind and not in_legend(each, legend)
-    ]
+    unnamed = [each.tile for each, kind, entry in zip(symbols, kinds, entries) if kind == each.tile.kind and not entry]
     tile_map = tile_map_of(grid, [*symbols, Symbol(Tile(kind="floor", id="floor"))], legend, walls)
     taken = ", ".join(cell for cell, kind in zip(ids, kinds) if kind == "wall")
     return FoundMap(tile_map, "ids", taken, _notes(unnamed))

@@ -75,14 +75,14 @@ def in_legend(symbol: Symbol, legend: Legend) -> Tile | None:
 def tile_map_of(grid: np.ndarray, symbols: Sequence[Symbol], legend: Legend, walls: Collection[str] = ()) -> TileMap:
     """`grid` holds indices into `symbols`. What `walls` names is a wall; after that the legend has the last word."""
     refuse_too_many(grid.shape[1], grid.shape[0])
-    used = np.flatnonzero(np.bincount(grid.ravel(), minlength=len(symbols)))
+    counts = np.bincount(grid.ravel(), minlength=len(symbols))
+    used = np.flatnonzero(counts)
     refuse_too_many_tiles(len(used))
     meant = [meaning(symbols[index], legend, walls) for index in used]
     called = {symbols[index].answers_to(legend.by_key): tile for index, tile in zip(used[::-1], meant[::-1])}
     unused = [replace(tile, id=key) for key, tile in legend.by_key.items() if key not in called]
     # The first wall and floor are the map's usual ones, so the commonest come first.
-    counts = np.bincount(grid.ravel())[used]
-    tiles = list(dict.fromkeys([*(meant[index] for index in np.argsort(-counts, kind="stable")), *unused]))
+    tiles = list(dict.fromkeys([*(meant[index] for index in np.argsort(-counts[used], kind="stable")), *unused]))
     numbers = {tile: number for number, tile in enumerate(tiles)}
     lookup = np.zeros(len(symbols), np.uint16)
     lookup[used] = [numbers[tile] for tile in meant]

@@ -102,7 +102,7 @@ def unquoted(lines: list[Line], source: str) -> tuple[list[Line], list[LeftOut]]
         if ('"' in line.text or "'" in line.text) and (found := _QUOTED.fullmatch(line.text[:_LONGEST_QUOTED]))
     }
     others = [line for line in lines if line.number not in strings and len(line.text.strip()) > 2]
-    widths = {len(lines[index].text) for index, line in enumerate(lines) if line.number in strings}
+    widths = {len(line.text) for line in lines if line.number in strings}
     is_grid = any(len(line.text) in widths and not re.search(r"\w{2}", line.text) for line in others)
     if len(strings) < max(2, len(others)) or is_grid:
         return lines, []
