@@ -15,6 +15,7 @@ from seen import assert_has_the_entities, assert_shows_the_scene, is_under
 from support import write_map
 
 from wallslice_addon import api
+from wallslice_addon.assembly import sectors
 
 ROWS = ["##+###", "#@.$.#", "#.r%.#", "#..$,#", "######"]
 LEGEND = {
@@ -249,7 +250,11 @@ class Artist(RuleBasedStateMachine):
 
 
 @pytest.mark.slow
-def test_any_sequence_of_edits(blender):
+@pytest.mark.parametrize(("is_divided", "examples"), [(False, 12), (True, 6)])
+def test_any_sequence_of_edits(blender, monkeypatch, is_divided, examples):
+    if is_divided:
+        monkeypatch.setattr(sectors, "MOST_CELLS_UNDIVIDED", 16)
+        monkeypatch.setattr(sectors, "LEAST_SIDE", 4)
     run_state_machine_as_test(
-        Artist, settings=settings(phases=[Phase.generate], max_examples=14, stateful_step_count=14)
+        Artist, settings=settings(phases=[Phase.generate], max_examples=examples, stateful_step_count=14)
     )

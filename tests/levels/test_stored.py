@@ -106,11 +106,12 @@ def stored_by_2(blender):
 def test_work_done_in_version_2_is_whole(blender, stored_by_2):
     artist.open_file("stored/worked.blend")
     levels = {level.name: level for level in api.levels()}
-    assert levels.keys() == {"hall", "Level"} and levels["Level"].kits[""].taken_for.startswith("a wall")
+    assert levels.keys() == {"hall", "Level", "wide"} and levels["Level"].kits[""].taken_for.startswith("a wall")
     for level in levels.values():
         triangles = scene_faces(level)[0]
         assert api.rebuild(level) == () and is_same_shape(scene_faces(level)[0], triangles)
         assert_shows_the_scene(level)
+    assert api.paint(levels["wide"], "#", [(298, 298)]) == () and blender.data.objects["wide 256,256 floor"].modifiers
     hall, nodes = levels["hall"], exported_nodes(levels["hall"])
     assert (hall.map.origin, hall.is_painted, hall.kits[""].is_untouched()) == ((-3, 0), True, False)
     assert "Crate" in nodes and (nodes["spawn"]["extras"], nodes["chest"]["extras"]) == ({"health": 3}, {"gold": 25})

@@ -52,12 +52,13 @@ Lines = tuple[float | None, float | None]
 def set_map(level: Level, tile_map: TileMap) -> Notes:
     """Markers that are still in their cells keep their objects."""
     events.attach()
-    return tuple(set_aside_notes(level.build(level.blueprint(tile_map))))
+    return tuple(set_aside_notes(level.edit(level.blueprint(tile_map))))
 
 
 def rebuild(level: Level) -> Notes:
     """Builds the level again from its map and its kits, and reads their image files again."""
-    return set_map(level, level.map)
+    events.attach()
+    return tuple(set_aside_notes(level.rebuild()))
 
 
 def paint(

@@ -17,6 +17,7 @@ class AssetKey(NamedTuple):
     look: Look
     slot: str
     variant: int = 0
+    sector: str = ""  # of a large level, where it matters which: an artist may have edited the piece in only one
 
 
 class Placements(NamedTuple):
@@ -61,6 +62,9 @@ class Area(NamedTuple):
     floors: np.ndarray  # the floor tile in each
     corner: int | None = None  # the quarter of the cell that it lies in, if it is the ground beside a wall
     lift: float = 0.0
+
+    def some(self, which: np.ndarray) -> "Area":
+        return self._replace(places=self.places[which], floors=self.floors[which])
 
 
 class Markers(NamedTuple):
@@ -109,7 +113,7 @@ class Assembly:
     entities: Sequence[Entity] = ()  # the markers one by one, and props; filled in for the outputs that hold them
     # What an artist has changed in this one level:
     edited: Mapping[AssetKey, Asset] = field(default_factory=dict)
-    edited_floor: Model | None = None  # in place of the areas
+    edited_floors: Sequence[Model] = ()  # together, in place of the areas
     floor_materials: Mapping[int, str] = field(default_factory=dict)  # by floor tile
     stretch: tuple[float, float, float] = (1.0, 1.0, 1.0)  # of the whole, if the root is scaled unevenly
     materials: list[MaterialKey] = field(default_factory=list, init=False)  # by the numbers given out so far
@@ -143,7 +147,7 @@ class Assembly:
     def only(self, placements: Sequence[Placements], has_floor: bool = True) -> "Assembly":
         """A part of it, which numbers its materials along with the whole."""
         part = replace(self, placements=placements)
-        part = part if has_floor else replace(part, areas=(), edited_floor=None)
+        part = part if has_floor else replace(part, areas=(), edited_floors=())
         vars(part).update(materials=self.materials, _numbers=self._numbers)
         return part
 

@@ -5,28 +5,49 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..maps.regions import reframed
-from ..maps.tilemap import NONE, Tile, TileMap
+from ..maps.regions import changed_box, mask_of, reframed, within
+from ..maps.tilemap import NONE, Region, Tile, TileMap
 from ..tiling.heights import heights_of
 from .twins import names_its_floor, standing_on, with_twin
 
 _WAITING_TINT = "#FF9A3C"
+_MARGIN = 6  # cells round a stroke that are looked at first
+_RIM = 2  # of those, the outer ones: if they are affected too, so may be those beyond
 
 
 def assisted(tile_map: TileMap, stroke: Callable[[TileMap], TileMap], lays_floor: bool) -> TileMap:
     """The map after a stroke. Markers and doors keep their heights, unless it lays a floor under the markers."""
     start = _with_stairs(tile_map)
-    is_lifted = start.where("marker") & lays_floor
-    painted = stroke(replace(start, cells=np.where(is_lifted, start.floors, start.cells).astype(np.uint16)))
-    floors = np.where(tile_map.where("stairs"), NONE, tile_map.floors)  # stairs have none that should stay
+    lifted = np.flatnonzero(start.where("marker")) if lays_floor else np.zeros(0, int)
+    bare = replace(start, cells=start.cells.copy())
+    bare.cells.flat[lifted] = start.floors_at(lifted)
+    painted = stroke(bare)
+    if painted.region != start.region:
+        return _without_spent(_settled(tile_map, painted, lays_floor))
+    box, margin = changed_box(bare, painted) or Region(*start.origin, 1, 1), _MARGIN
+    while True:  # only what is near the stroke can need help
+        window = box.grown(margin)
+        near = _settled(tile_map.cropped(window), painted.cropped(window), lays_floor)
+        is_rim, before = ~mask_of(near, window.grown(-_RIM)), start.cropped(window)
+        if not (is_rim & (before.where("stairs") | (before.cells != near.cells))).any():
+            break
+        margin *= 2
+    cells = tile_map.cells.copy()
+    cells[within(tile_map.region, near.region)] = near.cells
+    return _without_spent(replace(tile_map, cells=cells, tiles=near.tiles))
+
+
+def _settled(before: TileMap, painted: TileMap, lays_floor: bool) -> TileMap:
+    """With the markers put back that were lifted for the stroke, and everything on the floor that it should have."""
+    floors = np.where(before.where("stairs"), NONE, before.floors)  # stairs have none that should stay
     is_lifted, cells, ground = (
-        reframed(grid, start.region, painted.region, fill)
-        for grid, fill in ((is_lifted, False), (start.cells, 0), (floors, NONE))
+        reframed(grid, before.region, painted.region, fill)
+        for grid, fill in ((before.where("marker") & lays_floor, False), (before.cells, 0), (floors, NONE))
     )
     ground[names_its_floor(painted)] = NONE
     ground[is_lifted] = painted.cells[is_lifted]
     painted = replace(painted, cells=np.where(is_lifted, cells, painted.cells))
-    return _without_spent(standing_on(_with_waiting(painted, ground), ground))
+    return standing_on(_with_waiting(painted, ground), ground)
 
 
 def _waiting_name(stairs: Tile) -> str:
@@ -41,7 +62,7 @@ def _waiting(tile_map: TileMap) -> dict[int, int]:
 
 
 def count_waiting(tile_map: TileMap) -> int:
-    return int(tile_map.counts[list(_waiting(tile_map))].sum())
+    return np.count_nonzero(tile_map.holding(list(_waiting(tile_map))))
 
 
 def _with_stairs(tile_map: TileMap) -> TileMap:
@@ -66,8 +87,8 @@ def _with_waiting(tile_map: TileMap, ground: np.ndarray) -> TileMap:
 
 def _without_spent(tile_map: TileMap) -> TileMap:
     """So that no brush is left of stairs that have been finished."""
-    in_use = {tile.glyph for tile, count in zip(tile_map.tiles, tile_map.counts) if count}
-    in_use |= {tile.floor for tile in tile_map.tiles}
-    for glyph in {tile_map.tiles[index].glyph for index in _waiting(tile_map)} - in_use:
-        tile_map = tile_map.without_entry(glyph)
+    named = {tile.floor for tile in tile_map.tiles}
+    for glyph in {tile_map.tiles[index].glyph for index in _waiting(tile_map)} - named:
+        if not tile_map.holding(tile_map.indices_of(glyph)).any():
+            tile_map = tile_map.without_entry(glyph)
     return tile_map

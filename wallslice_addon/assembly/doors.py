@@ -129,21 +129,18 @@ def leaf_placements(
 def leaves(assembly: Assembly) -> list[Leaf]:
     """In the reading order of their doors."""
     tile_map, found, counts = assembly.map, [], defaultdict[int, int](int)
-    variants = {
-        (each.key.slot, place): each.key.variant
-        for each in assembly.separate
-        if each.key.slot.startswith("leaf")
-        for place in each.places.tolist()
-    }
+    keys = defaultdict(list)
+    for key, places, *_ in (each for each in assembly.separate if each.key.slot.startswith("leaf")):
+        for place in places.tolist():
+            keys[key.slot, place].append(key)
     for each in sorted(_hung(assembly.plan, assembly.kits, assembly.placements), key=lambda each: each.door.places):
         tile, (row, col) = tile_map.tiles[each.door.tile], divmod(each.place, tile_map.width)
-        variant = variants[each.slot, each.place] if each.variant is None else each.variant
         shut = np.eye(4)
         shut[:3, :3], shut[:3, 3] = TURNS[each.turns(False)].T, each.position
         cell = (col + tile_map.origin[0], row + tile_map.origin[1])
         counts[each.place] += 1
         name = f"leaf_{cell[0]}_{cell[1]}" + (f"_{counts[each.place]}" if counts[each.place] > 1 else "")
-        key = AssetKey(tile.look, each.slot, variant)
+        key = next(key for key in keys[each.slot, each.place] if each.variant in (None, key.variant))
         found.append(Leaf(key, shut, each.hinge.side * _QUARTER, tile.open, cell, name, each.door))
     return found
 

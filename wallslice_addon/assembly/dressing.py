@@ -15,7 +15,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ..art.props import PROPS
-from ..core.grids import around
+from ..core.grids import around, pack_bits
 from ..kits.props import box_of, prop_slot
 from ..maps.tilemap import NONE, TileMap
 from ..styles.dressing import CORNER, EDGE, FLOOR, WALL, PropRule, rules_for
@@ -107,7 +107,7 @@ def _has(masks: np.ndarray, *directions: int) -> np.ndarray:
 
 
 def _masks(flags: list[np.ndarray]) -> np.ndarray:
-    return np.packbits(np.stack(flags), axis=0, bitorder="little")[0].ravel()
+    return pack_bits(flags).ravel()
 
 
 class _Sites:

@@ -67,7 +67,7 @@ def floor_areas(plan: Plan, kits: Mapping[str, KitArt]) -> Iterator[Area]:
 def _at_heights(area: Area, lifts: np.ndarray) -> Iterator[Area]:
     distinct, numbers = np.unique(lifts, return_inverse=True)
     for number, which in groups(numbers):
-        yield area._replace(places=area.places[which], floors=area.floors[which], lift=float(distinct[number]))
+        yield area.some(which)._replace(lift=float(distinct[number]))
 
 
 def _choose_ground(plan: Plan, kits: Mapping[str, KitArt]) -> Choice:

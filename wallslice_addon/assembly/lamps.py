@@ -30,6 +30,7 @@ class Lamp(NamedTuple):
     watts: float
     color: str
     radius: float  # in tiles
+    rank: float = 0.0  # of too many, the lowest are lit
 
 
 class _Row(NamedTuple):
@@ -72,8 +73,11 @@ def lamp_notes(assembly: Assembly) -> list[str]:
     return [f"only {MAX_LAMPS} of the level's {count:,} lamps cast light; the others just glow"]
 
 
-def lamps(assembly: Assembly) -> list[Lamp]:
-    """In reading order. Of too many, those of markers come first, and then a thin spread of the others."""
+def lamps(assembly: Assembly, last_rank: float | None = None) -> list[Lamp]:
+    """In reading order. Of too many, those of markers come first, and then a thin spread of the others.
+
+    For a part of a level, `last_rank` is that of the last one which the whole has lit.
+    """
     rows, tile_map = list(_rows(assembly)), assembly.map
     if not rows:
         return []
@@ -81,7 +85,10 @@ def lamps(assembly: Assembly) -> list[Lamp]:
     numbers = np.repeat(np.arange(len(rows)), [len(row.places) for row in rows])
     points = tile_map.centres(places) + np.concatenate([row.stances.moved(row.lamp.offset) for row in rows])
     ranks = rolled(assembly.plan, places, _LUCK) - tile_map.where("marker").ravel()[places]
-    kept = np.argsort(ranks, kind="stable")[:MAX_LAMPS]
+    kept = np.argsort(ranks, kind="stable")[:MAX_LAMPS] if last_rank is None else np.flatnonzero(ranks <= last_rank)
     kept = kept[np.argsort(places[kept])]
     cols, lines = (each.tolist() for each in tile_map.cells_of(places[kept]))
-    return [rows[numbers[n]].lamp._replace(cell=cell, place=points[n]) for n, cell in zip(kept, zip(cols, lines))]
+    return [
+        rows[numbers[n]].lamp._replace(cell=cell, place=points[n], rank=float(ranks[n]))
+        for n, cell in zip(kept, zip(cols, lines))
+    ]

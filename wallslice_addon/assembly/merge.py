@@ -41,8 +41,8 @@ def _is_stamped(assembly: Assembly, placements: Placements) -> bool:
 
 
 def floor_surface(assembly: Assembly, chunk: int = 0) -> Surface:
-    if assembly.edited_floor:
-        return assembly.numbered(assembly.edited_floor)
+    if assembly.edited_floors:
+        return Triangles.joined([Triangles.of(assembly.numbered(each)) for each in assembly.edited_floors]).loose()
     return laid(assembly, assembly.floor_numbers(), chunk)
 
 

@@ -11,6 +11,7 @@ from ..art.design import FIRST
 from ..core.grids import groups
 from ..kits.art import Asset, KitArt, generated_art
 from ..kits.door import leaf_slot_for
+from ..maps.regions import mask_of
 from ..maps.tilemap import NONE, Look, Region, Tile, TileMap
 from ..tiling.heights import has_heights
 from ..tiling.openings import has_openings
@@ -21,6 +22,7 @@ from .doors import DOORS, WINDOWS, leaf_placements, made_to_measure
 from .entities import refuse_many
 from .floors import FLOORS, GROUND, floor_areas
 from .rule import Batch, ExtraRule, Rule
+from .sectors import surroundings
 from .walls import WALLS
 
 RULES = {"wall": WALLS, "floor": FLOORS, "door": DOORS, "window": WINDOWS}  # by the kind of tile
@@ -34,8 +36,6 @@ EXTRA_RULES = (
     ExtraRule(lambda tile_map, rules: has_openings(tile_map), made_to_measure),
     ExtraRule(lambda tile_map, rules: rules.dress, dressing.batches),
 )
-# The ground beside a wall depends on its neighbours' floors, and a marker's floor on its own neighbours.
-_REACH = 2
 _MAX_EXTRAS = 600
 
 
@@ -85,14 +85,11 @@ def _slots_in(batches: list[tuple[Look, Batch]], style: str) -> tuple[str, ...]:
 
 def assemble_part(tile_map: TileMap, kits: Mapping[str, KitArt], rules: Rules, region: Region) -> Assembly:
     """What the whole level has in `region`, at a cost that does not depend on the rest."""
-    near = tile_map.cropped(region.grown(_REACH))
+    near = tile_map.cropped(surroundings(tile_map, rules, region))
     whole = assemble(make_plan(near, {style: kit.profile for style, kit in kits.items()}, rules), kits)
-    is_inside = region.holds(*near.cells_of(np.arange(near.cells.size)))
+    is_inside = mask_of(near, region).ravel()
     placements = [each.some(is_inside[each.places]) for each in whole.placements if is_inside[each.places].any()]
-    areas = [
-        area._replace(places=area.places[is_inside[area.places]], floors=area.floors[is_inside[area.places]])
-        for area in whole.areas
-    ]
+    areas = [area.some(is_inside[area.places]) for area in whole.areas]
     markers = [Markers(tile, places[is_inside[places]]) for tile, places in whole.markers if is_inside[places].any()]
     return replace(whole, placements=placements, areas=areas, markers=markers)
 

@@ -15,7 +15,7 @@ BEHIND = np.array([(0, -1), (-1, 0), (0, 1), (1, 0)])
 CLEARANCE = 0.02  # tiles between a wall and what stands by it
 _HEADROOM = 0.12  # of a wall's height, left over what hangs on it
 _HANGS_AT = 1.6  # metres at human scale, for a user's model
-_SIGHT = 16  # cells within which a marker looks for a wall to face
+SIGHT = 16  # cells within which a marker looks for a wall to face
 # How far the body of a modelled wall lies behind its plinth, in tiles.
 _RECESS = {"brick": 0.05, "rock": 0.05, "office": 0.02, "hedge": 0.04, "ship": 0.075}
 
@@ -120,7 +120,7 @@ def marker_stances(plan: Plan, tile: Tile, places: np.ndarray) -> Stances:
     if hangs(tile.prop) and not tile.lift:
         shifts[:, 2] += own_lift(plan, tile.prop)
     if tile.place == "facing":
-        turns, has_wall = nearest_walls(plan, places, _SIGHT, tile.side)
+        turns, has_wall = nearest_walls(plan, places, SIGHT, tile.side)
         angles[has_wall] = (turns[has_wall] + 2) % 4 * np.pi / 2
     elif is_on_wall(tile):
         turns, has_wall = nearest_walls(plan, places, 1, tile.side)

@@ -27,6 +27,7 @@ PIECE = "piece "  # how the key starts under which a kit holds a mesh object
 FLOOR = "floor"
 CARRIER = "carrier "
 MODEL = "model "
+SCAFFOLDING = (FLOOR, CARRIER, MODEL)
 MARKER = "marker "
 CHILD = "child "  # of the object that a marker shows
 CLOUD = "cloud "

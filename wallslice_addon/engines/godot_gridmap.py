@@ -95,15 +95,15 @@ def write_gridmap(export: Export, folder: Path, lighting: Lighting) -> None:
         scene.instance("Props", f"{export.name}_pieces/props.glb")
     add_lights(scene, assembly, lighting)
     scene.save(folder / f"{export.name}_gridmap.tscn")
-    if assembly.edited_floor:
+    if assembly.edited_floors:
         export.notes.append(
             f"a GridMap is made of tiles, so your changes to the floor's mesh are only in {export.name}.tscn"
         )
 
 
 def _is_item(placements: Placements) -> bool:
-    """The slots that kits get on demand lie off the grid, or share their cells."""
-    return split_measure(placements.key.slot)[0] not in EXTRAS
+    """The slots that kits get on demand lie off the grid, or share their cells. One sector's own piece has no id."""
+    return not placements.key.sector and split_measure(placements.key.slot)[0] not in EXTRAS
 
 
 def _add_grids(scene: Document, assembly: Assembly, ids: _Ids, library: Code, chunk: int) -> None:

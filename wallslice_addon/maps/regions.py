@@ -59,12 +59,19 @@ def box_round(cells: np.ndarray) -> Region:
 
 
 def mask_of(tile_map: TileMap, region: Region) -> np.ndarray:
-    rows, cols = np.ogrid[: tile_map.height, : tile_map.width]
-    return region.holds(cols + tile_map.origin[0], rows + tile_map.origin[1])
+    mask = np.zeros(tile_map.cells.shape, bool)
+    mask[within(tile_map.region, clipped(region, tile_map.region))] = True
+    return mask
 
 
 def cells_in(tile_map: TileMap, mask: np.ndarray) -> np.ndarray:
-    return np.argwhere(mask)[:, ::-1] + tile_map.origin
+    return np.stack(tile_map.cells_of(np.flatnonzero(mask)), 1)
+
+
+def changed_box(before: TileMap, after: TileMap) -> Region | None:
+    """Round the cells in which two maps of one region and legend differ."""
+    cells = cells_in(after, before.cells != after.cells)
+    return box_round(cells) if len(cells) else None
 
 
 def places_of(tile_map: TileMap, cells: np.ndarray) -> np.ndarray:

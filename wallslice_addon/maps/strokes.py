@@ -108,10 +108,12 @@ def erase(
     """Clears cells down to "floor" or to "void". It never grows the map or lays new floor."""
     void = tile_map.first("void")
     painted = paint(tile_map, "rectangle" if shape == "room" else shape, points, void, symmetry)
-    cleared = painted.cropped(tile_map.region).cells == void
-    if down_to == "floor":
-        cleared &= tile_map.where("wall", *ON_FLOOR)
-    under = np.full(cleared.shape, tile_map.first(down_to))
-    if down_to == "floor":  # what stood on a floor leaves that one
-        under = np.where(tile_map.floors == NONE, under, tile_map.floors)
-    return replace(tile_map, cells=np.where(cleared, under.astype(np.uint16), tile_map.cells))
+    cleared = np.flatnonzero(painted.cropped(tile_map.region).cells != tile_map.cells)
+    cells = tile_map.cells.copy()
+    if down_to == "void":
+        cells.flat[cleared] = void
+    else:  # what stood on a floor leaves that one
+        cleared = cleared[tile_map.where("wall", *ON_FLOOR).flat[cleared]]
+        under = tile_map.floors_at(cleared)
+        cells.flat[cleared] = np.where(under == NONE, tile_map.first("floor"), under)
+    return replace(tile_map, cells=cells)

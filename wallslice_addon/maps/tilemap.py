@@ -21,6 +21,7 @@ MAX_CELLS = 4_194_304
 MAX_TILES = 8192
 MAX_SHIFT = 100  # tiles, of a marker from its cell
 FIRST_IDEOGRAPH, _PAST_IDEOGRAPHS = 0x4E00, 0x9F00  # the glyphs that are left when the letters are taken
+_FEW_TILES = 8  # comparing a grid with each of these is quicker than looking every cell up
 NONE = -1  # in a grid of tiles
 SIDES = ("north", "west", "south", "east")  # by the quarter turns of what has its back to a wall there
 _UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")  # in XML or on one line
@@ -39,6 +40,9 @@ class Region(NamedTuple):
 
     def grown(self, margin: int) -> "Region":
         return Region(self.col - margin, self.row - margin, self.width + 2 * margin, self.height + 2 * margin)
+
+    def has(self, cell: Cell) -> bool:
+        return 0 <= cell[0] - self.col < self.width and 0 <= cell[1] - self.row < self.height
 
     def holds(self, cols: np.ndarray, rows: np.ndarray) -> np.ndarray:
         cols, rows = cols - self.col, rows - self.row
@@ -202,6 +206,9 @@ class TileMap:
         rows = places // self.width  # several times as quick as divmod
         return places - rows * self.width + self.origin[0], rows + self.origin[1]
 
+    def cell_list(self, places: np.ndarray) -> list[Cell]:
+        return list(zip(*(each.tolist() for each in self.cells_of(places))))
+
     def place_of(self, cell: Cell) -> int:
         return (cell[1] - self.origin[1]) * self.width + cell[0] - self.origin[0]
 
@@ -231,6 +238,14 @@ class TileMap:
             choices = [beside[bit][bare] for bit in _NEAREST_FIRST]
             floors[bare] = np.select([choice != NONE for choice in choices], choices, self.first("floor"))
         return floors
+
+    def floors_at(self, places: np.ndarray) -> np.ndarray:
+        """The same for some places, at the cost of the box round them."""
+        if not len(places):
+            return np.zeros(0, np.int16)
+        cols, rows = self.cells_of(places)
+        near = self.cropped(Region(int(cols.min()), int(rows.min()), np.ptp(cols) + 1, np.ptp(rows) + 1).grown(1))
+        return near.floors[rows - near.origin[1], cols - near.origin[0]]
 
     @cached_property
     def legend(self) -> dict[str, int]:
@@ -268,7 +283,16 @@ class TileMap:
         return np.array(values, dtype).take(self.cells)
 
     def where(self, *kinds: str) -> np.ndarray:
-        return self.per_cell([tile.kind in kinds for tile in self.tiles], bool)
+        return self.holding([index for index, tile in enumerate(self.tiles) if tile.kind in kinds])
+
+    def holding(self, indices: list[int]) -> np.ndarray:
+        """A grid of the cells that hold one of these tiles."""
+        if len(indices) > _FEW_TILES:
+            return np.isin(np.arange(len(self.tiles)), indices).take(self.cells)
+        found = np.zeros(self.cells.shape, bool)
+        for index in indices:
+            found |= self.cells == index
+        return found
 
     def tile_at(self, col: int, row: int) -> Tile | None:
         col, row = col - self.origin[0], row - self.origin[1]
@@ -282,6 +306,10 @@ class TileMap:
         if glyph not in self.legend:
             raise WallSliceError(f"the legend has no {glyph!r}; it has {' '.join(self.legend):.80}")
         return self.tiles[self.legend[glyph]]
+
+    def indices_of(self, glyph: str) -> list[int]:
+        """Its entry, and the tiles that colour single cells of it."""
+        return [index for index, tile in enumerate(self.tiles) if tile.glyph == glyph]
 
     def first(self, kind: str) -> int:
         return next(index for index, tile in enumerate(self.tiles) if tile.kind == kind)

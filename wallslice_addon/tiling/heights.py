@@ -33,7 +33,7 @@ def has_heights(tile_map: TileMap) -> bool:
         if tile.kind == "stairs" or (tile.kind == "floor" and tile.height)
     ]
     named = {tile.floor for tile in tile_map.tiles} | {tile_map.tiles[tile_map.first("floor")].glyph} if raised else ()
-    return any(tile_map.tiles[index].glyph in named or tile_map.counts[index] for index in raised)
+    return any(tile_map.tiles[index].glyph in named for index in raised) or bool(tile_map.holding(raised).any())
 
 
 def heights_of(tile_map: TileMap, tiles_per_metre: float) -> Heights:

@@ -11,7 +11,8 @@ from ..core.errors import WallSliceError
 from ..core.grids import STEPS, around, groups, pack_bits
 from ..core.settings import Settings, setting
 from ..maps.kinds import KINDS
-from ..maps.tilemap import NONE, Look, Tile, TileMap
+from ..maps.regions import mask_of
+from ..maps.tilemap import NONE, Look, Region, Tile, TileMap
 from ..styles.style import Profile
 from .apertures import Aperture
 from .heights import Heights, has_heights, heights_of
@@ -45,6 +46,7 @@ class Plan:
     scale: float = 1.0  # of the level's root, which the profiles have already and the legend has not
     apertures: Mapping[str, Mapping[str, Aperture]] = field(default_factory=dict)  # as kits have them, by variant
     prop_boxes: Mapping[str, np.ndarray] = field(default_factory=dict)  # of the user's own models, in tiles
+    is_of_raised_level: bool = False  # its map is cut from one that has heights
     # For pictures that must match a sheet:
     has_diagonals: bool = True
     has_variants: bool = True
@@ -80,14 +82,18 @@ class Plan:
 
     def leans_from_floors(self, profile: Profile) -> bool:
         """Whether a raised floor may have to run on to meet this wall."""
-        return profile.taper > 0 and bool(self.heights)
+        return profile.taper > 0 and (self.is_of_raised_level or bool(self.heights))
 
-    def refuse_bad_heights(self) -> None:
+    def refuse_bad_heights(self, region: Region | None = None) -> None:
+        """A part of a map answers only for a region, since stairs that it cuts short lead nowhere."""
+        if not self.heights:
+            return
+        is_inside = mask_of(self.map, region or self.map.region)
         top = self.profiles[self.map.tiles[self.map.first("wall")].style].rise if self.rules.ceiling else np.inf
-        if self.heights and len(high := np.flatnonzero(self.heights.low >= top)):
+        if len(high := np.flatnonzero(is_inside & (self.heights.low >= top))):
             (col,), (row,) = self.map.cells_of(high[:1])
             raise WallSliceError(f"the floor at column {col}, row {row} is above the ceiling; make the walls higher")
-        if self.heights and len(lost := np.flatnonzero(self.map.where("stairs") & (self.heights.rise == 0))):
+        if len(lost := np.flatnonzero(is_inside & self.map.where("stairs") & (self.heights.rise == 0))):
             (col,), (row,) = self.map.cells_of(lost[:1])
             raise WallSliceError(
                 f"the stairs at column {col}, row {row} lead nowhere; "

@@ -11,7 +11,7 @@ from ...assembly.dressing import marker_props, prop_names
 from ...assembly.rules import assemble, has_extras, needed_extras
 from ...kits.art import KitArt
 from ...kits.props import is_own, prop_slot
-from ...maps.tilemap import Tile, TileMap
+from ...maps.tilemap import Region, Tile, TileMap
 from ...styles.style import DEFAULT_STYLE
 from ...tiling.openings import has_openings
 from ...tiling.plan import Plan, Rules, make_plan
@@ -34,6 +34,9 @@ class Blueprint:
     scale: float = 1.0  # of the level's root
     has_diagonals: bool = True  # as in a plan
     has_variants: bool = True
+    # If its map is cut from a larger one:
+    stands_for: Region | None = None  # the cells that are far enough from the cut to come out right
+    is_of_raised_level: bool = False
 
     @cached_property
     def plan(self) -> Plan:
@@ -41,7 +44,8 @@ class Blueprint:
             self.map, {style: kit.style.scaled(self.scale) for style, kit in self.kits.items()}, self.rules
         )
         plan = replace(plan, scale=self.scale, has_diagonals=self.has_diagonals, has_variants=self.has_variants)
-        plan.refuse_bad_heights()
+        plan = replace(plan, is_of_raised_level=self.is_of_raised_level)
+        plan.refuse_bad_heights(self.stands_for)
         plan = replace(plan, apertures=kit_apertures(self.kits)) if has_openings(self.map) else plan
         own = [name for name in prop_names(plan) if is_own(name)]
         return replace(plan, prop_boxes=own_props.supply(self.kits[""], own)) if own else plan
@@ -53,6 +57,9 @@ class Blueprint:
             return dict.fromkeys(self.kits, ())
         needed, props = needed_extras(self.plan), map(prop_slot, prop_names(self.plan))
         return needed | {"": tuple(dict.fromkeys([*needed[""], *props]))}
+
+    def lacks_extras(self) -> bool:
+        return any(not set(slots) <= set(self.kits[style].extras) for style, slots in self.extras.items())
 
     @cached_property
     def marker_pieces(self) -> dict[str, Piece]:

@@ -3,7 +3,7 @@
 Placements are face instances: one carrier mesh for each asset, with a small square for each copy, and a
 model as its child. That is hundreds of times as fast as an object for each wall and, unlike Geometry Nodes
 instances, all of Blender's exporters keep it. Some exporters also write the carrier and the model, so both
-are tiny and lie inside the first copy. The flat floor is a plain mesh.
+are tiny and lie inside the first copy.
 """
 
 from collections.abc import Mapping
@@ -16,7 +16,7 @@ from mathutils import Matrix
 
 from ...assembly.assembly import Assembly, Placements
 from ...assembly.entities import refuse_many
-from ...assembly.merge import laid
+from ...assembly.sectors import divided
 from ...geometry.surface import TURNS, Surface
 from ...kits.extras import split_measure
 from ...kits.terrain import TERRAIN
@@ -24,13 +24,14 @@ from ...maps.tilemap import TileMap
 from .. import fingerprints, meshes
 from ..access import custom, mesh_in
 from ..kits.kit import Piece
-from ..kits.kit_art import material_name
 from ..names import CARRIER, FLOOR, MODEL, OVERHEAD
 from ..ownership import Holding, disown
 from ..scratch import free_name, still_copy
 from .blueprint import Blueprint
 from .finishes import Finisher
+from .part_storage import key_in
 from .parts import Parts, lock
+from .scopes import Scope
 
 _OWN_PIECE = "own piece"  # in a model's details: the name and the slot of an edited piece that has a measure
 _RECIPE = "recipe"  # in a carrier's details: a fingerprint of what its mesh was made from
@@ -56,26 +57,31 @@ def tile_key(tile_map: TileMap, index: int) -> str:
     return str(ord(tile.glyph)) if is_entry else f"{ord(tile.glyph)} {fingerprints.of_values(tile.color)}"
 
 
-def instanced(blueprint: Blueprint) -> list[Instanced]:
-    assembly = blueprint.assembly
+def instanced(blueprint: Blueprint, sectors: Mapping[str, Assembly]) -> list[Instanced]:
+    tile_map = blueprint.map
     first_with: dict[object, int] = {}
-    for index, tile in enumerate(assembly.map.tiles):
+    for index, tile in enumerate(tile_map.tiles):
         first_with.setdefault((tile.kind, tile.look), index)
     found = []
-    for placements in assembly.placements:
-        look, slot, variant = placements.key
+    for placements in (each for sector in sectors.values() for each in sector.placements):
+        look, slot, variant, sector = placements.key
         if variant < len(pieces := blueprint.pieces[look.style].get(slot, ())):
-            first = first_with[assembly.map.tiles[placements.tiles[0]].kind, look]
-            key = f"{tile_key(assembly.map, first)} {slot} {variant}"
-            found.append(
-                Instanced(placements, pieces[variant], CARRIER + key, f"{MODEL}{key} {pieces[variant].shaping}")
-            )
+            first = first_with[tile_map.tiles[placements.tiles[0]].kind, look]
+            key = f"{tile_key(tile_map, first)} {slot} {variant}"
+            carrier, model = CARRIER + key, f"{MODEL}{key} {pieces[variant].shaping}"
+            found.append(Instanced(placements, pieces[variant], key_in(sector, carrier), key_in(sector, model)))
     return found
 
 
-def show_placements(blueprint: Blueprint, parts: Parts, finisher: Finisher, pitch: float) -> None:
+def all_instanced(blueprint: Blueprint, side: int) -> list[Instanced]:
+    """Of a level whose sectors have this side."""
+    return instanced(blueprint, divided(blueprint.assembly, side))
+
+
+def show_placements(scope: Scope, parts: Parts, finisher: Finisher, pitch: float) -> None:
     """`pitch` is the size of a tile in the scene's units."""
-    wanted = instanced(blueprint)
+    blueprint = scope.near
+    wanted = instanced(blueprint, scope.sectors)
     keys = {key for each in wanted for key in (each.carrier, each.model)}
 
     def is_unwanted(key: str, holding: Holding) -> bool:
@@ -96,7 +102,7 @@ def show_placements(blueprint: Blueprint, parts: Parts, finisher: Finisher, pitc
         parts.set_aside += [name] if name not in shown and slot in ours else []  # it was made for another height
     parts.release(is_unwanted)
     for each in wanted:
-        look, name, _ = each.placements.key
+        look, name, *_ = each.placements.key
         art = blueprint.art[look.style]
         slot = blueprint.kits[look.style].slots[name]
         depth = slot.core * art.profile.rise
@@ -126,8 +132,8 @@ def _carry(
     # An instance stands where the model does, moved by its square's place in the carrier. With the
     # carrier twice as high as `depth`, both lie at that depth and the instance stands on the floor.
     first = placements.some(np.array([0])).origins(tile_map)[0]
-    where = (placements.places, placements.turns, placements.shifts, placements.angles)
-    recipe = fingerprints.of_values(tile_map.origin, tile_map.width, depth, *where)
+    cells = (each.astype(np.int32) for each in tile_map.cells_of(placements.places))
+    recipe = fingerprints.of_values(depth, *cells, placements.turns, placements.shifts, placements.angles)
     is_current = holding.mesh and holding.details.get(_RECIPE) == recipe  # as most are after an edit
     if not is_current and carrier.mode != "EDIT":
         parts.fill(holding, _squares(tile_map, placements, first, depth), is_checked=True)
@@ -192,65 +198,10 @@ def _dress(holding: Holding, piece: Piece, materials: list[Material | None], par
         mesh.name = free_name(bpy.data.meshes, holding.block.name)
 
 
-def floor_swaps(holding: Holding) -> dict[str, Material]:
-    """The materials that the artist has put in place of ours since the floor was laid, by tile."""
-    shown = meshes.shown_materials(holding.block)
-    laid_with = zip(holding.details.get("tiles", "").split(","), holding.materials, shown)
-    return {key: now for key, before, now in laid_with if now and now != before}
-
-
-def lay_floor(blueprint: Blueprint, parts: Parts, finisher: Finisher, pitch: float, swaps: dict[str, Material]) -> None:
-    """`swaps` are the artist's materials by tile. It is brought up to date."""
-    assembly = blueprint.assembly
-    if FLOOR in parts.held:
-        swaps.update(floor_swaps(parts.held[FLOOR]))
-    surface, tiles = meshes.compact_materials(laid(assembly, np.arange(len(assembly.map.tiles))))
-    if old := parts.held.get(FLOOR):
-        parts.set_aside += _hidden_by_models(assembly, old, swaps)
-        # A floor with modifiers or the like waits, empty, for its tiles to come back.
-        is_spent = not tiles and not old.is_changed()
-        if is_spent or old.block not in parts.census.placed:
-            old.materials = list(old.block.data.materials)  # the swaps have been noted
-            parts.release(lambda key, holding: key == FLOOR)
-    if not tiles and FLOOR not in parts.held:
-        return
-    holding = parts.held.get(FLOOR) or parts.add_mesh(FLOOR, "floor")
-    parts.fill(holding, surface.scaled(pitch))
-    if holding.details.get("put") != np.eye(4).ravel().tolist() or not holding.block.parent:
-        parts.put(holding, Matrix())  # after that, it stays where the artist puts it
-    by_name = {material_name(material): material for kit in blueprint.kits.values() for material in kit.materials()}
-    keys = [tile_key(assembly.map, tile) for tile in tiles]
-    ours = [finisher.material(by_name.get(name), finish) for name, finish in map(assembly.floor_material, tiles)]
-    _cover(holding, keys, [swaps.get(key, material) for key, material in zip(keys, ours)])
-
-
-def _hidden_by_models(assembly: Assembly, floor: Holding, swaps: Mapping[str, Material]) -> list[str]:
-    """The artist's work on tiles that were flat until now. It shows again when they are."""
-    tiles, laid_before = assembly.map.tiles, floor.details.get("tiles", "").split(",")
-    if all(kit.has_flat_floor for kit in assembly.kits.values()):
-        return []
-    modelled = (
-        n for n, tile in enumerate(tiles) if tile.kind == "floor" and not assembly.kits[tile.style].has_flat_floor
-    )
-    keys = [key for key in (tile_key(assembly.map, index) for index in modelled) if key in laid_before]
-    own = [floor.block.name] if len(keys) == len(laid_before) and floor.is_changed() else []
-    return [*own, *(swaps[key].name for key in keys if key in swaps)]
-
-
-def _cover(holding: Holding, keys: list[str], materials: list[Material | None]) -> None:
-    floor = holding.block
-    for slot in floor.material_slots:
-        if slot.link != "DATA":
-            slot.link = "DATA"
-    added = list(floor.data.materials)[len(holding.materials) :] if holding.is_reshaped() else []
-    meshes.set_materials(floor.data, [*materials, *added])
-    holding.materials, holding.details["tiles"] = materials, ",".join(keys)
-
-
-def make_objects(blueprint: Blueprint, parts: Parts, pitch: float) -> None:
+def make_objects(blueprint: Blueprint, parts: Parts, pitch: float, side: int) -> None:
     """Puts one linked object for each placement in place of the instances."""
     tile_map, root = blueprint.map, parts.root
-    every = instanced(blueprint)
+    every = all_instanced(blueprint, side)
     refuse_many(sum(len(each.placements.places) for each in every), "objects", "split the map first")
     for placements, _, _, key in every:
         model = parts.held[key].block
@@ -266,9 +217,3 @@ def make_objects(blueprint: Blueprint, parts: Parts, pitch: float) -> None:
             disown(wall)
         parts.held[key] = Holding.of(model)  # what the artist did to it lives on in its copies
     parts.release(lambda key, holding: key.startswith((CARRIER, MODEL)))
-
-
-def swapped_floors(tile_map: TileMap, swaps: Mapping[str, Material]) -> dict[int, str]:
-    """The names of the artist's materials, by the index of the floor tile."""
-    keys = {tile_key(tile_map, index): index for index in range(len(tile_map.tiles))} if swaps else {}
-    return {keys[key]: material_name(material) for key, material in swaps.items() if key in keys}

@@ -9,8 +9,7 @@ import numpy as np
 from bpy.types import Object
 from mathutils import Matrix, Vector
 
-from ...assembly.assembly import Assembly
-from ...assembly.lamps import Lamp, lamps
+from ...assembly.lamps import Lamp
 from ...assembly.tracking import carried
 from ...core.color import rgb
 from ...maps.regions import Motion
@@ -25,6 +24,7 @@ from ..scratch import free_name
 from .marker_edits import Duplicate, cell_of, present
 from .marker_objects import is_lamp, model_basis
 from .parts import Parts
+from .scopes import Scope
 
 _RAYS = ("diffuse", "glossy", "transmission", "volume_scatter")
 
@@ -75,8 +75,8 @@ class LampKeeper:
     `is_lit`; for the other lamps, the level stores the cells in `lit`.
     """
 
-    def __init__(self, parts: Parts, lit: Iterable[Sequence[int]]) -> None:
-        self._parts, self.lit = parts, {(col, row) for col, row in lit}
+    def __init__(self, parts: Parts, lit: Iterable[Cell], scope: Scope) -> None:
+        self._parts, self.lit, self._scope = parts, set(lit), scope
         self._data_prints: dict[str, str] = {}  # of new lights, by their values
         parts.release(lambda key, holding: key.startswith(LAMP) and holding.block not in parts.census.placed)
         for holding in self._held().values():
@@ -84,7 +84,12 @@ class LampKeeper:
                 holding.made = EDITED
 
     def _held(self) -> dict[str, Holding]:
-        return {key: each for key, each in self._parts.held.items() if key.startswith(LAMP)}
+        """Those in the scope."""
+        held = self._parts.held
+        found = {key: each for key, each in held.items() if key.startswith(LAMP)}
+        # A marker's lamp goes where the marker goes.
+        cells = {key: cell_of(held.get(key.removeprefix(LAMP), each)) for key, each in found.items()}
+        return {key: each for key, each in found.items() if self._scope.holds(cells[key])}
 
     def _has_unprinted_edits(self, holding: Holding) -> bool:
         """Those that a fingerprint leaves out."""
@@ -141,9 +146,9 @@ class LampKeeper:
         self._parts.held[key] = holding
         custom(holding.block)[OWNER].update({"root": self._parts.root, "key": key})
 
-    def keep_up(self, assembly: Assembly, pitch: float, unit: float, kept: Cell | None) -> None:
+    def keep_up(self, pitch: float, unit: float, kept: Cell | None) -> None:
         """`kept` is the cell of a prop that has just become a marker."""
-        parts, wanted = self._parts, self._wanted(assembly, pitch, unit)
+        parts, wanted = self._parts, self._wanted(pitch, unit)
         for key, each in wanted.items():
             if each.cell == kept and key not in parts.held:
                 self._hand_over(key, each)
@@ -158,9 +163,9 @@ class LampKeeper:
                 self._add(key, each)
             self._note_lit(key, each.cell, True)
 
-    def _wanted(self, assembly: Assembly, pitch: float, unit: float) -> dict[str, _Wanted]:
+    def _wanted(self, pitch: float, unit: float) -> dict[str, _Wanted]:
         """A marker's is its child, and so follows it."""
-        found = lamps(assembly)
+        found = self._scope.lamps
         markers = {cell_of(each): (key, each) for key, each in present(self._parts.held).items()} if found else {}
         wanted = {}
         for lamp in found:

@@ -1,13 +1,14 @@
 """A level in a .blend: an empty that stores the map, and holds the objects that are built from it."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
 import bpy
 from bpy.types import Material, Mesh, Object, Scene
 
+from ...assembly.sectors import WHOLE, fitting_side
 from ...core.formats import Format
 from ...core.settings import names_file
 from ...maps.tilemap import Cell, Finish, Region, Tile, TileMap
@@ -19,7 +20,7 @@ from ..names import CARRIER, KIT, LEVEL, SPARE_MAPS
 from ..ownership import OWNER, Census, Holdings, discard, read_holdings, stored_holdings, take_names
 from ..scratch import busy, free_name, naming_many, new_object
 from ..stored import blend_folder, is_linked, is_readable, read_document, writable_document
-from . import instancing, level_upgrades
+from . import flooring, instancing, level_upgrades
 from .blueprint import Blueprint, kits_for
 from .carrying import Porter
 from .finishes import Finisher, refuse_too_many_finishes
@@ -28,7 +29,9 @@ from .map_storage import map_fingerprint, parse_tiles, read_stored_map, stored_m
 from .marker_edits import MarkerEdits, cell_of, marker_edits, present
 from .marker_objects import Shown, recipe_of, shown_by
 from .markers import MarkerKeeper, refuse_too_many_turned
-from .parts import Parts, root_of
+from .part_storage import read_parts, store_parts, stored_part, stored_parts
+from .parts import Parts, is_undisturbed, is_worked_into, root_of
+from .scopes import Scope
 
 LEVEL_FORMAT = Format((level_upgrades.level_from_1,))
 UNFINISHED = "unfinished"  # what a level was built from if one of its meshes was in Edit Mode
@@ -57,13 +60,14 @@ class Level:
         root = root_of(candidate)
         if not root or LEVEL not in custom(root):
             return None
-        entry = custom(root)[LEVEL].get("parts", {}).get(custom(candidate)[OWNER]["key"])
+        entry = stored_part(custom(root)[LEVEL], custom(candidate)[OWNER]["key"])
         return cls(root) if entry and entry["block"] == candidate else None
 
     @classmethod
-    def create(cls, blueprint: Blueprint, scene: Scene) -> Self:
+    def create(cls, blueprint: Blueprint, scene: Scene, sector_side: int | None = None) -> Self:
+        """Without a `sector_side`, it is divided as suits its size."""
         refuse_too_many_finishes(blueprint.map)
-        refuse_too_many_turned(blueprint.assembly)  # and a bad legend, before anything is made
+        refuse_too_many_turned(blueprint.assembly.markers)  # and a bad legend, before anything is made
         collection = bpy.data.collections.new(free_name(bpy.data.collections, blueprint.name))
         scene.collection.children.link(collection)
         root = new_object(blueprint.name, None, collection)
@@ -72,7 +76,9 @@ class Level:
         as_found = {"unpainted": map_fingerprint(blueprint.map), "home": blend_folder(), "unit": unit_of(scene)}
         custom(root)[LEVEL] = LEVEL_FORMAT.stamped(empty | as_found)
         level = cls(root)
-        level.build(blueprint)
+        level._bring_about(
+            Scope(blueprint, blueprint, fitting_side(blueprint.assembly) if sector_side is None else sector_side)
+        )
         return level
 
     @property
@@ -106,12 +112,13 @@ class Level:
     def map(self) -> TileMap:
         """With the markers that the artist has deleted or duplicated since it was built."""
         has_markers = any(tile.kind == "marker" for tile in self.tiles)
-        return self._marker_edits(self.held, Census()).map if has_markers else self.built_map
+        return self._marker_edits(read_parts(self.data, [WHOLE]), Census()).map if has_markers else self.built_map
 
     def _marker_edits(self, held: Holdings, census: Census) -> MarkerEdits:
-        data = self.data
-        cells: list[Cell] = [(col, row) for col, row in json.loads(data["marker_cells"])]
-        return marker_edits(self.built_map, self.root, held, census, cells, data["pitch"])
+        return marker_edits(self.built_map, self.root, held, census, self._cells("marker_cells"), self.pitch)
+
+    def _cells(self, name: str) -> list[Cell]:
+        return [(col, row) for col, row in json.loads(self.data.get(name, "[]"))]
 
     @property
     def is_painted(self) -> bool:
@@ -137,7 +144,12 @@ class Level:
 
     @property
     def held(self) -> Holdings:
-        return read_holdings(self.data["parts"])
+        return read_parts(self.data)
+
+    @property
+    def sector_side(self) -> int:
+        """In cells; 0 if it is not divided."""
+        return int(self.data.get("sector_side", 0))
 
     @property
     def kits(self) -> dict[str, Kit]:
@@ -193,50 +205,91 @@ class Level:
         `is_retyped` says that the map was read again, so that markers may have moved in it. `kept` is the cell of a
         prop that becomes a marker. `errand` takes objects to their cells in the new map.
         """
+        self.writable()
+        refuse_too_many_finishes(blueprint.map, self.built_map)
+        side = fitting_side(blueprint.assembly)
+        if side != self.sector_side and is_worked_into(self.held):  # other sectors could not show that work
+            side = self.sector_side
+        return self._bring_about(Scope(blueprint, blueprint, side), is_retyped, kept, errand)
+
+    def edit(self, blueprint: Blueprint) -> list[str]:
+        """As `build`, but of a large level it visits only the sectors round the cells that differ."""
+        scope = self._scope_of_edit(blueprint)
+        return self._bring_about(scope) if scope else self.build(blueprint)
+
+    def _scope_of_edit(self, blueprint: Blueprint) -> Scope | None:
+        """None if anything outside those sectors may have to change too."""
         data = self.writable()
-        refuse_too_many_finishes(blueprint.map, self.built_map if "cells" in data else None)
-        assembly = blueprint.assembly
-        refuse_too_many_turned(assembly)
+        if not self.sector_side or (blueprint.rules, blueprint.map.style) != (self.rules, data["style"]):
+            return None
+        refuse_too_many_finishes(blueprint.map, self.built_map)
+        scope = Scope.of_edit(blueprint, self.built_map, self.sector_side, data["last_rank"])
+        if not scope or bpy.context.mode == "EDIT_MESH" or not is_undisturbed(self.root, data):
+            return None
+        if scope.near.lacks_extras() or data["built_from"] != self._ingredients(scope.near):
+            return None
+        return scope if scope.keeps_other_lamps(self._cells("lamp_cells")) else None
+
+    def _bring_about(
+        self,
+        scope: Scope,
+        is_retyped: bool = False,
+        kept: Cell | None = None,
+        errand: Callable[[Porter], None] | None = None,
+    ) -> list[str]:
+        refuse_too_many_turned(scope.markers)
+        data, blueprint = self.writable(), scope.whole
         with busy(), naming_many():
             kits = self.kits | dict(blueprint.kits)
             for kit in kits.values():
                 kit.put_on_shelf()
-            parts = self.parts(kits.values())
+            parts = self.parts(kits.values(), scope.sector_names)
             parts.mend()
             edits = self._marker_edits(parts.held, parts.census) if "cells" in data else MarkerEdits(blueprint.map, [])
-            finisher, swaps = Finisher(read_holdings(data["finishes"]), blueprint.roles), self.floor_materials
+            finisher = Finisher(read_holdings(data["finishes"]), scope.near.roles)
+            swaps = self.floor_materials | flooring.floor_swaps(parts.held)
             models, unit = self.models(blueprint.map.tiles), self.unit
-            pitch = assembly.size / unit
+            pitch = scope.near.assembly.size / unit
 
-            instancing.show_placements(blueprint, parts, finisher, pitch)
-            instancing.lay_floor(blueprint, parts, finisher, pitch, swaps)
-            lamps = LampKeeper(parts, json.loads(data.get("lit_cells", "[]")))
-            keeper = MarkerKeeper(parts, blueprint, blueprint.with_props(models), pitch)
+            instancing.show_placements(scope, parts, finisher, pitch)
+            flooring.lay_floors(scope, parts, finisher, pitch, swaps)
+            lamps = LampKeeper(parts, self._cells("lit_cells"), scope)
+            keeper = MarkerKeeper(parts, scope, scope.near.with_props(models), pitch)
             if errand:
-                errand(Porter(parts, keeper, lamps, assembly.plan, self.pitch))
+                errand(Porter(parts, keeper, lamps, blueprint.plan, self.pitch))
             keeper.keep_up(edits.map, edits.duplicates, is_retyped)
             lamps.adopt(edits.duplicates)
             if is_retyped:
                 lamps.follow_text(edits.map, blueprint.map)
-            lamps.keep_up(assembly, pitch, unit, kept)
-            data["lit_cells"] = json.dumps(sorted(lamps.lit))
-            put(data, {"parts": stored_holdings(parts.held)})  # first, so that it no longer uses the old materials
-            aside = parts.set_aside + discard(finisher.take_unwanted(), self.root)
-            take_names(finisher.held)
+            lamps.keep_up(pitch, unit, kept)
 
-            stored = stored_map(blueprint.map)
-            put(data, stored | {"rules": json.dumps(vars(blueprint.rules)), "unit": unit, "pitch": pitch})
-            put(data, {"finishes": stored_holdings(finisher.held), "floor_materials": swaps})
+            put(
+                data,
+                {"lit_cells": json.dumps(sorted(lamps.lit)), "floor_materials": swaps, "unit": unit, "pitch": pitch},
+            )
             put(data, {"kits": [{"style": style, "kit": kit.collection} for style, kit in kits.items()]})
             put(data, {"models": [{"name": name, "model": model} for name, model in models.items()]})
-            data["marker_cells"] = json.dumps([cell_of(each) for each in present(parts.held).values()])
-            data["set_aside"] = json.dumps([name for name in self.set_aside + aside if name not in parts.restored])
+            return self._store(scope, parts, finisher)
+
+    def _store(self, scope: Scope, parts: Parts, finisher: Finisher) -> list[str]:
+        """Returns what was set aside."""
+        data, aside = self.writable(), list(dict.fromkeys(parts.set_aside))
+        store_parts(data, parts.held, scope.sector_names)  # first, so that it no longer uses the old materials
+        if not scope.region:  # or other sectors may still show them
+            aside += discard(finisher.take_unwanted(), self.root)
             is_waiting = bpy.context.mode == "EDIT_MESH" and any(
                 each.block.mode == "EDIT" for each in parts.held.values()
             )
-            data["built_from"] = UNFINISHED if is_waiting else self._ingredients(blueprint, parts.census)
-            self._keep_spare(stored)
-            self.point_to_props(None)
+            data["built_from"] = UNFINISHED if is_waiting else self._ingredients(scope.whole, parts.census)
+        take_names(finisher.held)
+        stored = stored_map(scope.whole.map)
+        put(data, stored | {"rules": json.dumps(vars(scope.whole.rules)), "finishes": stored_holdings(finisher.held)})
+        put(data, {"sector_side": scope.side, "last_rank": scope.new_last_rank()})
+        data["lamp_cells"] = json.dumps(scope.lamp_cells(self._cells("lamp_cells")))
+        data["marker_cells"] = json.dumps([cell_of(each) for each in present(parts.held).values()])
+        data["set_aside"] = json.dumps([name for name in self.set_aside + aside if name not in parts.restored])
+        self._keep_spare(stored)
+        self.point_to_props(None)
         return aside
 
     def _keep_spare(self, stored: dict[str, Any]) -> None:
@@ -245,7 +298,7 @@ class Level:
             others = [each.to_dict() for each in custom(scene).get(SPARE_MAPS, ()) if each["root"] != self.root]
             put(custom(scene), {SPARE_MAPS: [*others, stored | {"root": self.root, "name": self.name}]})
 
-    def _ingredients(self, blueprint: Blueprint, census: Census) -> str:
+    def _ingredients(self, blueprint: Blueprint, census: Census | None = None) -> str:
         """A fingerprint of all that the level's objects were copied from, and so do not follow by themselves."""
         is_finished = any(tile.look.finish != Finish() for tile in blueprint.map.tiles)
         pieces = [each for kit in blueprint.pieces.values() for variants in kit.values() for each in variants]
@@ -253,21 +306,23 @@ class Level:
         numbers: dict[Material | None, object] = {
             material: (n, fingerprints.unnumbered(material.name)) for n, material in enumerate(materials)
         }
+        models = self.models(blueprint.map.tiles).values()
+        census = census or (Census() if models else None)
         return fingerprints.of_values(
             self.unit,
             [(each.mesh, each.shaping, each.weight, list(map(numbers.get, each.materials))) for each in pieces],
             [fingerprints.of_material(material) for material in materials] if is_finished else (),
-            [recipe_of(model, census) for model in self.models(blueprint.map.tiles).values()],
+            [recipe_of(model, census) for model in models] if census else [],
         )
 
     def is_made_real(self) -> bool:
         """Whether Make Instances Real has switched its own walls off. Only an edit or Rebuild shows them again."""
-        carriers = (each["block"] for key, each in self.data["parts"].items() if key.startswith(CARRIER))
+        carriers = (each["block"] for key, each in stored_parts(self.data) if key.startswith(CARRIER))
         return any(each and each.instance_type == "NONE" for each in carriers)
 
     def is_stale(self) -> bool:
         """Whether a kit, a marker's model or the scene's unit has changed since it was built, or it is a fresh copy."""
-        first = next(iter(self.data["parts"].values()), None)
+        first = next((entry for _, entry in stored_parts(self.data)), None)
         if first and first["block"] and root_of(first["block"]) not in (self.root, None):
             return True
         kits = self.kits
@@ -277,7 +332,7 @@ class Level:
         if "built_from" not in self.data or not kits.keys() >= set(tile_map.styles):
             return False  # it has just been upgraded, or a kit has been deleted: the next edit sees to both
         blueprint = Blueprint(self.name, tile_map, {style: kits[style] for style in tile_map.styles}, self.rules)
-        return self.data["built_from"] != self._ingredients(blueprint, Census())
+        return self.data["built_from"] != self._ingredients(blueprint)
 
     def rebuild(self) -> list[str]:
         return self.build(self.blueprint())
@@ -298,8 +353,8 @@ class Level:
             props = [each for each in census.descendants(self.root) if each in census.placed and not root_of(each)]
             data["props"] = {str(number): each for number, each in enumerate(props)}
 
-    def parts(self, new_kits: Iterable[Kit] = ()) -> Parts:
-        return Parts(self.root, self.held, _meshes_of([*self.kits.values(), *new_kits]))
+    def parts(self, new_kits: Iterable[Kit] = (), sectors: Sequence[str] | None = None) -> Parts:
+        return Parts(self.root, read_parts(self.data, sectors), _meshes_of([*self.kits.values(), *new_kits]))
 
 
 def set_aside_notes(names: Iterable[str]) -> list[str]:

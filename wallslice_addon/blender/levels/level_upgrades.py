@@ -32,7 +32,8 @@ _PART, _PLACED, _LAID, _DERIVED = "wallslice_part", "wallslice_placed", "wallsli
 
 def level_from_1(old: Document) -> Document:
     root: Object = old["owner"]
-    tile_map, census = read_stored_map(old), Census()
+    cells = {"cells": zlib.decompress(old["cells"])}
+    tile_map, census = read_stored_map(old | cells), Census()
     kits = {entry["style"]: entry["kit"] for entry in old.get("kits", ()) if entry.get("kit") and KIT in entry["kit"]}
     size = json.loads(custom(kits[""])[KIT]["style"])["size"] if "" in kits else 1.0
     kit_meshes = {each.data for kit in kits.values() for each in kit.all_objects}
@@ -50,24 +51,24 @@ def level_from_1(old: Document) -> Document:
             )
     source, home = _source(old, tile_map)
     is_painted = old.get("source", {}).get("map") != zlib.crc32(old["tiles"].encode() + old["cells"]) >> 1
-    kept = {
-        name: old[name]
-        for name in ("cells", "shape", "tiles", "style", "origin", "rules", "kits", "brush")
-        if name in old
-    }
+    kept = {name: old[name] for name in ("shape", "tiles", "style", "origin", "rules", "kits", "brush") if name in old}
     if source and not is_painted:
         source["shift"] = old["origin"]
-    return kept | {
-        "parts": stored_holdings(held),
-        "finishes": stored_holdings(_finishes(tile_map, kits)),
-        "floor_materials": _floor_materials(tile_map, kits, held.get(FLOOR)),
-        "marker_cells": json.dumps([each.details["cell"] for key, each in held.items() if key.startswith(MARKER)]),
-        "unpainted": EDITED if is_painted else map_fingerprint(tile_map),
-        "unit": 1.0,
-        "pitch": size,
-        "home": home,
-        **({"source": source} if source else {}),
-    }
+    return (
+        kept
+        | cells
+        | {
+            "parts": stored_holdings(held),
+            "finishes": stored_holdings(_finishes(tile_map, kits)),
+            "floor_materials": _floor_materials(tile_map, kits, held.get(FLOOR)),
+            "marker_cells": json.dumps([each.details["cell"] for key, each in held.items() if key.startswith(MARKER)]),
+            "unpainted": EDITED if is_painted else map_fingerprint(tile_map),
+            "unit": 1.0,
+            "pitch": size,
+            "home": home,
+            **({"source": source} if source else {}),
+        }
+    )
 
 
 def _part(part: Object, census: Census, kit_meshes: set[Any]) -> Holdings:

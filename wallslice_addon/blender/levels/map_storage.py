@@ -1,7 +1,6 @@
 """A tile map as custom properties."""
 
 import json
-import zlib
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import PurePath
@@ -25,7 +24,7 @@ def _format_tiles(tiles: tuple[Tile, ...]) -> str:
 
 def stored_map(tile_map: TileMap) -> dict[str, Any]:
     return {
-        "cells": zlib.compress(tile_map.cells.astype("<u2").tobytes(), 1),
+        "cells": tile_map.cells.astype("<u2", copy=False).tobytes(),  # compressing would cost more than an edit
         "shape": tile_map.cells.shape,
         "tiles": _format_tiles(tile_map.tiles),
         "style": tile_map.style,
@@ -34,14 +33,8 @@ def stored_map(tile_map: TileMap) -> dict[str, Any]:
     }
 
 
-@lru_cache(2)
-def _inflated(cells: bytes) -> bytes:
-    """One edit reads the stored map several times."""
-    return zlib.decompress(cells)
-
-
 def read_stored_map(stored: Mapping[str, Any]) -> TileMap:
-    cells = np.frombuffer(_inflated(stored["cells"]), "<u2").reshape(tuple(stored["shape"]))
+    cells = np.frombuffer(stored["cells"], "<u2").reshape(tuple(stored["shape"]))
     origin = (stored["origin"][0], stored["origin"][1])
     return TileMap(cells, parse_tiles(stored["tiles"]), stored["style"], origin, stored.get("pixel_agents", ""))
 

@@ -86,7 +86,7 @@ def _keeps_its_height(tile_map: TileMap, glyph: str) -> np.ndarray:
 def _copies(tile_map: TileMap, root: Object, held: Holdings, census: Census) -> Iterator[tuple[Object, str]]:
     glyphs = {tile.glyph for tile in tile_map.entries if tile.kind == "marker"}
     ours = {each.block for each in held.values()}
-    for each in census.descendants(root):
+    for each in census.descendants(root) if glyphs else ():
         if each not in ours and root_of(each) == root and each in census.placed:
             glyph = custom(each)[OWNER].get("glyph")
             if glyph in glyphs:

@@ -9,10 +9,11 @@ import numpy as np
 from mathutils import Matrix
 
 from ...assembly import stances
-from ...assembly.assembly import Assembly, Markers
+from ...assembly.assembly import Markers
 from ...assembly.entities import marker_name, new_id, refuse_many, type_name
 from ...assembly.tracking import track
 from ...assembly.twins import are_twins
+from ...core.remembering import remembered
 from ...geometry.surface import Surface
 from ...maps.tilemap import Cell, Tile, TileMap
 from .. import fingerprints
@@ -41,6 +42,7 @@ from .marker_objects import (
     turn,
 )
 from .parts import Parts
+from .scopes import Scope
 
 MAX_OBJECTS = 1000  # of one type; more become the points of one mesh
 _MAX_TURNED = 10_000
@@ -55,8 +57,8 @@ def _is_cloud(markers: Markers) -> bool:
     return len(markers.places) > MAX_OBJECTS and not stances.is_turned(markers.tile)
 
 
-def refuse_too_many_turned(assembly: Assembly) -> None:
-    count = sum(len(places) for tile, places in assembly.markers if stances.is_turned(tile))
+def refuse_too_many_turned(markers: Sequence[Markers]) -> None:
+    count = sum(len(places) for tile, places in markers if stances.is_turned(tile))
     refuse_many(count, "markers that are turned", "place them with a dressing rule", _MAX_TURNED)
 
 
@@ -81,24 +83,25 @@ def is_worked_on(key: str, parts: Parts) -> bool:
 class MarkerKeeper:
     """Lives for one rebuild. `models` holds what each entry of the legend shows."""
 
-    def __init__(self, parts: Parts, blueprint: Blueprint, models: Mapping[str, Shown], pitch: float) -> None:
-        self._blueprint, assembly = blueprint, blueprint.assembly
-        self._parts, self._assembly, self._models, self._pitch = parts, assembly, models, pitch
-        self._map, self.ids = assembly.map, _Ids(parts)
+    def __init__(self, parts: Parts, scope: Scope, models: Mapping[str, Shown], pitch: float) -> None:
+        self._parts, self._scope, self._models, self._pitch = parts, scope, models, pitch
+        self._map, self._markers, self.ids = scope.whole.map, scope.markers, _Ids(parts)
         self._recipes = {model: recipe_of(model, parts.census) for model in (None, *models.values())}
         self._counts: Counter[str] = Counter()
-        for tile, places in assembly.markers:
+        for tile, places in self._markers:
             self._counts[type_name(tile)] += len(places)
-        self._stances: dict[str, dict[Cell, Stance]] = {}
 
     def stance(self, tile: Tile, cell: Cell) -> Stance:
-        if tile.glyph not in self._stances:
-            none = np.zeros(0, int)
-            places = next((each.places for each in self._assembly.markers if each.tile.glyph == tile.glyph), none)
-            rows = np.column_stack(stances.marker_stances(self._assembly.plan, tile, places)).tolist()
-            scale = self._blueprint.prop_scale(tile, self._pitch)
-            self._stances[tile.glyph] = {at: Stance._make([*row, scale]) for at, row in zip(self._cells(places), rows)}
-        return self._stances[tile.glyph].get(cell, Stance())
+        blueprint = self._scope.near if self._scope.holds(cell) else self._scope.whole
+        return self._stances(blueprint, tile).get(cell, Stance())
+
+    @remembered
+    def _stances(self, blueprint: Blueprint, tile: Tile) -> dict[Cell, Stance]:
+        tile_map = blueprint.map
+        places = np.flatnonzero(tile_map.holding(tile_map.indices_of(tile.glyph)))
+        rows = np.column_stack(stances.marker_stances(blueprint.plan, tile, places)).tolist()
+        scale = self._scope.near.prop_scale(tile, self._pitch)
+        return {at: Stance._make([*row, scale]) for at, row in zip(tile_map.cell_list(places), rows)}
 
     def keep_up(self, before: TileMap, duplicates: Sequence[Duplicate], is_retyped: bool) -> None:
         """`before` is the map that the objects stand for. If `is_retyped`, anything may have moved since."""
@@ -119,15 +122,14 @@ class MarkerKeeper:
         self.retire([key for key in present(parts.held) if key not in homes])
         settled = set(homes.values())
         for key, cell in homes.items():
-            self._settle(key, cell)
-        for tile, places in self._assembly.markers:
+            holding = parts.held[key]
+            if self._scope.holds(cell) or cell != cell_of(holding) or holding.details["is_away"]:
+                self._settle(key, cell)
+        for tile, places in self._markers:
             if not _is_cloud(Markers(tile, places)):
-                for cell in (cell for cell in self._cells(places) if cell not in settled):
+                for cell in (cell for cell in self._map.cell_list(places) if cell not in settled):
                     self._add(tile, cell)
         self._show_clouds(settled)
-
-    def _cells(self, places: np.ndarray) -> list[Cell]:
-        return list(zip(*(each.tolist() for each in self._map.cells_of(places))))
 
     def _homes(self, before: TileMap, is_retyped: bool) -> dict[str, Cell]:
         """The new cell of each marker that has one."""
@@ -140,7 +142,7 @@ class MarkerKeeper:
                 is_changed = is_changed or (not is_retyped and self._has_twin(holding, before))
                 by_glyph[tile.glyph if tile and is_changed else glyph][key] = holding
         homes: dict[str, Cell] = {}
-        for tile, places in self._assembly.markers:
+        for tile, places in self._markers:
             markers = by_glyph[tile.glyph]
             if _is_cloud(Markers(tile, places)):
                 stays = {key: cell_of(each) for key, each in markers.items() if is_worked_on(key, self._parts)}
@@ -148,7 +150,7 @@ class MarkerKeeper:
                 stays = {key: at for key, at in stays.items() if not (markers[key].details["is_away"] and at in taken)}
                 homes |= {key: cell for key, cell in stays.items() if self._entry_at(cell) == tile}
             else:
-                homes |= self._match(markers, self._cells(places), before, is_retyped)
+                homes |= self._match(markers, self._map.cell_list(places), before, is_retyped)
         return homes | (self._heirs(before, homes) if is_retyped else {})
 
     def _has_twin(self, holding: Holding, before: TileMap) -> bool:
@@ -163,9 +165,9 @@ class MarkerKeeper:
         taken, heirs = set(homes.values()), {}
         free = {
             cell: tile.id
-            for tile, places in self._assembly.markers
+            for tile, places in self._markers
             if tile.id and not _is_cloud(Markers(tile, places))
-            for cell in self._cells(places)
+            for cell in self._map.cell_list(places)
             if cell not in taken
         }
         left = {key: each for key, each in present(self._parts.held).items() if key not in homes}
@@ -323,7 +325,7 @@ class MarkerKeeper:
 
     def _show_clouds(self, settled: set[Cell]) -> None:
         parts = self._parts
-        clouds = {self._cloud_key(each.tile): each for each in self._assembly.markers if _is_cloud(each)}
+        clouds = {self._cloud_key(each.tile): each for each in self._markers if _is_cloud(each)}
         children = {child for key in clouds if key in parts.held for child in child_keys(key, parts)}
 
         def is_unwanted(key: str, holding: Holding) -> bool:
@@ -340,7 +342,7 @@ class MarkerKeeper:
     def _cloud_key(self, tile: Tile) -> str:
         model = self._models.get(tile.shows)
         recipe = f"{self._recipes[model] or model.id_type}" if model else ""
-        recipe += f" {self._blueprint.prop_scale(tile, self._pitch)}" if tile.prop else ""
+        recipe += f" {self._scope.near.prop_scale(tile, self._pitch)}" if tile.prop else ""
         return f"{CLOUD}{tile_key(self._map, self._map.legend[tile.glyph])} {recipe}"
 
     def _show_cloud(self, key: str, markers: Markers, taken: list[int]) -> None:
@@ -350,10 +352,10 @@ class MarkerKeeper:
             if model:
                 cloud.block.instance_type = "VERTS"
                 copy = new_marker(markers.tile.label, model, parts.collection, self._pitch)
-                turn(copy, Stance(), Stance(scale=self._blueprint.prop_scale(markers.tile, self._pitch)))
+                turn(copy, Stance(), Stance(scale=self._scope.near.prop_scale(markers.tile, self._pitch)))
                 add_children(key, model, parts, with_itself=copy)
         free = np.setdiff1d(markers.places, taken).astype(int)
-        shifts = stances.marker_stances(self._assembly.plan, markers.tile, free).shifts
+        shifts = stances.marker_stances(self._scope.whole.plan, markers.tile, free).shifts
         places = (self._map.centres(free) + shifts) * self._pitch
         first = places[0] if len(places) else np.zeros(3)
         parts.fill(parts.held[key], replace(Surface.of([]), points=places - first))

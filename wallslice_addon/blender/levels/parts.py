@@ -1,6 +1,6 @@
 """The objects that a level holds under its root, as distinct from those that an artist puts there."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -12,9 +12,21 @@ from mathutils import Matrix
 from ...geometry.surface import Surface
 from .. import fingerprints, meshes
 from ..access import current_scene, custom, mesh_in
-from ..names import LAMP
-from ..ownership import OWNER, Census, Holding, Holdings, discard, disown, reparent, replace_mesh, set_aside
+from ..names import CARRIER, LAMP, SCAFFOLDING
+from ..ownership import (
+    OWNER,
+    Census,
+    Holding,
+    Holdings,
+    discard,
+    disown,
+    read_holdings,
+    reparent,
+    replace_mesh,
+    set_aside,
+)
 from ..scratch import free_name, new_object
+from .part_storage import sector_of, stored_parts
 
 _LOCKED = (True, True, True)
 
@@ -102,7 +114,7 @@ class Parts:
     def _take_back_applied_transform(self) -> None:
         """After Apply Transform, gives the root back what Blender pushed down into its parts. Nothing moves."""
         placed = [each for each in self.held.values() if "put" in each.details and each.block.parent == self.root]
-        if not placed or _is_in_place(placed[0]):
+        if not placed or is_in_place(placed[0]):
             return
         drifts = [
             np.array(each.block.matrix_parent_inverse @ each.block.matrix_basis)
@@ -126,7 +138,8 @@ class Parts:
         return self.held[key]
 
     def add_mesh(self, key: str, title: str) -> Holding:
-        mesh = meshes.new_mesh(f"{self.root.name[:24]} {title}")
+        place = f" {sector_of(key)}" if sector_of(key) else ""
+        mesh = meshes.new_mesh(f"{self.root.name[:24]}{place} {title}")
         part = new_object(mesh.name, mesh, self.collection)
         lock(part)
         return self.add(key, part, self.root)
@@ -134,8 +147,10 @@ class Parts:
     def put(self, holding: Holding, matrix: Matrix) -> None:
         """Places a child of the root, and notes where."""
         part, put = holding.block, np.array(matrix).ravel().tolist()
-        if holding.details.get("put") != put or part.parent != self.root or part.matrix_basis != matrix:
-            part.parent, part.matrix_basis, holding.details["put"] = self.root, matrix, put
+        if part.parent != self.root:  # setting it makes Blender evaluate every object again
+            part.parent, holding.details["put"] = self.root, []
+        if holding.details.get("put") != put or part.matrix_basis != matrix:
+            part.matrix_basis, holding.details["put"] = matrix, put
             part.matrix_parent_inverse.identity()
 
     def fill(self, holding: Holding, surface: Surface, is_checked: bool = False) -> None:
@@ -195,7 +210,20 @@ class Parts:
         disown(self.held.pop(key).block)
 
 
-def _is_in_place(holding: Holding) -> bool:
+def is_undisturbed(root: Object, data: Mapping[str, Any]) -> bool:
+    """False after what affects all parts alike: duplicating the root, or applying its transform."""
+    entry = next((each for key, each in stored_parts(data) if key.startswith(CARRIER)), None)
+    first = read_holdings({"": entry.to_dict()}).get("") if entry else None
+    return bool(first and root_of(first.block) == root and is_in_place(first))
+
+
+def is_worked_into(held: Holdings) -> bool:
+    """Whether the artist has changed the level's own walls or floor."""
+    built = (each for key, each in held.items() if key.startswith(SCAFFOLDING))
+    return any(each.is_touched() or ("put" in each.details and not is_in_place(each)) for each in built)
+
+
+def is_in_place(holding: Holding) -> bool:
     matrix = holding.block.matrix_parent_inverse @ holding.block.matrix_basis
     return [number for row in matrix for number in row] == holding.details["put"]
 

@@ -37,7 +37,7 @@ def dissolve(level: Level) -> list[str]:
     level.build(blueprint)
     with busy():
         parts = level.parts()
-        instancing.make_objects(blueprint, parts, level.pitch)
+        instancing.make_objects(blueprint, parts, level.pitch, level.sector_side)
         for key in list(parts.held):
             parts.let_go(key)
         _forget(level)

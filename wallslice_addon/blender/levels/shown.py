@@ -10,9 +10,10 @@ import numpy as np
 from bpy.types import Collection, Material, Object, Scene
 from mathutils import Matrix
 
-from ...assembly.assembly import Assembly, AssetKey, Entity
+from ...assembly.assembly import Assembly, Entity, Placements
 from ...assembly.entities import marker_entities, safe_names
 from ...assembly.lamps import lamps
+from ...assembly.sectors import set_apart
 from ...core.tables import table_in
 from ...kits.art import Asset, Model
 from ...maps.tilemap import Cell
@@ -22,7 +23,7 @@ from ..exporting.origins import Origin, traced
 from ..kits.gathering import family_of, gathered, shown_parts
 from ..kits.kit_art import NOTHING, model_of
 from ..lights import lights_in
-from ..names import CARRIER, CHILD, CLOUD, FLOOR, MARKER, MODEL
+from ..names import CHILD, CLOUD, MARKER, MODEL, SCAFFOLDING
 from ..ownership import (
     EDITED,
     OWNER,
@@ -35,7 +36,7 @@ from ..ownership import (
     world_scale,
 )
 from ..stored import is_linked
-from . import instancing
+from . import flooring, instancing
 from .blueprint import Blueprint
 from .finishes import Finisher
 from .lamp_objects import lamp_name, new_lamp
@@ -136,12 +137,14 @@ def portray_level(level: Level) -> Portrait:
     even = float(f"{abs(scale[0]):.6g}") or 1.0
     is_even = np.allclose(scale, even, rtol=1e-4)
     blueprint, held = replace(level.blueprint(), scale=even), level.held
-    swaps = level.floor_materials | (instancing.floor_swaps(held[FLOOR]) if FLOOR in held else {})
+    swaps = level.floor_materials | flooring.floor_swaps(held)
+    edited = list(_edited_assets(blueprint, held, level.sector_side))
     assembly = replace(
         blueprint.assembly,
-        edited=dict(_edited_assets(blueprint, held)),
-        edited_floor=_edited_floor(level, held.get(FLOOR)),
-        floor_materials=instancing.swapped_floors(blueprint.map, swaps),
+        placements=set_apart(blueprint.assembly.placements, [placements for placements, _ in edited]),
+        edited={placements.key: asset for placements, asset in edited},
+        edited_floors=_edited_floors(level, held),
+        floor_materials=flooring.swapped_floors(blueprint.map, swaps),
         stretch=(1.0, 1.0, 1.0) if is_even else tuple((scale / even).round(6).tolist()),
     )
     assembly, origins = traced(assembly, blueprint.pieces)
@@ -150,9 +153,9 @@ def portray_level(level: Level) -> Portrait:
     return Portrait(blueprint, assembly, finisher, models, level.unit, level, origins)
 
 
-def _edited_assets(blueprint: Blueprint, held: Mapping[str, Holding]) -> Iterator[tuple[AssetKey, Asset]]:
+def _edited_assets(blueprint: Blueprint, held: Mapping[str, Holding], side: int) -> Iterator[tuple[Placements, Asset]]:
     """Those whose object in the level shows something else than the kit's piece."""
-    for placements, piece, carrier, model in instancing.instanced(blueprint):
+    for placements, piece, carrier, model in instancing.all_instanced(blueprint, side):
         if carrier not in held or model not in held:
             continue
         shown = held[model].block
@@ -163,23 +166,28 @@ def _edited_assets(blueprint: Blueprint, held: Mapping[str, Holding]) -> Iterato
             read = partial(_finished_model, shown, np.diag(piece.stretch))
         else:
             continue
-        yield placements.key, replace(blueprint.assembly.asset(placements.key), read=read, is_generated=False)
+        yield placements, replace(blueprint.assembly.asset(placements.key), read=read, is_generated=False)
 
 
 def _finished_model(shown: Object, to_tiles: np.ndarray) -> Model:
     return model_of(shown, to_tiles)._replace(is_finished=True)
 
 
-def _edited_floor(level: Level, holding: Holding | None) -> Model | None:
-    if not holding or "tiles" not in holding.details:
-        return None
-    floor, matrix = holding.block, np.array(from_root(level.root, holding.block))
+def _edited_floors(level: Level, held: Mapping[str, Holding]) -> list[Model]:
+    """The floors of all sectors as they are seen, if the artist has changed any."""
+    floors = [each for each in flooring.floors_in(held).values() if "tiles" in each.details]
+    matrices = [np.array(from_root(level.root, each.block)) for each in floors]
+    is_moved = not all(np.allclose(matrix, np.eye(4), atol=1e-5) for matrix in matrices)
+    if not (is_moved or any(each.block.hide_render or each.block.modifiers or each.is_reshaped() for each in floors)):
+        return []
+    return [_floor_model(each.block, matrix / level.pitch) for each, matrix in zip(floors, matrices)]
+
+
+def _floor_model(floor: Object, to_tiles: np.ndarray) -> Model:
     if floor.hide_render:
         return NOTHING
-    if not (floor.modifiers or holding.is_reshaped() or not np.allclose(matrix, np.eye(4), atol=1e-5)):
-        return None
-    model = _finished_model(floor, matrix[:3, :3].T / level.pitch)
-    return model._replace(surface=model.surface.moved(matrix[:3, 3] / level.pitch))
+    model = _finished_model(floor, to_tiles[:3, :3].T)
+    return model._replace(surface=model.surface.moved(to_tiles[:3, 3]))
 
 
 class _Cast:
@@ -238,9 +246,7 @@ class _Cast:
     def _from_scene(
         self, root: Object, scene: Scene | None, markers: dict[Object, Entity], held: Mapping[str, Holding]
     ) -> Iterator[Entity]:
-        scaffolding = {
-            each.block for key, each in held.items() if key.startswith((FLOOR, CARRIER, MODEL, CLOUD, CHILD + CLOUD))
-        }
+        scaffolding = {each.block for key, each in held.items() if key.startswith((*SCAFFOLDING, CLOUD, CHILD + CLOUD))}
         family = self._census.descendants(root)
         members, shown = set(family), rendered_with(root, scene) if scene else self._census.placed
         tops = [*markers, *self._made_real(root, held)]

@@ -14,10 +14,11 @@ from ...kits.extras import EXTRAS, split_measure
 from ...kits.terrain import SEAL, TERRAIN
 from ...tiling.cutaway import Cutaway, cut_away
 from ..levels.blueprint import Blueprint
-from ..levels.instancing import instanced
+from ..levels.flooring import floors_in
+from ..levels.instancing import all_instanced
 from ..levels.level import Level
 from ..levels.shown import Portrait
-from ..names import CARRIER, FLOOR, MODEL
+from ..names import CARRIER, MODEL, SCAFFOLDING
 from ..ownership import from_root, world_scale
 from .showing import objects_of, private_level, show, unroofed
 
@@ -46,13 +47,13 @@ def show_cut_away(portrait: Portrait, level: Level, scene: Scene, tilt: float, t
     kits = {**blueprint.kits, **{style: blueprint.kits[each.style] for style, each in cutaway.lowered.items()}}
     props = list(_standing_props(blueprint.assembly, cutaway))
     cut = _CutBlueprint(blueprint.name, cutaway.map, kits, blueprint.rules, props=props)
-    copy = private_level(cut, portrait.unit)
+    copy = private_level(cut, portrait.unit, level.sector_side)
     copy.root.scale = world_scale(level.root)
 
-    has_own_floor = portrait.assembly.edited_floor is not None or portrait.assembly.floor_materials
-    built = (CARRIER, MODEL) if has_own_floor else (CARRIER, MODEL, FLOOR)
-    floor = [copy.held[FLOOR].block] if FLOOR in built and FLOOR in copy.held else []
-    show(copy, unroofed([*_pieces(portrait, level, cut, copy, cutaway), *floor]), scene)
+    has_own_floor = portrait.assembly.edited_floors or portrait.assembly.floor_materials
+    built = (CARRIER, MODEL) if has_own_floor else SCAFFOLDING
+    floors = [] if has_own_floor else [each.block for each in floors_in(copy.held).values()]
+    show(copy, unroofed([*_pieces(portrait, level, cut, copy, cutaway), *floors]), scene)
 
     replaced = {each.block for key, each in level.held.items() if key.startswith(built)}
     rest = [each for each in objects_of(level) if each not in replaced]
@@ -83,8 +84,8 @@ def _foot(points: np.ndarray) -> np.ndarray:
 def _pieces(portrait: Portrait, level: Level, cut: Blueprint, copy: Level, cutaway: Cutaway) -> Iterator[Object]:
     """The copy's carriers and models, with the artist's edits, and squashed where they are lowered."""
     held, own = copy.held, level.held
-    originals = {each.placements.key: each for each in instanced(portrait.blueprint)}
-    for each in instanced(cut):
+    originals = {each.placements.key: each for each in all_instanced(portrait.blueprint, level.sector_side)}
+    for each in all_instanced(cut, level.sector_side):
         key, carrier, model = each.placements.key, held[each.carrier].block, held[each.model].block
         if lowered := cutaway.lowered.get(key.look.style):
             key = key._replace(look=key.look._replace(style=lowered.style))

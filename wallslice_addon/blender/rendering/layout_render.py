@@ -28,9 +28,11 @@ from ...sprites.sheet import tile_for
 from ...sprites.sight import Sight
 from ...sprites.tilesets import Tileset
 from ...sprites.variants import choose_variants
-from .. import meshes, names, studio
+from .. import meshes, studio
 from ..levels import instancing
+from ..levels.flooring import floors_in
 from ..levels.shown import Portrait
+from ..names import SCAFFOLDING
 from ..ownership import world_scale
 from ..scratch import new_object
 from .bake import painter_for, samples_for
@@ -39,7 +41,6 @@ from .layer_materials import DataLayer, Swatches
 from .showing import gathered, objects_of, private_level, show, studio_for, unroofed
 
 _FLOORS = (FLOOR.name, *GROUND_NAMES)
-_SCAFFOLDING = (names.CARRIER, names.MODEL, names.FLOOR)
 _RELIEF = 0.1  # in tiles; floor that is no higher than this does not hide the foot of a wall
 
 
@@ -73,7 +74,7 @@ class _Stage:
         self._as_baked = replace(blueprint, has_diagonals=layout.has_diagonals, has_variants=False)
         self._known = {key: swatch for each in self._kits.values() for key, swatch in each.swatches().items()}
         assembly = portrait.assembly
-        self._is_edited = bool(assembly.edited or assembly.edited_floor or assembly.floor_materials)
+        self._is_edited = bool(assembly.edited or assembly.edited_floors or assembly.floor_materials)
         self._level = portrait.level if self._is_edited else None
         self._level = self._level or private_level(replace(self._as_baked, scale=1.0), portrait.unit)
         if portrait.level and not self._is_edited:
@@ -89,7 +90,7 @@ class _Stage:
         return FORM in self._layers or self._rendering.outline or self._rendering.smooth or self._rendering.shadow
 
     def _is_piece(self, placements: Placements) -> bool:
-        look, slot, _ = placements.key
+        look, slot, *_ = placements.key
         own = (*_FLOORS, DOOR.name, LEAF.name, WINDOW.name, *self._kits[look.style].kit.pieces())
         return self._is_redrawn and slot in own
 
@@ -130,7 +131,7 @@ class _Stage:
         floors, redrawn, scaffolding = self._parts()
         shown = [(level, [each for each in objects_of(level) if each not in redrawn])]
         if theirs and theirs != level:  # the pieces are those of the private copy, and the rest is the artist's
-            own = {each.block for key, each in theirs.held.items() if key.startswith(_SCAFFOLDING)}
+            own = {each.block for key, each in theirs.held.items() if key.startswith(SCAFFOLDING)}
             shown = [(level, [each for each in shown[0][1] if each in scaffolding])]
             shown.append((theirs, [each for each in objects_of(theirs) if each not in own]))
         for owner, objects in shown:
@@ -145,12 +146,12 @@ class _Stage:
         """Of the level that is shown: its floors, those that are drawn afresh, and all that it has built."""
         assert self._level
         held, blueprint = self._level.held, self._portrait.blueprint if self._is_edited else self._as_baked
-        floors, redrawn = {held[names.FLOOR].block} if names.FLOOR in held else set(), set()
-        for each in instancing.instanced(blueprint):
+        floors, redrawn = {each.block for each in floors_in(held).values()}, set()
+        for each in instancing.all_instanced(blueprint, self._level.sector_side):
             objects = {held[key].block for key in (each.carrier, each.model) if key in held}
             floors |= objects if each.placements.key.slot in _FLOORS else set()
             redrawn |= objects if self._is_piece(each.placements) else set()
-        return floors, redrawn, {each.block for key, each in held.items() if key.startswith(_SCAFFOLDING)}
+        return floors, redrawn, {each.block for key, each in held.items() if key.startswith(SCAFFOLDING)}
 
     def _new_instancers(self) -> Iterator[tuple[bool, tuple[Object, Object]]]:
         """Whether each is floor, and its points with the piece that stands on them."""

@@ -27,10 +27,10 @@ def studio_for(portrait: Portrait, renderer: str, samples: int) -> Scene:
     return scene
 
 
-def private_level(blueprint: Blueprint, unit: float) -> Level:
+def private_level(blueprint: Blueprint, unit: float, sector_side: int = 0) -> Level:
     scene = bpy.data.scenes.new("WallSlice level")
     scene.unit_settings.scale_length = unit
-    level = Level.create(blueprint, scene)
+    level = Level.create(blueprint, scene, sector_side)
     scene.view_layers[0].update()  # until then, Blender 5.3 has no layers for its collections
     return level
 

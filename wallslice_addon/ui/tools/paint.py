@@ -46,7 +46,7 @@ class Paint(Action):
             return {"PASS_THROUGH"}
         level = state.active_level(context)
         try:  # so that the grid is where the walls are, after Apply Transform or a change of units
-            self.warn(api.rebuild(level) if level else ())
+            self.warn(api.set_map(level, level.map) if level else ())
         except WallSliceError as error:
             return self.fail(error)
         hit = picking.aim(context, picking.mouse_of(event), level, _aims_at_walls(context, level, self.erase))
