@@ -18,6 +18,7 @@ from programs import tool
 from support import all_neighbourhoods, pixels, write_map
 
 from wallslice_addon import api
+from wallslice_addon.assembly.dressing import colliding_places
 
 pytestmark = pytest.mark.slow
 
@@ -32,6 +33,7 @@ POINTS = np.random.default_rng(3).uniform(0, (10, 6), (400, 2))
 # Out through the door, through the diagonal gap, and to the far side of the west wall.
 YARD = ["#####...", "#.#.#...", "#..#....", "#.#.....", "#+#.....", "........"]
 WALKS = [[(1.5, 1.5), (1.5, 5.5)], [(2.4, 2.5), (3.5, 3.5)], [(1.5, 3.5), (3.5, 4.5)]]
+BARRELS = {"B": {"kind": "marker", "prop": "barrel", "collides": True}, "b": {"kind": "marker", "prop": "barrel"}}
 
 # The brush adds the walls that are written as 1 (like #), 2 (like %) and 3 (like R).
 EXTENDED = [
@@ -73,6 +75,7 @@ def picture_question(scene, drawn, view, rows, origin=(0, 0), **more):
 
 def export_layered(questions):
     level = layered.layered_level()
+    plan = level.blueprint().plan
     for view in VIEWS:
         api.export(level, f"game/levels/{view}", "godot-2d", view=view, normals=True, **layered.OPTIONS)
         api.draw(level, f"{view}.png", view=view, **layered.OPTIONS)
@@ -87,9 +90,13 @@ def export_layered(questions):
             "scene": scene,
             "points": (POINTS + ORIGIN).tolist(),
             "walks": [],
+            "furnished": [cell for places in colliding_places(plan).values() for cell in plan.map.cell_list(places)],
         }
         api.export(write_map(YARD, "yard.json"), f"game/levels/{view}", "godot-2d", view=view)
         questions[f"yard {view}"] = {"ask": "ground", "scene": f"{view}/yard.tscn", "points": [], "walks": WALKS}
+        api.export(write_map(["#####", "#Bb.#"], "cellar.json", BARRELS), f"game/levels/{view}", "godot-2d", view=view)
+        points = [(1.5, 1.5), (2.5, 1.5), (1.95, 1.95)]
+        questions[f"cellar {view}"] = {"ask": "ground", "scene": f"{view}/cellar.tscn", "points": points, "walks": []}
 
 
 def export_for_brushes(questions):
@@ -174,8 +181,15 @@ def test_collision_and_markers_are_on_the_ground(game, view):
     is_middle = np.abs(POINTS % 1 - 0.5).sum(1) < 0.5  # clear of any sliced corner
     is_wall = np.array([rows[line][col] == "#" for col, line in zip(cols, lines)])
     blocked = np.array(answers["blocked"])
-    assert blocked[is_wall & is_middle].all() and not blocked[~is_wall].any()
+    furnished = game.questions[f"ground {view}"]["furnished"]
+    is_bare = np.array([tuple(cell) not in furnished for cell in POINTS.astype(int) + ORIGIN]) & ~is_wall
+    assert blocked[is_wall & is_middle].all() and not blocked[is_bare].any()
     assert answers["markers"]["spawn"] == pytest.approx(np.add(layered.SPAWN, 0.5), abs=1e-3)
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_a_prop_collides_if_its_entry_says_so(game, view):
+    assert game.answers[f"cellar {view}"]["blocked"] == [True, False, False]
 
 
 @pytest.mark.parametrize("view", VIEWS)

@@ -5,7 +5,10 @@ import shutil
 from pathlib import Path
 
 import layered
+import numpy as np
 import pytest
+import pytiled_parser
+import shapely
 from PIL import Image
 from support import ROOT, tree, write_map
 from tiled_maps import ROOM, document, kinds, layer, objects, properties, read, save, tiled
@@ -47,6 +50,16 @@ def test_it_reads_back_as_the_same_level(blender, source, options):
     for path in Path("out").glob("*.tsx"):
         path.unlink()
     assert read("out/map.tmx").map == expected
+
+
+def test_a_prop_that_collides_has_an_outline_which_does_not_read_back(blender):
+    source = write_map(["###", ".b."], legend={"b": {"kind": "marker", "prop": "barrel", "collides": True}})
+    api.export(source, "out", "tiled", **SMALL)
+    layers = {each.name: each for each in pytiled_parser.parse_map(Path("out/map.tmx")).layers}
+    (barrel,) = layers["Obstacles"].tiled_objects
+    outline = shapely.Polygon(np.add(barrel.points, barrel.coordinates) / SMALL["tile_px"])
+    assert outline.contains(shapely.Point(1.5, 1.5)) and shapely.box(1, 1, 2, 2).contains(outline)
+    assert read("out/map.tmx").map == read(source).map
 
 
 def test_cells_that_a_sheet_has_no_sprite_for_read_back(blender, source):

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ..assembly.obstacles import in_the_way
 from ..core.errors import WallSliceError
 from ..core.grids import groups
 from ..maps.tilemap import NONE, Cell
@@ -33,6 +34,7 @@ def write(export: Export, folder: Path) -> None:
     scene = Document()
     scene.node(export.name, "Node2D", parent="", y_sort_enabled=True, texture_filter=_NEAREST)
     _add_layers(scene, picture, atlases, scene.external("TileSet", tile_set.name))
+    _add_obstacles(scene, in_the_way(export.assembly), frame)
     add_flat_navigation(scene, export, lambda points: _seen(points, frame))
     scene.node("Markers", "Node2D")
     for marker, entry in export.assembly.marker_entities:
@@ -45,6 +47,15 @@ def write(export: Export, folder: Path) -> None:
 def _seen(points: np.ndarray, frame: Frame) -> np.ndarray:
     """In pixels. Godot's first diamond has the corner of its box at the origin."""
     return frame.ground.seen(points) * frame.tile + (frame.tile / 2 if frame.is_iso else 0, 0)
+
+
+def _add_obstacles(scene: Document, outlines: list[np.ndarray], frame: Frame) -> None:
+    """Not on the props' tiles, since one of a kind may collide while another does not."""
+    if outlines:
+        scene.node("Obstacles", "StaticBody2D")
+    for number, outline in enumerate(outlines):
+        polygon = call("PackedVector2Array", _seen(np.pad(outline, ((0, 0), (0, 1))), frame))
+        scene.node(f"Shape{number}", "CollisionPolygon2D", "Obstacles", polygon=polygon)
 
 
 def _add_layers(scene: Document, picture: Picture, atlases: list[Atlas], tile_set: Code) -> None:

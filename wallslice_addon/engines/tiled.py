@@ -10,9 +10,10 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
+from ..assembly.obstacles import in_the_way
 from ..core.grids import Rectangles, groups
 from ..maps.kinds import KINDS
-from ..maps.tiled.stamp import PROPERTY, UNSEEN, stamp_text, stamped_order
+from ..maps.tiled.stamp import OBSTACLE, PROPERTY, UNSEEN, stamp_text, stamped_order
 from ..maps.tilemap import NONE
 from ..sprites.film import NORMAL
 from ..sprites.picture import Layer, Picture
@@ -53,7 +54,8 @@ def write(export: Export, folder: Path) -> None:
     height, width = max(layer.number.shape for layer in layers)
     orientation = "isometric" if frame.is_iso else "orthogonal"
     sizes = {"width": width, "height": height, "tilewidth": frame.tile, "tileheight": frame.depth}
-    root = _add(None, "map", version=_VERSION, orientation=orientation, renderorder="right-down", **sizes, infinite=0)
+    versions = {"version": _VERSION, "tiledversion": _VERSION}  # Arcade's loader needs both
+    root = _add(None, "map", **versions, orientation=orientation, renderorder="right-down", **sizes, infinite=0)
     path = export.destination / f"{export.name}.tmx"
     _add_properties(root, {PROPERTY: _stamp(picture, atlases, (height, width), path)})
     first_gids = _add_tilesets(root, atlases)
@@ -73,7 +75,10 @@ def write(export: Export, folder: Path) -> None:
         group = _add(root, "objectgroup", id=len(layers) + 2, name="Without sprites", visible=0)
         _add_boxes(group, unseen.boxes, picture, first_id=len(markers) + 1)
     objects = len(markers) + len(unseen.boxes.key)
-    root.attrib |= {"nextlayerid": str(len(layers) + 3), "nextobjectid": str(objects + 1)}
+    if outlines := in_the_way(export.assembly):
+        group = _add(root, "objectgroup", id=len(layers) + 3, name="Obstacles", visible=0)
+        _add_obstacles(group, outlines, frame, first_id=objects + 1)
+    root.attrib |= {"nextlayerid": str(len(layers) + 4), "nextobjectid": str(objects + len(outlines) + 1)}
     _save(root, folder / path.name)
 
 
@@ -91,6 +96,14 @@ def _add_boxes(group: Element, boxes: Rectangles, picture: Picture, first_id: in
         box = {"x": (left + col) * unit, "y": (top + row) * unit, "width": width * unit, "height": height * unit}
         element = _add(group, "object", id=number, type=tile_map.tiles[index].label, **box)
         _add_properties(element, {PROPERTY: order[index]})
+
+
+def _add_obstacles(group: Element, outlines: list[np.ndarray], frame: Frame, first_id: int) -> None:
+    for number, outline in enumerate(outlines, first_id):
+        points = (outline * (1, -1) * frame.depth).round(3)
+        element = _add(group, "object", id=number, type=OBSTACLE, x=points[0, 0], y=points[0, 1])
+        _add_properties(element, {PROPERTY: OBSTACLE})
+        _add(element, "polygon", points=" ".join(f"{x:g},{y:g}" for x, y in (points - points[0]).round(3)))
 
 
 def _add_tilesets(root: Element, atlases: list[Atlas]) -> dict[int, int]:

@@ -24,7 +24,7 @@ from .foreign import Palette, TileRole, map_object, role_of_shape, role_of_tile
 from .model import Lattice, Sprite, Thing, TiledMap, TileLayer
 from .names import Naming
 from .outlines import bounds_of
-from .stamp import FLOOR_TILES, PROPERTY, UNSEEN, MarkerStamp, Stamp, marker_stamp
+from .stamp import FLOOR_TILES, OBSTACLE, PROPERTY, UNSEEN, MarkerStamp, Stamp, marker_stamp
 
 _SCENERY = ("shadow", "blend")  # kinds of tileset that follow from the cells
 _EXACT = 0.02  # cells; Tiled rounds the places of objects
@@ -50,9 +50,8 @@ def read_exported(tiled_map: TiledMap, stamp: Stamp, asked: Asked) -> FoundMap:
         canvas.draw(thing, painter.palette.mark(role))
     _keep_reached_floor(canvas, stamp, asked.reading.spaces)
 
-    others = [
-        thing for thing in tiled_map.things if thing not in unseen and thing not in shapes and thing.shape != "text"
-    ]
+    others = [thing for thing in tiled_map.things if thing not in unseen and thing not in shapes]
+    others = [thing for thing in others if thing.shape != "text" and thing.properties.get(PROPERTY) != OBSTACLE]
     markers = _Markers(stamp, canvas, tiled_map.lattice, naming)
     grid, symbols, left_out = with_objects(canvas.grid, canvas.symbols, list(map(markers.object, others)), asked.legend)
     tile_map = _tile_map(grid, symbols, stamp, asked, canvas.region)

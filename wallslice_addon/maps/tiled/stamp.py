@@ -23,6 +23,7 @@ from ..tilemap import FIRST_IDEOGRAPH, MAX_TILES, Tile, TileMap
 from .model import TiledMap
 
 PROPERTY = "wallslice"  # of the map, a tileset, a layer or an object
+OBSTACLE = "obstacle"  # its value for the outline of a prop that collides, which follows from the cells
 UNSEEN = "unseen"  # its value for a layer that holds what has no sprite in the picture
 FLOOR_TILES = 15  # of each variant in a floor's tileset; all but the first are the ground under cut corners
 _FIRST_STEM = re.compile(r".*_(wall|floor|door|marker)_([0-9]{2,4})")  # version 1 said no more than this
