@@ -3,6 +3,7 @@
 import io
 import json
 from pathlib import Path
+from urllib.parse import unquote
 
 import bpy
 import artist
@@ -427,3 +428,24 @@ def test_a_glow_does_not_make_sprites_noisy(blender):
     api.render(level, "glowing.png", layout="edge16", samples=1)
     difference = pixels("glowing.png") - pixels("dark.png")
     assert difference[..., 0].max() > 50 and np.abs(difference[..., 1:]).max() <= 1
+
+
+def test_an_atlas_takes_in_the_occlusion_map(blender, gltf_validator):
+    def occluded(material):
+        generated(material)
+        settings = bpy.data.node_groups.new("glTF Material Output", "ShaderNodeTree")
+        settings.interface.new_socket("Occlusion", in_out="INPUT", socket_type="NodeSocketFloat")
+        reader = material.node_tree.nodes.new("ShaderNodeGroup")
+        reader.node_tree = settings
+        connect(reader, {"Occlusion": picture(material, is_data=True, mode="L")})
+
+    api.build(level_in(occluded), "level.gltf")
+    assert validate(gltf_validator, "level.gltf") == []
+    document = json.loads(Path("level.gltf").read_text())
+    shown = [each["occlusionTexture"] for each in document["materials"] if "emissiveTexture" in each]
+    assert shown
+    given = np.array(Image.open("data0.png"))
+    for texture in shown:
+        uri = document["images"][document["textures"][texture["index"]]["source"]]["uri"]
+        baked = pixels(unquote(uri))[..., 0]
+        assert given.min() - 2 <= np.median(baked[baked > 0]) <= given.max() + 2 and baked[baked > 0].std() > 5

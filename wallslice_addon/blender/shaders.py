@@ -9,10 +9,11 @@ from typing import Any
 
 from bpy.types import Material
 
-from .node_graphs import Place, add_node, all_nodes, output_of, private_copy, reroute, source, unlink, upstream
+from .node_graphs import Place, add_node, all_nodes, feed, output_of, private_copy, reroute, source, unlink, upstream
 
 COLOR, EMISSION, ALPHA, NORMAL = "Base Color", "Emission Color", "Alpha", "Normal"
 STRENGTH, SPECULAR, TRANSMISSION = "Emission Strength", "Specular IOR Level", "Transmission Weight"
+OCCLUSION = "Occlusion"  # no shader has it: glTF's exporter looks for it on a group
 PRINCIPLED = "BSDF_PRINCIPLED"
 
 # For each input of the Principled BSDF: a value, or the name of the other shader's own input.
@@ -64,6 +65,13 @@ def normal_of(shader: Any) -> Any:
     if given and given.is_linked:
         return given
     return shader.id_data.nodes.new("ShaderNodeNewGeometry").outputs["Normal"]
+
+
+def occlusion_of(material: Material) -> Any:
+    """That input, if something is plugged into it."""
+    nodes = output_of(material).id_data.nodes
+    found = (each.inputs.get(OCCLUSION) for each in nodes if each.type == "GROUP" and not each.outputs)
+    return next((each for each in found if each and each.is_linked), None)
 
 
 def is_toon(material: Material) -> bool:
@@ -120,6 +128,10 @@ def replace_shaders(copy: Material, replacement: Callable[[Any], Any]) -> None:
 def probe(prepared: Material, channel: str) -> Material:
     """Of a material from `for_cycles`."""
     copy = private_copy(prepared)
+    if channel == OCCLUSION:
+        output = output_of(copy)
+        feed(output.inputs["Surface"], add_node(output, "ShaderNodeEmission", occlusion_of(copy)))
+        return copy
     if channel != EMISSION:
         skip_beside(copy, "ADD_SHADER", "EMISSION")
     if channel != ALPHA:

@@ -7,7 +7,7 @@ from bpy.types import Material
 
 from .. import shaders
 from ..node_graphs import Place, add_node, output_of, private_copy, source, upstream
-from ..shaders import ALPHA, COLOR, NORMAL, STRENGTH
+from ..shaders import ALPHA, COLOR, NORMAL, OCCLUSION, STRENGTH
 from . import export_fit
 from .export_fit import Fit, Layers, Mapping, Reach, mapping_of, reach_of
 
@@ -40,6 +40,7 @@ class MaterialChannels:
         if self.needs_atlas:  # so the UVs will change under its other images too
             self.fit = fit
             self.channels |= self._read(name for name in linked if name not in (*self.channels, STRENGTH))
+            self.channels |= self._read([OCCLUSION] if fit.occlusion and shaders.occlusion_of(self.prepared) else [])
 
     @property
     def needs_atlas(self) -> bool:

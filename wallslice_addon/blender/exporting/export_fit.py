@@ -42,6 +42,7 @@ class Fit(NamedTuple):
     mappings: bool = False
     strength: bool = False  # of a normal map, and of an emission's image
     products: bool = False  # a colour times the vertex colours, and an image's single channels
+    occlusion: bool = False
     moved: Mapping = Mapping()  # one that the main UVs are changed to
 
     def lays(self, mapping: Mapping | None, layers: Layers) -> bool:
@@ -50,7 +51,7 @@ class Fit(NamedTuple):
 
 
 # FBX and OBJ have words for a mapping, but their readers ignore them or disagree.
-GLTF, USD, FBX, PLAIN = Fit(True, True, True), Fit(mappings=True), Fit(strength=True), Fit()
+GLTF, USD, FBX, PLAIN = Fit(True, True, True, True), Fit(mappings=True), Fit(strength=True), Fit()
 
 
 class Reach(IntEnum):

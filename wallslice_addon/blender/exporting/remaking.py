@@ -11,7 +11,7 @@ from ...core.color import to_bytes
 from .. import images
 from ..colors import srgb
 from ..node_graphs import add_node, all_nodes, feed, output_of, private_copy, source, unlink
-from ..shaders import ALPHA, COLOR, EMISSION, NORMAL, STRENGTH
+from ..shaders import ALPHA, COLOR, EMISSION, NORMAL, OCCLUSION, STRENGTH, occlusion_of
 from . import oven
 from .channels import Channel, MaterialChannels
 from .export_fit import Mapping, Reach
@@ -92,21 +92,22 @@ def remade(reading: MaterialChannels, baked: dict[str, Baked], image_of: Callabl
     unlink(output.inputs["Displacement"])
     inputs = source(output.inputs["Surface"]).node.inputs
     for name, each in baked.items():
+        socket = occlusion_of(material) if name == OCCLUSION else inputs[name]
         if name == EMISSION:
             feed(inputs[STRENGTH], each.strength)
         if each.png:
             image = image_of(each.png, "color" if name == COLOR else name.split()[0].lower())
             images.color_space(image).is_data = not _is_color(name)
-            _show(inputs[name], image, reading)
+            _show(socket, image, reading)
         elif each.value:
-            feed(inputs[name], 0 if name == NORMAL else each.value)
+            feed(socket, 0 if name == NORMAL else each.value)
     if ALPHA in baked and not baked[ALPHA].value:
         alpha = source(inputs[COLOR]).node.outputs["Alpha"]
         is_masked = baked[ALPHA].is_cut_out and reading.fit.products  # so that engines need not sort the faces
         feed(inputs[ALPHA], add_node(output, "ShaderNodeMath", alpha, operation="ROUND") if is_masked else alpha)
     if reading.needs_atlas or reading.fit.moved != Mapping():
         _use_main_uvs(material)
-    _prune(output, keeps_occlusion=not reading.needs_atlas)
+    _prune(output, keeps_occlusion=reading.fit.occlusion)
     return material
 
 
