@@ -115,6 +115,7 @@ def test_work_done_in_version_2_is_whole(blender, stored_by_2):
     hall, nodes = levels["hall"], exported_nodes(levels["hall"])
     assert (hall.map.origin, hall.is_painted, hall.kits[""].is_untouched()) == ((-3, 0), True, False)
     assert "Crate" in nodes and (nodes["spawn"]["extras"], nodes["chest"]["extras"]) == ({"health": 3}, {"gold": 25})
+    assert api.erase(hall, [(6, 1)]) == () and not blender.data.lights, "its lamp is taken for edited"
     api.reload(hall)
     assert hall.map.rows() == Path("stored/hall.txt").read_text().split()
 

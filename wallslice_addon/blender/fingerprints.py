@@ -10,7 +10,7 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import ID, Image, Material, Mesh, NodeTree, Object
+from bpy.types import ID, Image, Light, Material, Mesh, NodeTree, Object
 from mathutils import Matrix, Vector
 
 from ..core.files import file_digest
@@ -99,7 +99,30 @@ def of_data(subject: Object) -> str:
     """Of an object's mesh, light or other data."""
     if isinstance(subject.data, Mesh):
         return of_values(of_mesh(subject.data), list(map(_name, subject.data.materials)))
+    if isinstance(subject.data, Light):
+        return of_values(subject.data.type, _changes(subject.data), _light_nodes(subject.data))
     return of_values(_state(subject.data, _MAX_DEPTH, base="ID")) if subject.data else ""
+
+
+def _changes(light: Light) -> list[object]:
+    """Only the settings that are not at their defaults, since each version of Blender adds some."""
+    found: list[object] = []
+    for name in sorted(set(_settings(type(light).__name__, "ID")) - {"use_nodes", "node_tree", "cycles"}):
+        spec: Any = light.bl_rna.properties[name]
+        default = spec.default_array if getattr(spec, "is_array", False) else getattr(spec, "default", None)
+        if (value := _plain(getattr(light, name), _MAX_DEPTH)) != _plain(default):
+            found.append((name, value))
+    return found
+
+
+def _light_nodes(light: Light) -> object:
+    """Nothing for the two that Blender 5.1 gives to every light."""
+    tree = light.node_tree
+    if not tree:
+        return None
+    emitter: Any = next((node for node in tree.nodes if node.type == "EMISSION"), None)
+    is_plain = len(tree.nodes) == 2 and emitter and _sockets(emitter.inputs[:2]) == [(1, 1, 1, 1), 1]
+    return None if is_plain else _tree(tree)
 
 
 def of_pose(subject: Object) -> list[float]:
