@@ -88,7 +88,7 @@ def test_a_folder_is_sorted_by_name_and_measure_and_each_file_is_accounted_for(c
 
 
 def test_other_sets_in_a_folder_show_only_where_a_tile_names_them():
-    walls = dict.fromkeys(("wall", "wall_b", "wall_cracked", "wood_wall"), plain_wall)
+    walls = dict.fromkeys(("wall", "wall_b", "wall_cracked", "wall_window", "wood_wall"), plain_wall)
     floors = dict.fromkeys(("floor_dirt", "floor_tile_small", "floor_tile_small_weeds"), planks)
     doors = dict.fromkeys(("door", "fridge_door"), PACK["door_iron"])
     Path("pack").mkdir()
@@ -100,6 +100,7 @@ def test_other_sets_in_a_folder_show_only_where_a_tile_names_them():
         "wall": 1,
         "wall_b": 1,
         "wall_cracked": 0.25,
+        "wall_window": 0,
         "wood_wall": 0,
         "door": 1,
         "floor_tile": 1,
@@ -107,7 +108,7 @@ def test_other_sets_in_a_folder_show_only_where_a_tile_names_them():
         "floor_tile_small_weeds": 0.25,
         "floor_dirt": 0,
     }
-    assert [round(each.wallslice.weight, 2) for each in kit.pieces()["peak"]] == [1, 1, 0, 0]
+    assert [round(each.wallslice.weight, 2) for each in kit.pieces()["peak"]] == [1, 1, 0, 0, 0]
 
 
 @pytest.mark.parametrize(("away", "variants"), [(0, 1), (600, 2)])

@@ -91,6 +91,8 @@ def sort_out(assets: Mapping[str, Surface], hints: Hints, are_picked: bool = Tru
         own_set = [name for name in names if _prefix(name) == _prefix(first)]
         is_set = not are_picked and len(own_set) > (role == own_role)
         mixed = own_set if is_set else names
+        if role == own_role and not are_picked:  # a wall has a core, so a window in it would be blind
+            mixed = [name for name in mixed if name == first or "window" not in words_of(name)]
         if role == FLOOR:
             taken += _floors({name: assets[name] for name in names}, mixed, stance.length, are_picked)
             continue
