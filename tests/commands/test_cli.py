@@ -213,3 +213,23 @@ def test_resume_does_again_a_map_whose_legend_has_changed(maps):
     assert "4 done, 1 failed" in run(batch).stdout
     Path("maps/1.legend.toml").write_text('style = "brick"')
     assert "1 done, 3 skipped, 1 failed" in run(batch).stdout
+
+
+def test_a_resumed_batch_repeats_the_notes_of_what_it_skips():
+    Path("titled.txt").write_text("My first level\n\n###\n#.#\n###\n")
+    batch = command("convert", "titled.txt", "-o", "out.json", "--resume", "--report", "report.json")
+    first, second = run(batch), run(batch)
+    (job,) = json.loads(Path("report.json").read_text())["jobs"]
+    assert job["status"] == "skipped" and job["notes"] and first.stderr == second.stderr
+
+
+def test_a_failed_level_names_its_file_once():
+    Path("one.txt").write_text("###\n#.#\n###\n")
+    assert run(command("convert", "one.txt", "--level", 3, "-o", "a.json", "--resume")).stderr.count("one.txt") == 1
+
+
+def test_messages_spell_options_as_they_are_typed():
+    assert (
+        "--tile-px does not apply"
+        in run(command("export", "sample:tour", "--engine", "godot", "--tile-px", 8, "-o", "x")).stderr
+    )

@@ -166,9 +166,9 @@ def test_levels_in_files_of_their_own_are_inputs_and_find_their_project():
     assert api.check("world/Cave.ldtkl").file.map == api.check(path, level="Cave").file.map
     (job,), _ = jobs.list_jobs(arguments.parse(["convert", "world.ldtk", "-o", "hall.json"]))
     worker.do(job, owns_blender=False)
-    assert job.order().is_current()
+    assert job.order().current_record()
     save(document["levels"][1], "world/Hall.ldtkl")
-    assert not job.order().is_current()
+    assert not job.order().current_record()
     Path("world/Hall.ldtkl").unlink()
     with pytest.raises(api.WallSliceError, match=r"Hall\.ldtkl: cannot be read"):
         api.check(path)

@@ -78,5 +78,6 @@ def convert(map: MapSource, output: str | Path, **options: Any) -> Result:
     with writing_file(order.output, order.recorded()) as written:
         written.origin = order.origin()
         found = read(map, order.request)
+        written.notes += found.notes
         write_map(found.map, order.output, written)
-    return Result(order.output, (*found.notes, *written.notes))
+    return Result(order.output, tuple(written.notes))

@@ -2,14 +2,14 @@
 
 import json
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import combinations
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..core.errors import UsageError
 from ..core.formats import Document
-from ..core.records import read_record, record_path, records_in, relative
+from ..core.records import Record, read_record, record_path, records_in, relative
 from ..core.requests import Request
 from ..core.settings import names_file
 from ..core.version import VERSION
@@ -74,11 +74,13 @@ class Order(NamedTuple):
         recorded = self.recorded()
         return f"{recorded['from'][0]}, level {self.request.read(Reading).level}" if recorded else "the scene"
 
-    def is_current(self) -> bool:
-        """Whether its files are there, made from the same inputs and options and unchanged since."""
+    def _records(self) -> Iterable[Record]:
         is_file = self.verb in _SUFFIXES
-        records = [read_record(record_path(self.folder, self.output.name))] if is_file else records_in(self.folder)
-        return any(record.is_current(self.folder, self.recorded()) for record in records)
+        return [read_record(record_path(self.folder, self.output.name))] if is_file else records_in(self.folder)
+
+    def current_record(self) -> Record | None:
+        """If its files are there, made from the same inputs and options and unchanged since."""
+        return next((each for each in self._records() if each.is_current(self.folder, self.recorded())), None)
 
 
 def order_for(verb: str, source: object, output: str | Path, options: Mapping[str, Any], engine: str = "") -> Order:

@@ -66,7 +66,8 @@ def build(map: LevelSource, output: str | Path, *, may_close_file: bool = False,
                 notes += exporters.losses(portrait, suffix)
         if suffix == ".blend" and may_close_file:
             blend_files.resave_blend(written.file)
-    return Result(order.output, (*notes, *written.notes))
+        written.notes += notes
+    return Result(order.output, tuple(written.notes))
 
 
 def render(map: LevelSource, output: str | Path, **options: Any) -> Result:
@@ -82,7 +83,8 @@ def render(map: LevelSource, output: str | Path, **options: Any) -> Result:
             _write_turntable(frames, written.file)
         else:
             written.file.write_bytes(*frames)
-    return Result(order.output, (*level.notes, *written.notes))
+        written.notes += level.notes
+    return Result(order.output, tuple(written.notes))
 
 
 def _write_turntable(frames: Iterable[bytes], file: Path) -> None:
@@ -124,8 +126,8 @@ def export(map: LevelSource, output: str | Path, engine: str, **options: Any) ->
             stem, portrait.assembly, request, save, bake, picture, library, notes, written.starters, order.output
         )
         ENGINES[engine].write(job, written.stage)
-        level.notes.extend(exporters.losses(portrait))
-    return Result(order.output, (*level.notes, *written.notes))
+        written.notes += [*level.notes, *exporters.losses(portrait)]
+    return Result(order.output, tuple(written.notes))
 
 
 def _refuse_many_materials(source: LevelSource, portrait: Portrait) -> None:

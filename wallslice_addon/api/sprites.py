@@ -71,7 +71,8 @@ def bake(
     with writing(order.output, _SHEET, order.recorded()) as written:
         sheet = by_entries(list(_baked_maps(maps, order.request, notes)), baking)
         write_sheet(sheet, written.stage, baking.atlas)
-    return Result(order.output, tuple(dict.fromkeys([*notes, *sheet.notes, *written.notes])))
+        written.notes += dict.fromkeys([*notes, *sheet.notes])
+    return Result(order.output, tuple(written.notes))
 
 
 def _baked_maps(maps: Sequence[LevelSource], request: Request, notes: list[str]) -> Iterator[tuple[TileMap, Sheet]]:
@@ -106,8 +107,8 @@ def _steps(
             sources = [each.made_now() for each in sources]
         sheet = yield from baker.bake_steps(sources, baking)
         write_sheet(sheet, written.stage, baking.atlas)
-    notes = [*sheet.notes, *too_few_variants(sheet, baking.variants), *written.notes]
-    return replace(sheet, notes=tuple(dict.fromkeys(notes)))
+        written.notes += dict.fromkeys([*sheet.notes, *too_few_variants(sheet, baking.variants)])
+    return replace(sheet, notes=tuple(written.notes))
 
 
 def _sources(subject: Subject, request: Request) -> list[KitSource]:
@@ -146,7 +147,8 @@ def draw(map: LevelSource, output: str | Path, **options: Any) -> Result:
                 picture = None if is_minimap else picture_of(level, request)
         image = draw_picture(picture) if picture else minimap(plan, request.read(Baking).tile_px)
         written.file.write_bytes(png.encode(image))
-    return Result(order.output, (*notes, *written.notes))
+        written.notes += notes
+    return Result(order.output, tuple(written.notes))
 
 
 def _from_named_sheet(plan: Plan, request: Request, notes: list[str]) -> Picture:

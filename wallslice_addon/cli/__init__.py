@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from ..core.errors import UsageError, WallSliceError, plain_errors
 from ..core.wording import for_terminal
-from .arguments import parse
+from .arguments import as_typed, parse
 
 WORKER = "--worker"
 
@@ -31,10 +31,11 @@ def main(argv: Sequence[str] | None = None, *, launcher: Sequence[str] = (), own
         with plain_errors():
             return execute(command, launcher or [sys.executable, "-m", "wallslice_addon"], owns_blender)
     except UsageError as error:
-        print(f"{command.usage}wallslice {command.verb}: error: {for_terminal(str(error))}", file=sys.stderr)
+        message = for_terminal(as_typed(error, command.verb))
+        print(f"{command.usage}wallslice {command.verb}: error: {message}", file=sys.stderr)
         return 2
     except WallSliceError as error:
-        print(f"wallslice: {for_terminal(str(error))}", file=sys.stderr)
+        print(f"wallslice: {for_terminal(as_typed(error, command.verb))}", file=sys.stderr)
     except KeyboardInterrupt:
         print("wallslice: interrupted; --resume skips what is finished", file=sys.stderr)
     return 1

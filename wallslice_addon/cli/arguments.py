@@ -1,9 +1,11 @@
 """The commands and their options. Options come from the settings; only those of the chosen command are loaded."""
 
 import argparse
+import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, NoReturn
 
+from ..core.errors import InputError, WallSliceError
 from ..core.settings import Spec
 from ..core.version import VERSION
 from ..core.wording import for_terminal
@@ -117,6 +119,20 @@ def _add_flags(parser: argparse.ArgumentParser, name: str, verb: Verb) -> None:
             batch.add_argument("--contact-sheet", metavar="FILE.png", help="also show all the pictures on one sheet")
 
 
+def as_typed(error: WallSliceError, verb: str) -> str:
+    """Its message, with `--tile-px` where a script would need `tile_px`. The keys in a file keep their names."""
+    from ..api.options import groups_of
+
+    if isinstance(error, InputError) or verb not in VERBS:
+        return str(error)
+    names = {name for group in groups_of(verb) for name in group.specs() if "_" in name}
+    return re.sub(r"(?<!\S)\w+(?![^\s,;])", lambda word: _flag(word[0]) if word[0] in names else word[0], str(error))
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
 def _add_settings(parser: argparse.ArgumentParser, verb: str) -> list[str]:
     from ..api.options import groups_of
 
@@ -129,7 +145,7 @@ def _add_settings(parser: argparse.ArgumentParser, verb: str) -> list[str]:
             heading = next(each for each in group.__mro__ if name in vars(each).get("__annotations__", ())).heading  # type: ignore[attr-defined]
             if heading not in sections:
                 sections[heading] = parser.add_argument_group(heading)
-            sections[heading].add_argument(f"--{name.replace('_', '-')}", **_argument(verb, name, spec))
+            sections[heading].add_argument(_flag(name), **_argument(verb, name, spec))
             names.append(name)
     return names
 

@@ -33,7 +33,7 @@ class _Log:
 
     def __init__(self, jobs: list[Job]) -> None:
         self.outcomes = [{"input": job.title, "output": job.output, "status": "not run"} for job in jobs]
-        self._done = 0
+        self._jobs, self._done = jobs, 0
         self._is_terminal = sys.stderr.isatty()
 
     def add(self, index: int, status: str, **details: Any) -> None:
@@ -45,10 +45,8 @@ class _Log:
         if self._is_terminal:
             print("\r\x1b[K", end="", file=sys.stderr, flush=True)
         if status == "failed":
-            _say(
-                f"{count} failed {outcome['input']}: {details['error'].removeprefix(outcome['input'] + ': ')}",
-                sys.stderr,
-            )
+            cause = details["error"].removeprefix(f"{self._jobs[index].source}: ")
+            _say(f"{count} failed {outcome['input']}: {cause}", sys.stderr)
         elif not self._is_terminal:
             _say(f"{count} {'wrote' if status == 'done' else status} {outcome['output']}")
         for note in details.get("notes", ()):
@@ -72,8 +70,8 @@ def run_batch(
     async def work(numbered: Iterable[tuple[int, Job]]) -> None:
         waiting = []
         for index, job in numbered:
-            if resume and job.order().is_current():
-                log.add(index, "skipped")
+            if resume and (record := job.order().current_record()):
+                log.add(index, "skipped", notes=record.notes)
             else:
                 waiting.append((index, job))
         queue = iter(waiting)

@@ -11,6 +11,7 @@ from typing import Any, TextIO
 
 from .. import api
 from ..core.errors import WallSliceError
+from .arguments import as_typed
 from .jobs import Job
 
 REPLY = "\x1ewallslice "  # opens a worker's answer, among whatever Blender prints as it starts
@@ -50,10 +51,11 @@ def _silenced() -> Iterator[None]:
 def serve() -> None:
     """A batch's worker: a job in and its outcome out, a line each, until the input ends."""
     for line in sys.stdin:
+        job = Job(*json.loads(line))
         try:
-            outcome: dict[str, Any] = {"notes": do(Job(*json.loads(line)), owns_blender=True)}
+            outcome: dict[str, Any] = {"notes": do(job, owns_blender=True)}
         except WallSliceError as error:
-            outcome = {"error": str(error)}
+            outcome = {"error": as_typed(error, job.verb)}
         except Exception as error:
             outcome = {"error": f"unexpected {type(error).__name__}: {error}"}
         print(f"\n{REPLY}{json.dumps(outcome)}", flush=True)

@@ -40,7 +40,7 @@ class Output:
     memory: dict[str, Any] = field(default_factory=dict)
     starters: list[Path] = field(default_factory=list)  # in the stage; written only where there is none yet
     shared: set[str] = field(default_factory=set)  # names of files that the folder's other outputs write too
-    notes: list[str] = field(default_factory=list)  # filled in as the files are moved into place
+    notes: list[str] = field(default_factory=list)  # the job's are recorded; moving the files into place adds more
 
     @property
     def file(self) -> Path:
@@ -190,7 +190,14 @@ class _Delivery:
         inputs = {relative(each, self._folder): file_digest(each) for each in sorted(theirs)}
         output = self._output
         record = Record(
-            output.title, order, inputs, dict(sorted(files.items())), output.memory, output.origin, starters
+            output.title,
+            order,
+            inputs,
+            dict(sorted(files.items())),
+            output.memory,
+            output.origin,
+            starters,
+            output.notes,
         )
         write_json(self._work / "record", RECORD_FORMAT.stamped(record._asdict()))
         return self._work / "record"

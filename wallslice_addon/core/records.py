@@ -28,6 +28,7 @@ class Record(NamedTuple):
     memory: dict[str, Any] = {}  # names that must be the same next time
     origin: str = ""
     starters: list[str] = []  # files that are the user's once they are written
+    notes: list[str] = []  # what the user was told of it
 
     def is_current(self, folder: Path, order: Document | None) -> bool:
         """Whether making it again would change nothing."""
@@ -48,6 +49,7 @@ def read_record(path: Path) -> Record:
     with suppress(OSError, ValueError, TypeError, AttributeError, RecursionError, WallSliceError):
         document = RECORD_FORMAT.upgraded(json.loads(path.read_bytes()), path)
         record = Record(**{name: document.get(name) for name in Record._fields})  # type: ignore[arg-type]
+        record = record._replace(notes=list(map(str, record.notes or ())))
         has_tables = isinstance(record.inputs, dict) and isinstance(record.memory, dict)
         if has_tables and all(map(_is_inside, [*record.files.keys(), *record.starters])):
             return record
