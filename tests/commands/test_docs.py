@@ -102,34 +102,15 @@ def test_every_key_of_a_file_is_documented(settings, page):
     assert [name for name in settings.specs() if f"`{name}`" not in text and name != "glyph"] == []
 
 
-def test_doors_are_known_only_to_their_rule_their_art_and_the_formats():
+def test_what_loops_over_the_assembly_knows_no_kind_of_tile():
     package = ROOT / "wallslice_addon"
-    texts = {p.relative_to(package).as_posix(): p.read_text("utf-8").lower() for p in package.rglob("*.py")}
-    knowing = {name for name, text in texts.items() if "door" in text.replace("door_color", "") and name[:4] != "art/"}
-    rule, art = (
-        {"assembly/doors.py", "assembly/rules.py"},
-        {"kits/door.py", "kits/slots.py", "kits/materials.py", "kits/extra.py"},
+    general = (
+        "blender/levels/*.py",
+        "blender/exporting/*.py",
+        "engines/copies/*.py",
+        "engines/model.py",
+        "assembly/merge.py",
     )
-    art |= {"blender/kits/shapers.py", "engines/tile_shapes.py"}
-    # An artist's doorways and leaves, on their way into a kit.
-    art |= {"api/kits.py", "geometry/door_assets.py", "kits/own_doors.py", "kits/packs.py", "ui/operators/kits.py"}
-    art |= {"ui/panels/walls.py", "kits/modelled.py"}
-    art |= {"blender/kits/asset_kits.py", "blender/kits/fitting.py", "blender/names.py"}
-    rule |= {"tiling/apertures.py", "tiling/openings.py", "assembly/colliders.py"}
-    art |= {"blender/kits/apertures.py", "geometry/plain_openings.py", "kits/modelled_openings.py", "kits/extras.py"}
-    art |= {"kits/first_door.py", "blender/levels/level_upgrades.py", "blender/kits/kit_art.py"}
-    rule |= {"assembly/barriers.py", *(f"engines/godot{part}.py" for part in ("", "_doors", "_gridmap", "_preview"))}
-    art |= {
-        "sprites/fittings.py",
-        "sprites/minimap.py",
-        "blender/rendering/drawn_kit.py",
-        "blender/rendering/layout_render.py",
-    }
-    art |= {"sprites/sight.py", "sprites/edges.py"}
-    rule |= {"maps/ids.py", "maps/objects.py", "maps/families.py", "maps/glyphs.py"}
-    rule |= {f"maps/tiled/{name}.py" for name in ("exported", "foreign", "reader", "rules", "stamp")}
-    rule |= {f"maps/generator/{name}.py" for name in ("__init__", "site", "rooms", "caves", "maze")}
-    # Where a stroke lands, and what keeps its floor when a region moves.
-    rule |= {"ui/tools/paint.py", "ui/tools/tool_settings.py", "tiling/relief.py"}
-    rule |= {"assembly/twins.py", "assembly/assistance.py"}
-    assert knowing == rule | art | {"maps/kinds.py", "styles/style.py", "engines/custom.py"}
+    paths = [path for pattern in general for path in package.glob(pattern) if path.stem != "level_upgrades"]
+    assert len(paths) > 30
+    assert [path.name for path in paths if re.search(r"(?i)door|stairs", path.read_text("utf-8"))] == []

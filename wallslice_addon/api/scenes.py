@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from bpy.types import Scene
 
 from ..blender.access import current_scene
-from ..blender.kits.kit import Kit, chosen_kit
+from ..blender.kits.kit import Kit, kit_for_new_levels
 from ..blender.levels import events, removal, sources
 from ..blender.levels.blueprint import Blueprint, kits_for
 from ..blender.levels.level import Level
@@ -65,7 +65,7 @@ def import_map(map: MapSource, scene: Scene | None = None, **options: Any) -> Im
             blueprint = replace(level.blueprint(found.map, kits), rules=request.over(level.rules))
             notes = sources.replace_map(level, blueprint, sources.Read(file, reading, shift, opened))
         else:
-            if not found.map.style and (chosen := chosen_kit(scene)) and chosen in Kit.all():
+            if not found.map.style and (chosen := kit_for_new_levels(scene)):
                 kits.setdefault("", chosen)
             blueprint = Blueprint(found.name, found.map, kits_for(found.map, kits), request.read(Rules))
             level = Level.create(blueprint, scene)
@@ -83,8 +83,7 @@ def new_level(
     """
     scene = scene or current_scene()
     tile_map = starters.with_brushes(map or (strokes.blank_map(blank_at) if blank_at else starters.room()))
-    chosen = chosen_kit(scene)
-    look = {} if is_board or (chosen and chosen in Kit.all()) else {"style": tile_map.style or NEW_STYLE, **_WALKABLE}
+    look = {} if is_board or kit_for_new_levels(scene) else {"style": tile_map.style or NEW_STYLE, **_WALKABLE}
     return import_map(replace(tile_map, style=""), scene, name="Level", **look)
 
 

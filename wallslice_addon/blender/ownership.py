@@ -9,7 +9,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Unpack, cast
 
 import bpy
 from bpy.types import ID, Collection, Image, Material, Mesh, Object, Scene
@@ -17,6 +17,7 @@ from mathutils import Matrix
 
 from . import fingerprints
 from .access import custom, mesh_in
+from .details import Details
 from .scratch import free_name
 
 OWNER = "wallslice_owner"  # on a level's objects: the way back to its root, and the key under which it holds them
@@ -29,10 +30,10 @@ class Holding:
     made: str = ""  # its fingerprint
     mesh: str = ""  # that of an object's mesh, if we made the mesh too
     materials: list[Material | None] = field(default_factory=list)  # that we gave to that mesh
-    details: dict[str, Any] = field(default_factory=dict)  # whatever its holder needs to remember
+    details: Details = field(default_factory=Details)
 
     @classmethod
-    def of(cls, block: ID, **details: Any) -> "Holding":
+    def of(cls, block: ID, **details: Unpack[Details]) -> "Holding":
         """As it is now."""
         return cls(block, _fingerprint(block), details=details)
 
@@ -90,7 +91,13 @@ def read_holdings(stored: Any) -> Holdings:
     """Without those whose block no longer exists."""
     entries = stored.to_dict() if hasattr(stored, "to_dict") else stored
     return {
-        key: Holding(each["block"], each["made"], each["mesh"], list(each["materials"].values()), dict(each["details"]))
+        key: Holding(
+            each["block"],
+            each["made"],
+            each["mesh"],
+            list(each["materials"].values()),
+            cast(Details, dict(each["details"])),
+        )
         for key, each in entries.items()
         if each["block"]
     }

@@ -6,6 +6,7 @@ An id is a tile's identity, such as `395`, `#FF0000` or `Chest`. Each is also gi
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,12 @@ _KIND_WORDS = {
 }
 
 
+@lru_cache(8)
+def _folded(names: tuple[str, ...]) -> dict[str, str]:
+    """Thousands of symbols may be looked up in one legend."""
+    return {name.casefold(): name for name in names}
+
+
 class Symbol(NamedTuple):
     """One thing that a file's cells can hold."""
 
@@ -35,7 +42,7 @@ class Symbol(NamedTuple):
 
     def answers_to(self, names: Collection[str]) -> str | None:
         """The closest of these names that means it. Case matters only in a single glyph."""
-        folded = {name.casefold(): name for name in names}
+        folded = _folded(tuple(names))
         for own in filter(None, (self.tile.id, *self.aliases)):
             if own in names:
                 return own

@@ -34,7 +34,7 @@ class Corner(IntEnum):
 Shape = tuple[Corner, ...]
 
 
-class Piece(NamedTuple):
+class NamedShape(NamedTuple):
     name: str
     shape: Shape
 
@@ -42,7 +42,7 @@ class Piece(NamedTuple):
 class PieceSet(NamedTuple):
     """The pieces of one family of kits. Its tables are indexed by `neighbourhood`."""
 
-    pieces: tuple[Piece, ...]
+    pieces: tuple[NamedShape, ...]
     piece: np.ndarray
     turns: np.ndarray
     corners: np.ndarray  # the four `Corner` values
@@ -120,7 +120,7 @@ _PANELLED = {
 def piece_set(family: Family) -> PieceSet:
     corners = _corner_table(family)
     masks = {"sliced": _SLICED, "tapered": _TAPERED, "panelled": _PANELLED}[family]
-    pieces = tuple(Piece(name, tuple(map(Corner, corners[mask]))) for name, mask in masks.items())
+    pieces = tuple(NamedShape(name, tuple(map(Corner, corners[mask]))) for name, mask in masks.items())
     # -1 stands for the shapes that the rules never ask for.
     piece, turns = np.full(len(corners), -1, np.int8), np.zeros(len(corners), np.uint8)
     codes = corners.view(np.uint32)[:, 0]

@@ -68,10 +68,10 @@ def _as_if_elsewhere(level: Level, folder: Path) -> Iterator[None]:
         return moved
 
     def change(paths: Callable[[str], str], new_homes: list[str]) -> None:
-        sources.with_paths(level, paths)
-        level.with_paths(paths)
+        sources.change_paths(level, paths)
+        level.change_paths(paths)
         for kit in kits:
-            kit.with_paths(paths)
+            kit.change_paths(paths)
         for document, home in zip(documents, new_homes):
             document["home"] = home
 

@@ -270,7 +270,7 @@ class Kit:
             "is_waiting": bool(self.waiting()),
         }
 
-    def with_paths(self, change: Callable[[str], str]) -> None:
+    def change_paths(self, change: Callable[[str], str]) -> None:
         source = change(self.source) if names_file(self.source) else self.source
         put(self.writable(), {"style": json.dumps(asdict(self.style.with_paths(change))), "source": source})
 
@@ -358,6 +358,12 @@ def chosen_kit(scene: Scene) -> Kit | None:
     """The kit that the artist last built or picked for this scene's new levels."""
     collection = custom(scene).get(KIT)
     return Kit(collection) if collection and KIT in custom(collection) else None
+
+
+def kit_for_new_levels(scene: Scene) -> Kit | None:
+    """The chosen one, unless it is linked or from a later WallSlice."""
+    chosen = chosen_kit(scene)
+    return chosen if chosen in Kit.all() else None
 
 
 def choose_kit(scene: Scene, kit: Kit) -> None:

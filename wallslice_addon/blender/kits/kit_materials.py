@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Literal
 
 from bpy.types import Collection, Image, Material
 
@@ -17,7 +18,7 @@ from ..ownership import Holding, Holdings, discard, take_names
 
 MATERIAL, IMAGE = "material ", "image "  # the starts of their keys
 Specs = Mapping[str, MaterialSpec]
-_PAINTINGS = {True: "painted ramp", False: "painted picture"}  # in a material's details, while it shows the other sort
+_PAINTINGS: dict[bool, Literal["painted_ramp", "painted_picture"]] = {True: "painted_ramp", False: "painted_picture"}
 
 
 def spec_text(spec: MaterialSpec) -> str:

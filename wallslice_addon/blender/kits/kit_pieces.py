@@ -174,8 +174,9 @@ class PieceKeeper:
         custom(piece)[VARIANT] = order.name
         if order.aperture:
             custom(piece)[APERTURE] = json.dumps(order.aperture())
-        plain = {"shows": profile_text(style), "mapped": list(mapped_for(slot, faces))} if order.is_plain else {}
-        holding.details = {"profile": recipe, "weight": order.weight} | plain
+        holding.details = {"profile": recipe, "weight": order.weight}
+        if order.is_plain:
+            holding.details |= {"shows": profile_text(style), "mapped": list(mapped_for(slot, faces))}
         for each in (each for variants in self._found.values() for each in variants if each.data == mesh):
             custom(each)[MADE_FOR] = made_for(style.size, style.height)
 

@@ -15,6 +15,7 @@ from ...kits.materials import material_specs
 from ...styles.style import PRESETS, Profile, Style, load_style
 from .. import fingerprints, materials, meshes
 from ..access import custom, mesh_in
+from ..details import Details
 from ..names import MADE_FOR, PIECE, SLOT
 from ..ownership import Holding, Holdings, stored_holdings
 from .kit_materials import IMAGE, MATERIAL, spec_text
@@ -47,7 +48,7 @@ def kit_from_1(old: Document) -> Document:
             made_for = json.dumps(vars(Profile.pick(json.loads(custom(piece).get(MADE_FOR, old["style"])))))
             is_carved = old["carved"] and not style.tapered
             ours = list(mesh_in(piece).materials) if is_carved else [old["materials"].get(n) for n in _WALL_MATERIALS]
-            details = (
+            details: Details = (
                 {"profile": json.dumps(Profile.own(vars(style)))}
                 if is_carved
                 else {"profile": made_for, "shows": made_for}

@@ -23,6 +23,7 @@ from ...maps.kinds import KINDS
 from ...maps.tilemap import Tile, TileMap
 from ...tiling.plan import Rules, make_plan
 from .. import images, materials
+from ..colors import srgb
 from .kit import Kit
 from .kit_art import kit_art
 
@@ -104,7 +105,7 @@ def _texels(key: MaterialKey, colors: dict[str, tuple[int, ...]]) -> Image:
     if image and 0 < image.size[0] * image.size[1] <= _MAX_TEXELS:
         texels = images.pixels(image)
     else:
-        color = 255 * np.array(material.diffuse_color)[:3] ** (1 / 2.2) if material else colors.get(key.name, _GREY)
+        color = srgb(np.array(material.diffuse_color)[:3]) if material else colors.get(key.name, _GREY)
         texels = to_bytes(np.array([[(*color, 255)]]))
     return recolor(texels, key.finish.color, key.finish.tint)
 

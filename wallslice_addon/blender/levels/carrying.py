@@ -101,7 +101,7 @@ class Porter:
         for old in (key, *family_keys(key, self._parts)):
             if copy := copies.get(held[old].block):
                 new = old.replace(key, new_key, 1)
-                held[new] = replace(held[old], block=copy, details=dict(held[old].details))
+                held[new] = replace(held[old], block=copy, details=held[old].details.copy())
                 custom(copy)[OWNER]["key"] = new
         if (lamp := held.get(LAMP + new_key)) and held[LAMP + key].block.name == lamp.details["name"]:
             lamp.block.name = lamp_name(cell)

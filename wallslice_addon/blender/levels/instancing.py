@@ -33,8 +33,6 @@ from .part_storage import key_in
 from .parts import Parts, lock
 from .scopes import Scope
 
-_OWN_PIECE = "own piece"  # in a model's details: the name and the slot of an edited piece that has a measure
-_RECIPE = "recipe"  # in a carrier's details: a fingerprint of what its mesh was made from
 # Powers of two, so that the instances' scale comes out as exactly 1.
 _SQUARE = 1 / 16
 SHRINK = 1 / 256
@@ -97,9 +95,9 @@ def show_placements(scope: Scope, parts: Parts, finisher: Finisher, pitch: float
 
     shown = {each.piece.object.name for each in wanted}
     ours = {split_measure(each.placements.key.slot)[0] for each in wanted if each.piece.is_ours} - TERRAIN.keys()
-    for holding in (each for key, each in parts.held.items() if key not in keys and _OWN_PIECE in each.details):
-        name, slot = holding.details[_OWN_PIECE].split("\n")
-        parts.set_aside += [name] if name not in shown and slot in ours else []  # it was made for another height
+    for holding in (each for key, each in parts.held.items() if key not in keys and "own_piece" in each.details):
+        name, base = holding.details["own_piece"]
+        parts.set_aside += [name] if name not in shown and base in ours else []  # it was made for another height
     parts.release(is_unwanted)
     for each in wanted:
         look, name, *_ = each.placements.key
@@ -110,7 +108,7 @@ def show_placements(scope: Scope, parts: Parts, finisher: Finisher, pitch: float
         _model(each, carrier, parts, finisher, depth)
         base, measure = split_measure(name)
         if measure and not each.piece.is_ours:
-            parts.held[each.model].details[_OWN_PIECE] = f"{each.piece.object.name}\n{base}"
+            parts.held[each.model].details["own_piece"] = [each.piece.object.name, base]
 
 
 def _carry(
@@ -134,10 +132,10 @@ def _carry(
     first = placements.some(np.array([0])).origins(tile_map)[0]
     cells = (each.astype(np.int32) for each in tile_map.cells_of(placements.places))
     recipe = fingerprints.of_values(depth, *cells, placements.turns, placements.shifts, placements.angles)
-    is_current = holding.mesh and holding.details.get(_RECIPE) == recipe  # as most are after an edit
+    is_current = holding.mesh and holding.details.get("recipe") == recipe  # as most are after an edit
     if not is_current and carrier.mode != "EDIT":
         parts.fill(holding, _squares(tile_map, placements, first, depth), is_checked=True)
-        holding.details[_RECIPE] = recipe
+        holding.details["recipe"] = recipe
     parts.put(holding, Matrix.Translation((first + np.array([0, 0, 2 * depth])) * pitch) @ Matrix.Scale(pitch, 4))
     return carrier
 

@@ -17,6 +17,7 @@ from ...maps.tilemap import Cell, TileMap
 from .. import fingerprints
 from ..access import custom
 from ..colors import scene_color
+from ..details import Details
 from ..fingerprints import unnumbered
 from ..names import LAMP, MARKER
 from ..ownership import EDITED, OWNER, Holding, reparent
@@ -37,7 +38,7 @@ class _Wanted(NamedTuple):
     values: dict[str, Any]  # of its light
 
     @property
-    def spot(self) -> dict[str, Any]:
+    def spot(self) -> Details:
         """As a holding notes it."""
         return {"frame": np.array(self.frame).ravel().tolist(), "place": list(self.place[:])}
 
@@ -140,7 +141,7 @@ class LampKeeper:
             if light and LAMP + key not in parts.held:
                 marker.details["is_lit"] = True
                 if original := parts.held.get(custom(light)[OWNER]["key"]):
-                    self._hold(LAMP + key, Holding(light, original.made, details=dict(original.details)))
+                    self._hold(LAMP + key, Holding(light, original.made, details=original.details.copy()))
 
     def _hold(self, key: str, holding: Holding) -> None:
         self._parts.held[key] = holding
@@ -196,10 +197,10 @@ class LampKeeper:
         self._parts.collection.objects.link(light)
         light.parent = wanted.parent
         light.matrix_parent_inverse, light.location = wanted.frame, wanted.place
-        details = {"cell": wanted.cell, "name": light.name, "values": wanted.values} | wanted.spot
+        details = Details(cell=wanted.cell, name=light.name, values=wanted.values) | wanted.spot
         if (sort := repr(wanted.values)) not in self._data_prints:
             self._data_prints[sort] = fingerprints.of_data(light)
-        prints = {"pose": fingerprints.of_pose(light), "data": self._data_prints[sort]}
+        prints = Details(pose=fingerprints.of_pose(light), data=self._data_prints[sort])
         self._parts.add(key, light).details = details | prints
 
     def _hand_over(self, key: str, wanted: _Wanted) -> None:
@@ -235,7 +236,8 @@ class LampKeeper:
 def _follow_place(holding: Holding, wanted: _Wanted) -> None:
     """Whatever the artist has added to its place stays."""
     light, details = holding.block, holding.details
-    if all(np.allclose(details[name], numbers, atol=1e-6) for name, numbers in wanted.spot.items()):
+    spot = wanted.spot
+    if np.allclose([*details["frame"], *details["place"]], [*spot["frame"], *spot["place"]], atol=1e-6):
         return
     is_unmoved = fingerprints.of_pose(light) == list(details["pose"])
     own = Matrix(np.reshape(details["frame"], (4, 4)).tolist()).inverted_safe() @ light.matrix_parent_inverse
@@ -245,7 +247,7 @@ def _follow_place(holding: Holding, wanted: _Wanted) -> None:
         light.delta_location += step
     else:
         light.location += step
-    details |= wanted.spot
+    details |= spot
     if is_unmoved:
         details["pose"] = fingerprints.of_pose(light)
     else:

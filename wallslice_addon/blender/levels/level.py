@@ -337,7 +337,7 @@ class Level:
     def rebuild(self) -> list[str]:
         return self.build(self.blueprint())
 
-    def with_paths(self, change: Callable[[str], str]) -> None:
+    def change_paths(self, change: Callable[[str], str]) -> None:
         data = self.writable()
         kits = [
             {"style": change(style) if names_file(style) else style, "kit": kit.collection}

@@ -16,6 +16,7 @@ from ...kits.first_door import FIRST_FITTINGS
 from ...maps.tilemap import Finish, TileMap
 from .. import fingerprints, materials, meshes
 from ..access import custom, mesh_in, put
+from ..details import Details
 from ..kits.kit_materials import MATERIAL
 from ..kits.kit_upgrades import PLAIN_OBJECT, is_as_made, is_our_image
 from ..names import CARRIER, CLOUD, FLOOR, KIT, MADE_FOR, MARKER, MODEL, SLOT
@@ -75,7 +76,7 @@ def _part(part: Object, census: Census, kit_meshes: set[Any]) -> Holdings:
     """All but the floor are under keys that no rebuild wants, so the first one replaces them."""
     if part.type != "MESH":
         return {}
-    put = {"put": list(custom(part)["wallslice_put"])} if "wallslice_put" in custom(part) else {}
+    put: Details = {"put": list(custom(part)["wallslice_put"])} if "wallslice_put" in custom(part) else {}
     is_floor, mesh = custom(part)[_PART] == FLOOR, mesh_in(part)
     fingerprint = fingerprints.of_mesh(mesh) if not is_floor or is_as_made(mesh) else EDITED
     key = FLOOR if is_floor else f"{CARRIER if part.instance_type == 'FACES' else CLOUD}old {part.session_uid}"
@@ -107,7 +108,7 @@ def _marker(marker: Object, tile_map: TileMap, size: float, held: Holdings, cens
     is_alone = bool(tile_map.counts[tile_map.legend[tile.glyph]] == 1)
     title = marker_name(tile, id, is_alone)
     # A name such as `coin_2` counts as the artist's, so that engines go on finding it.
-    details = {"cell": cell, "glyph": tile.glyph, "is_alone": is_alone, "is_away": False, "pitch": size}
+    details: Details = {"cell": cell, "glyph": tile.glyph, "is_alone": is_alone, "is_away": False, "pitch": size}
     details |= {"name": title, "title": title, "recipe": recipe_of(model, census)}
     holding = Holding(marker, Holding.of(model).made if isinstance(model, Object) else PLAIN_OBJECT, details=details)
     note_model(holding, model, fingerprints.of_data(model) if isinstance(model, Object) else "")

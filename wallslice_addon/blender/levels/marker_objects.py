@@ -11,6 +11,7 @@ from mathutils import Matrix, Vector
 from ...maps.tilemap import Cell
 from .. import fingerprints
 from ..access import CHANNELS, custom
+from ..details import Details
 from ..fingerprints import rounded, unnumbered
 from ..names import CHILD, LAMP, SLOT
 from ..ownership import OWNER, Census, Holding, discard, from_root, set_aside, world_matrix
@@ -157,7 +158,7 @@ def add_children(key: str, model: Shown, parts: Parts, with_itself: Object | Non
         _retarget(copy, copies)
     for number, original in enumerate(originals):
         copy = copies[original]
-        details = {"original": original, "data": parts.data_print(copy), "pose": fingerprints.of_pose(copy)}
+        details: Details = {"original": original, "data": parts.data_print(copy), "pose": fingerprints.of_pose(copy)}
         parts.add(_child_key(key, number), copy).details = details
     holding.details["children"] = len(originals)
 

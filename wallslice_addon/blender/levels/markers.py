@@ -2,11 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import bpy
 import numpy as np
-from mathutils import Matrix
 
 from ...assembly import stances
 from ...assembly.assembly import Markers
@@ -14,16 +12,15 @@ from ...assembly.entities import marker_name, new_id, refuse_many, type_name
 from ...assembly.tracking import track
 from ...assembly.twins import are_twins
 from ...core.remembering import remembered
-from ...geometry.surface import Surface
 from ...maps.tilemap import Cell, Tile, TileMap
 from .. import fingerprints
 from ..access import custom
 from ..fingerprints import unnumbered
-from ..names import CHILD, CLOUD, LAMP, MARKER
+from ..names import LAMP, MARKER
 from ..ownership import EDITED, OWNER, Holding, ancestors, from_root, reparent
 from ..scratch import free_name
 from .blueprint import Blueprint
-from .instancing import tile_key
+from .marker_clouds import Clouds, is_cloud
 from .marker_edits import Duplicate, cell_of, has_moved_out, present
 from .marker_objects import (
     Shown,
@@ -44,17 +41,11 @@ from .marker_objects import (
 from .parts import Parts
 from .scopes import Scope
 
-MAX_OBJECTS = 1000  # of one type; more become the points of one mesh
 _MAX_TURNED = 10_000
 
 
 def is_renamed(marker: Holding) -> bool:
     return unnumbered(marker.block.name) != unnumbered(marker.details["name"])
-
-
-def _is_cloud(markers: Markers) -> bool:
-    """The points of a mesh cannot be turned."""
-    return len(markers.places) > MAX_OBJECTS and not stances.is_turned(markers.tile)
 
 
 def refuse_too_many_turned(markers: Sequence[Markers]) -> None:
@@ -126,10 +117,10 @@ class MarkerKeeper:
             if self._scope.holds(cell) or cell != cell_of(holding) or holding.details["is_away"]:
                 self._settle(key, cell)
         for tile, places in self._markers:
-            if not _is_cloud(Markers(tile, places)):
+            if not is_cloud(Markers(tile, places)):
                 for cell in (cell for cell in self._map.cell_list(places) if cell not in settled):
                     self._add(tile, cell)
-        self._show_clouds(settled)
+        Clouds(parts, self._scope, self._models, self._pitch).keep_up(settled)
 
     def _homes(self, before: TileMap, is_retyped: bool) -> dict[str, Cell]:
         """The new cell of each marker that has one."""
@@ -144,7 +135,7 @@ class MarkerKeeper:
         homes: dict[str, Cell] = {}
         for tile, places in self._markers:
             markers = by_glyph[tile.glyph]
-            if _is_cloud(Markers(tile, places)):
+            if is_cloud(Markers(tile, places)):
                 stays = {key: cell_of(each) for key, each in markers.items() if is_worked_on(key, self._parts)}
                 taken = {cell for key, cell in stays.items() if not markers[key].details["is_away"]}
                 stays = {key: at for key, at in stays.items() if not (markers[key].details["is_away"] and at in taken)}
@@ -166,7 +157,7 @@ class MarkerKeeper:
         free = {
             cell: tile.id
             for tile, places in self._markers
-            if tile.id and not _is_cloud(Markers(tile, places))
+            if tile.id and not is_cloud(Markers(tile, places))
             for cell in self._map.cell_list(places)
             if cell not in taken
         }
@@ -322,44 +313,6 @@ class MarkerKeeper:
         if renews_children:
             add_children(key, model, parts)
         holding.details["recipe"] = self._recipes[model]
-
-    def _show_clouds(self, settled: set[Cell]) -> None:
-        parts = self._parts
-        clouds = {self._cloud_key(each.tile): each for each in self._markers if _is_cloud(each)}
-        children = {child for key in clouds if key in parts.held for child in child_keys(key, parts)}
-
-        def is_unwanted(key: str, holding: Holding) -> bool:
-            if key.startswith(CHILD + CLOUD):
-                return key not in children
-            return key.startswith(CLOUD) and (
-                key not in clouds or holding.block not in parts.census.placed or holding.is_reshaped()
-            )
-
-        parts.release(is_unwanted)
-        for key, markers in clouds.items():
-            self._show_cloud(key, markers, [self._map.place_of(cell) for cell in settled])
-
-    def _cloud_key(self, tile: Tile) -> str:
-        model = self._models.get(tile.shows)
-        recipe = f"{self._recipes[model] or model.id_type}" if model else ""
-        recipe += f" {self._scope.near.prop_scale(tile, self._pitch)}" if tile.prop else ""
-        return f"{CLOUD}{tile_key(self._map, self._map.legend[tile.glyph])} {recipe}"
-
-    def _show_cloud(self, key: str, markers: Markers, taken: list[int]) -> None:
-        parts, model = self._parts, self._models.get(markers.tile.shows)
-        if key not in parts.held:
-            cloud = parts.add_mesh(key, markers.tile.label)
-            if model:
-                cloud.block.instance_type = "VERTS"
-                copy = new_marker(markers.tile.label, model, parts.collection, self._pitch)
-                turn(copy, Stance(), Stance(scale=self._scope.near.prop_scale(markers.tile, self._pitch)))
-                add_children(key, model, parts, with_itself=copy)
-        free = np.setdiff1d(markers.places, taken).astype(int)
-        shifts = stances.marker_stances(self._scope.whole.plan, markers.tile, free).shifts
-        places = (self._map.centres(free) + shifts) * self._pitch
-        first = places[0] if len(places) else np.zeros(3)
-        parts.fill(parts.held[key], replace(Surface.of([]), points=places - first))
-        parts.put(parts.held[key], Matrix.Translation(first.tolist()))
 
 
 def _is_kin(one: str, other: str) -> bool:

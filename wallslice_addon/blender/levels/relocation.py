@@ -28,12 +28,12 @@ def follow_move() -> None:
     for level in levels:
         if here and level.data["home"] not in ("", here):
             change = _from(level.data["home"], here)
-            sources.with_paths(level, change)
-            level.with_paths(change)
+            sources.change_paths(level, change)
+            level.change_paths(change)
     for kit in Kit.all():
         kit.collection.use_fake_user = True  # one without is taken for just appended
         if here and (home := kit.data["home"] or homes.get(kit, "")) not in ("", here):
-            kit.with_paths(_from(home, here))
+            kit.change_paths(_from(home, here))
     note_home(here)
 
 

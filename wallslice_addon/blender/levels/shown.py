@@ -46,6 +46,8 @@ from .marker_objects import Shown, Stance, children_of, own_basis, shown_by
 from .markers import is_renamed
 from .parts import root_of
 
+_BEFORE_ID = "\0"  # which no name can hold
+
 
 @dataclass(frozen=True, eq=False)
 class Portrait:
@@ -78,7 +80,7 @@ class Portrait:
         lights = {shown: tuple(lights_in(shown, self.unit)) for shown in {each.shows for each in found}}
         found = [each._replace(lights=lights[each.shows]) if lights[each.shows] else each for each in found]
         found = _with_points(found)
-        names = dict(zip((each.name for each in found), safe_names(title_of(each.name) for each in found)))
+        names = dict(zip((each.name for each in found), safe_names(_title_of(each.name) for each in found)))
         return [each._replace(name=names[each.name], parent=names.get(each.parent, "")) for each in found]
 
     def with_entities(self) -> "Portrait":
@@ -104,8 +106,13 @@ def _points_of(shown: Object | Collection) -> np.ndarray:
     return gathered(shown_parts(family_of(shown)), world_matrix(shown)).surface.points
 
 
-def title_of(key: str) -> str:
-    return key.partition("\0")[0]
+def _draft_name(title: str, id: str = "") -> str:
+    """Titles may repeat, so until all are known, an entity's name also holds its id."""
+    return f"{title}{_BEFORE_ID}{id}"
+
+
+def _title_of(draft_name: str) -> str:
+    return draft_name.partition(_BEFORE_ID)[0]
 
 
 def portray_map(blueprint: Blueprint) -> Portrait:
@@ -191,7 +198,7 @@ def _floor_model(floor: Object, to_tiles: np.ndarray) -> Model:
 
 
 class _Cast:
-    """Finds a level's entities. Until they are all known, a name is followed by something that makes it unique."""
+    """Finds a level's entities, under draft names."""
 
     def __init__(self, portrait: Portrait, census: Census) -> None:
         self._portrait, self._census, self._level = portrait, census, portrait.level
@@ -211,7 +218,7 @@ class _Cast:
                 continue
             key, holding = markers[entity.cell]
             title = holding.block.name if is_renamed(holding) else holding.details["title"]
-            in_scene[holding.block] = entity._replace(name=f"{title}\0{key}", id=key.removeprefix(MARKER))
+            in_scene[holding.block] = entity._replace(name=_draft_name(title, key), id=key.removeprefix(MARKER))
         if self._level:
             yield from self._from_scene(self._level.root, self._level.scene, in_scene, held)
         else:
@@ -225,12 +232,12 @@ class _Cast:
             if sort not in made:
                 made[sort] = new_lamp("lamp", lamp, self._pitch, self._portrait.unit)
             matrix = self._matrix(Matrix.Translation(lamp.place * self._pitch), made[sort])
-            yield Entity(f"{name}\0", matrix, parent=self._names.get(lamp.cell, ""), shows=made[sort])
+            yield Entity(_draft_name(name), matrix, parent=self._names.get(lamp.cell, ""), shows=made[sort])
 
     def _from_legend(self, entity: Entity) -> Iterator[Entity]:
         """A marker that has no object of its own, with the children of what it shows."""
         assert entity.tile
-        model, name = self._portrait.models.get(entity.tile.shows), f"{entity.name}\0{entity.id}"
+        model, name = self._portrait.models.get(entity.tile.shows), _draft_name(entity.name, entity.id)
         stance = Stance(angle=entity.angle, scale=self._portrait.blueprint.prop_scale(entity.tile, self._pitch))
         place = Matrix.Translation(entity.place * self._pitch) @ stance.basis @ own_basis(model)
         properties = {**entity.properties, **(_properties(model) if isinstance(model, Object) else {})}
@@ -239,7 +246,7 @@ class _Cast:
         names: dict[Any, str] = {model: name}
         for child in children_of(model, self._census):
             assert isinstance(model, Object)
-            names[child] = f"{entity.name[:30]} {child.name}\0{entity.id}"
+            names[child] = _draft_name(f"{entity.name[:30]} {child.name}", entity.id)
             prop = Entity(names[child], np.eye(4), parent=names.get(child.parent, name))
             yield self._posed(prop, child, place @ from_root(model, child))
 
@@ -255,7 +262,7 @@ class _Cast:
         for each in dict.fromkeys(family):
             is_prop = each in shown and each not in scaffolding and not each.hide_render
             if each in markers or is_prop:
-                entity = markers.get(each) or Entity(f"{each.name}\0", np.eye(4))
+                entity = markers.get(each) or Entity(_draft_name(each.name), np.eye(4))
                 found[each] = entity.name
                 yield self._posed(entity._replace(parent=found.get(each.parent, "")), each, from_root(root, each))
 

@@ -87,7 +87,7 @@ def status_of(level: Level) -> str:
     return str(level.data.get(_SOURCE, {}).get("status", ""))
 
 
-def with_paths(level: Level, change: Callable[[str], str]) -> None:
+def change_paths(level: Level, change: Callable[[str], str]) -> None:
     if "path" in level.data.get(_SOURCE, {}):
         reading = _reading(level).with_paths(change)
         stored = level.writable()[_SOURCE]
