@@ -17,7 +17,7 @@ from support import write_map
 from wallslice_addon import api
 from wallslice_addon.assembly import assistance, lamps, sectors
 from wallslice_addon.assembly.rules import assemble
-from wallslice_addon.blender.levels import scopes
+from wallslice_addon.blender.levels import marker_clouds, scopes
 from wallslice_addon.blender.levels.level import Level
 from wallslice_addon.maps import strokes
 from wallslice_addon.maps.tilemap import Region, Tile, TileMap
@@ -154,16 +154,80 @@ def test_an_edit_in_one_sector_is_exported_there_only(blender, small_sectors):
     api.paint(level, "#", [(2, 2), (17, 17)])
     api.rebuild(level)
     assert not level.set_aside
-    assert part("0,8", "floor").data.materials[0].name == "Mine"
+    assert [part(sector, "floor").data.materials[0].name == "Mine" for sector in ("16,0", "0,8")] == [True, False]
     assert_shows_the_scene(level)
     assert_shows_the_scene(level, instances=True)
     assert api.export(level, "game", engine="godot").output.exists()
     assert api.render(level, "cut.png", resolution=64, cutaway=True).output.exists()
 
 
-def test_a_level_that_grows_is_divided_unless_that_would_set_work_aside(blender, small_sectors):
+def test_each_sector_keeps_its_own_floor_material(blender, small_sectors):
+    level = api.import_map(write_map(rooms(24))).level
+    for sector, name in (("0,0", "Grass"), ("16,16", "Sand")):
+        part(sector, "floor").data.materials[0] = new_material(name)
+    api.paint(level, "#", [(0, 0), (7, 7)], "rectangle")
+    assert_shows_the_scene(level)
+    api.paint(level, ".", [(2, 2)])
+    assert [part(sector, "floor").data.materials[0].name for sector in ("0,0", "16,16")] == ["Grass", "Sand"]
+
+
+def test_a_floor_that_was_moved_is_not_taken_for_an_applied_transform(blender, small_sectors):
+    level = api.import_map(write_map(["#" + "." * 63, *["." * 64] * 7])).level
+    for col in range(24, 64, SIDE):
+        part(f"{col},0", "floor").location.z = -0.5
+    api.paint(level, " ", [(44, 4)])
+    assert level.root.location.z == 0
+
+
+def lamp_names():
+    return sorted(each.name for each in bpy.data.objects if each.type == "LIGHT" and not each.hide_render)
+
+
+def test_lamps_elsewhere_outlast_their_markers_becoming_a_cloud(blender, small_sectors, monkeypatch):
+    monkeypatch.setattr(marker_clouds, "MAX_OBJECTS", 3)
+    level = api.import_map(write_map(rooms(), legend={"l": {"kind": "marker", "light": 5}})).level
+    api.paint(level, "l", [(1, 1), (1, 43), (43, 1)])
+    bpy.data.objects["lamp_1_1"].name = "mine"
+    api.paint(level, "l", [(43, 43)])
+    assert lamp_names() == ["lamp_1_43", "lamp_43_1", "lamp_43_43", "mine"]
+
+
+def test_a_marker_that_is_deleted_and_painted_again_has_its_lamp(blender, small_sectors):
+    level = api.import_map(write_map(rooms(), legend=LEGEND)).level
+    api.paint(level, "t", [(43, 43)])
+    artist.delete(bpy.data.objects["torch"])
+    api.paint(level, "t", [(43, 43)])
+    assert len(lamp_names()) == 1
+
+
+def test_the_lamp_of_a_duplicate_goes_out_when_that_is_erased(blender):
+    level = api.import_map(write_map(["####", "#t.#"], legend=LEGEND)).level
+    torch = bpy.data.objects["torch"]
+    artist.duplicate(torch, *torch.children).location.x += 1
+    api.erase(level, [(2, 1)])
+    assert lamp_names() == ["lamp_1_1"]
+
+
+def thicken(floor):
+    floor.modifiers.new("thick", "SOLIDIFY")
+
+
+def rename(floor):
+    floor.name = "Lawn"
+
+
+def file_away(floor):
+    bpy.data.collections.new("Mine").objects.link(floor)
+
+
+def aim_at(floor):
+    artist.add_cube("rug").modifiers.new("lie", "SHRINKWRAP").target = floor
+
+
+@pytest.mark.parametrize("work", [thicken, rename, file_away, aim_at])
+def test_a_level_that_grows_is_divided_unless_that_would_set_work_aside(blender, small_sectors, work):
     plain, worked = (api.import_map(write_map(rooms(SIDE), name)).level for name in ("plain.json", "worked.json"))
-    bpy.data.objects["worked floor"].modifiers.new("thick", "SOLIDIFY")
+    work(bpy.data.objects["worked floor"])
     for level in (plain, worked):
         api.paint(level, ".", [(20, 20)])
     assert (plain.sector_side, worked.sector_side, worked.set_aside) == (SIDE, 0, [])

@@ -62,7 +62,7 @@ def sheet_of(level: OpenedLevel, request: Request, usual: Baking | None = None) 
     usual = usual or usual_baking_for(blueprint, request)
     if overlays := {*usual.overlays(), *(tile.look.finish.overlay for tile in blueprint.map.tiles)} - {""}:
         usual = replace(usual, overlay=overlays.pop() if len(overlays) == 1 else "all")
-    if assembly.edited_floors or assembly.floor_materials or assembly.edited:
+    if assembly.is_edited:
         level.notes.append("sprites are baked from the kits, so they lack changes made to this level's own objects")
     # The walls' colour is applied later, where a tile's own colour can win over it.
     baking = request.without(Recolor).over(usual)

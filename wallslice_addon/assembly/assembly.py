@@ -13,6 +13,14 @@ from ..tiling.plan import Plan
 from .lights import Light
 
 
+def upright_poses(origins: np.ndarray, angles: np.ndarray) -> np.ndarray:
+    """4 x 4 matrices, turned anticlockwise about the vertical."""
+    found, cos, sin = np.tile(np.eye(4), (len(origins), 1, 1)), np.cos(angles), np.sin(angles)
+    found[:, :2, :2] = np.stack([cos, -sin, sin, cos], 1).reshape(-1, 2, 2) + 0.0
+    found[:, :3, 3] = origins
+    return found
+
+
 class AssetKey(NamedTuple):
     look: Look
     slot: str
@@ -40,13 +48,10 @@ class Placements(NamedTuple):
 
     def matrices(self, tile_map: TileMap) -> np.ndarray:
         """Of each copy, as an entity's."""
-        found = np.tile(np.eye(4), (len(self.places), 1, 1))
-        found[:, :3, :3] = TURNS[self.turns].swapaxes(1, 2)
         if self.angles is not None:
-            angles = self.angles + self.turns * np.pi / 2
-            cos, sin = np.cos(angles), np.sin(angles)
-            found[:, :2, :2] = np.stack([cos, -sin, sin, cos], 1).reshape(-1, 2, 2)
-        found[:, :3, 3] = self.origins(tile_map)
+            return upright_poses(self.origins(tile_map), self.angles + self.turns * np.pi / 2)
+        found = np.tile(np.eye(4), (len(self.places), 1, 1))
+        found[:, :3, :3], found[:, :3, 3] = TURNS[self.turns].swapaxes(1, 2), self.origins(tile_map)
         return found
 
     def origins(self, tile_map: TileMap) -> np.ndarray:
@@ -131,6 +136,10 @@ class Assembly:
     def size(self) -> float:
         """Of a tile, in metres."""
         return self.plan.size
+
+    @property
+    def is_edited(self) -> bool:
+        return bool(self.edited or self.edited_floors or self.floor_materials)
 
     def asset(self, key: AssetKey) -> Asset:
         return self.edited.get(key) or self.kits[key.look.style].slots[key.slot][key.variant]

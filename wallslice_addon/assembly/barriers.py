@@ -11,13 +11,11 @@ from ..geometry.octagons import DIRECTIONS, boxes
 from ..geometry.surface import TURNS
 from ..maps.kinds import WALKABLE
 from ..maps.tilemap import NONE
-from ..tiling.heights import LEVEL
+from ..tiling.heights import LEVEL, UPHILL
 from ..tiling.openings import doorways
 from ..tiling.passages import STEEPEST
 from ..tiling.plan import Plan
 from ..tiling.shapes import AROUND, HALVES, Corner, E, N, S, W
-
-_UPHILL = np.array([(0, -1), (-1, 0), (0, 1), (1, 0)])  # by the turns of stairs
 
 
 class Ground(NamedTuple):
@@ -40,7 +38,7 @@ def ground_of(plan: Plan) -> Ground:
     low, rise, turns = plan.heights or (np.zeros(shape), np.zeros(shape), np.zeros(shape, int))
     middles = np.where(plan.map.where(*WALKABLE) & (rise <= STEEPEST + LEVEL), low + rise / 2, np.nan)
     height, east, south = (
-        grid.repeat(2, 0).repeat(2, 1) for grid in (middles, rise * _UPHILL[turns, 0], rise * _UPHILL[turns, 1])
+        grid.repeat(2, 0).repeat(2, 1) for grid in (middles, rise * UPHILL[turns, 0], rise * UPHILL[turns, 1])
     )
     rows, cols = np.divmod(plan.walls, plan.map.width)
     for corner, (right, lower) in enumerate(HALVES):

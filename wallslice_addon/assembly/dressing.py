@@ -22,8 +22,9 @@ from ..styles.dressing import CORNER, EDGE, FLOOR, WALL, PropRule, rules_for
 from ..styles.style import Profile, Style
 from ..tiling.heights import LEVEL
 from ..tiling.plan import Plan
+from .chance import rolled
 from .rule import Batch
-from .stances import Stances, hangs, hung, is_on_wall, nearest_walls, on_floor, rolled, to_wall, wall_behind
+from .stances import Stances, hangs, hung, is_on_wall, nearest_walls, on_floor, to_wall, wall_behind
 
 _CHANCE, _RANK, _TURN, _ACROSS, _DOWN = range(1, 6)  # what dice are rolled for
 _BACKS = (0, 6, 4, 2)  # by turns, the direction of the wall in `STEPS`

@@ -4,12 +4,10 @@ import unicodedata
 from collections import Counter
 from collections.abc import Container, Iterable, Mapping
 
-import numpy as np
-
 from ..core.errors import WallSliceError
 from ..core.files import file_name
 from ..maps.tilemap import Cell, Tile
-from .assembly import Assembly, Entity
+from .assembly import Assembly, Entity, upright_poses
 from .stances import marker_stances
 
 MAX_NODES = 100_000
@@ -56,15 +54,12 @@ def marker_entities(assembly: Assembly, first: Mapping[str, str]) -> list[Entity
     refuse_many(counts.total(), "markers", "make some of their glyphs floor in a legend")
     entities = []
     for tile, places in assembly.markers:
-        matrices = np.tile(np.eye(4), (len(places), 1, 1))
         shifts, angles = marker_stances(assembly.plan, tile, places)
-        cos, sin = np.cos(angles), np.sin(angles)
-        matrices[:, :2, :2] = np.stack([cos, -sin, sin, cos], 1).reshape(-1, 2, 2) + 0.0
-        matrices[:, :3, 3] = assembly.map.centres(places) + shifts
-        for matrix, *cell in zip(matrices, *(each.tolist() for each in assembly.map.cells_of(places))):
-            id = new_id((cell[0], cell[1]))
+        matrices = upright_poses(assembly.map.centres(places) + shifts, angles)
+        for matrix, cell in zip(matrices, assembly.map.cell_list(places)):
+            id = new_id(cell)
             name = marker_name(tile, id, counts[type_name(tile)] == 1 or first.get(type_name(tile)) == id)
-            entities.append(Entity(name, matrix, id, tile, (cell[0], cell[1])))
+            entities.append(Entity(name, matrix, id, tile, cell))
     return entities
 
 

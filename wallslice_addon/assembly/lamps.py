@@ -11,8 +11,9 @@ from ..maps.tilemap import Cell, Tile
 from ..styles.dressing import WALL, WARM, PropRule
 from ..tiling.plan import Plan
 from .assembly import Assembly
+from .chance import rolled
 from .dressing import dressed
-from .stances import Stances, is_on_wall, marker_stances, rolled
+from .stances import Stances, is_on_wall, marker_stances
 
 MAX_LAMPS = 256  # each is an object, and engines and viewports slow down with every one
 _LUCK = 6
@@ -87,8 +88,7 @@ def lamps(assembly: Assembly, last_rank: float | None = None) -> list[Lamp]:
     ranks = rolled(assembly.plan, places, _LUCK) - tile_map.where("marker").ravel()[places]
     kept = np.argsort(ranks, kind="stable")[:MAX_LAMPS] if last_rank is None else np.flatnonzero(ranks <= last_rank)
     kept = kept[np.argsort(places[kept])]
-    cols, lines = (each.tolist() for each in tile_map.cells_of(places[kept]))
     return [
         rows[numbers[n]].lamp._replace(cell=cell, place=points[n], rank=float(ranks[n]))
-        for n, cell in zip(kept, zip(cols, lines))
+        for n, cell in zip(kept, tile_map.cell_list(places[kept]))
     ]

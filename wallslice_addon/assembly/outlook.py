@@ -18,7 +18,7 @@ LOOKS = np.arange(24) * math.tau / 24  # the turns to choose from, anticlockwise
 _IN_VIEW = (1, 2, 3, 2, 1)  # what each of the directions round a view's middle counts for
 _ALONG_SIGHT = np.arange(1, 128) / 4  # tiles
 _ROOMIEST = 16  # cells from any wall; further is no better
-_UNTURNED = 1e-4
+UNTURNED = 1e-4
 
 
 def eye_height(wall: float) -> float:
@@ -36,7 +36,7 @@ def best_look(depths: Sequence[float]) -> float:
 def starts(assembly: Assembly) -> list[tuple[np.ndarray, float | None]]:
     """The best first: the spawns, and then floor in the largest room. Each has its turn if the artist gave it one."""
     spawns = [marker for marker, tile in assembly.marker_entities if is_spawn(tile)]
-    found = [(each.place[:2], each.angle if abs(each.angle) > _UNTURNED else None) for each in spawns]
+    found = [(each.place[:2], each.angle if abs(each.angle) > UNTURNED else None) for each in spawns]
     return found + [(centre[:2], None) for centre in assembly.map.centres(_roomiest(assembly.plan))]
 
 

@@ -22,12 +22,12 @@ def dressing_records(assembly: Assembly) -> list[dict[str, Any]]:
     """In reading order."""
     records = []
     for rule, places, _, (shifts, angles) in dressed(assembly.plan):
-        cols, rows = (each.tolist() for each in assembly.map.cells_of(places))
+        cells = assembly.map.cell_list(places)
         positions = _plain((assembly.map.centres(places) + shifts) * assembly.size)
         same = {"prop": label_of(rule.name), "slot": prop_slot(rule.name), "collides": rule.collides}
         records += [
             same | {"col": col, "row": row, "position": position, "rotation": rotation}
-            for col, row, position, rotation in zip(cols, rows, positions, _plain(np.degrees(angles) % 360))
+            for (col, row), position, rotation in zip(cells, positions, _plain(np.degrees(angles) % 360))
         ]
     return sorted(records, key=lambda record: (record["row"], record["col"]))
 

@@ -18,6 +18,7 @@ from ..tiling.openings import has_openings
 from ..tiling.plan import Plan, Rules, make_plan
 from . import dressing, seals, terrain
 from .assembly import Assembly, AssetKey, Markers, Placements
+from .chance import dice
 from .doors import DOORS, WINDOWS, leaf_placements, made_to_measure
 from .entities import refuse_many
 from .floors import FLOORS, GROUND, floor_areas
@@ -140,13 +141,3 @@ def _variants(plan: Plan, placements: Placements, assets: Sequence[Asset]) -> np
         return by_chance
     pinned = np.take([numbers.get(tile.variant.casefold(), NONE) for tile in plan.map.tiles], placements.tiles)
     return np.where(pinned == NONE, by_chance, pinned)
-
-
-def dice(plan: Plan, places: np.ndarray) -> np.ndarray:
-    """A number from 0 to 1 that depends only on the seed and the cell."""
-    cols, rows = plan.map.cells_of(places.astype(np.int64))
-    value = (cols * 73856093 + rows * 19349663).astype(np.uint32)
-    value ^= np.uint32(plan.rules.seed * 2654435761 % 2**32)
-    for multiplier in (0x85EBCA6B, 0xC2B2AE35, 0x27D4EB2F):
-        value = (value ^ (value >> 15)) * np.uint32(multiplier)
-    return value / 2**32

@@ -9,6 +9,7 @@ from ..kits.props import box_of, tiles_per_metre
 from ..maps.tilemap import SIDES, Tile
 from ..styles.style import Profile, Style
 from ..tiling.plan import Plan
+from .chance import rolled
 
 # By the quarter turns of what has its back to a wall: the step to that wall, as (col, row).
 BEHIND = np.array([(0, -1), (-1, 0), (0, 1), (1, 0)])
@@ -29,16 +30,6 @@ class Stances(NamedTuple):
         cos, sin = np.cos(self.angles), np.sin(self.angles)
         x, y, z = point
         return self.shifts + np.stack([x * cos - y * sin, x * sin + y * cos, np.full(len(cos), z)], 1)
-
-
-def rolled(plan: Plan, places: np.ndarray, purpose: int) -> np.ndarray:
-    """A number from 0 to 1 that depends only on the seed, the cell and what it is for."""
-    cols, rows = plan.map.cells_of(places.astype(np.int64))
-    value = (cols * 73856093 + rows * 19349663).astype(np.uint32)
-    for salt, multiplier in ((plan.rules.seed, 0x85EBCA6B), (purpose, 0xC2B2AE35), (0, 0x27D4EB2F), (0, 0x85EBCA6B)):
-        value ^= np.uint32(salt * 2654435761 % 2**32)
-        value = (value ^ (value >> 15)) * np.uint32(multiplier)
-    return value / 2**32
 
 
 def on_floor(plan: Plan, places: np.ndarray, lift: float = 0.0) -> np.ndarray:

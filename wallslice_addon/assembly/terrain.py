@@ -99,7 +99,7 @@ def footings(plan: Plan) -> Iterator[Batch]:
 
 def water(plan: Plan) -> Iterator[Batch]:
     """It also covers the ground beside walls, and stairs that lead down into it."""
-    depths = np.array([tile.water * (tile.kind == "floor") for tile in plan.map.tiles]) * plan.tiles_per_metre
+    depths = np.array([tile.water if tile.kind == "floor" else 0 for tile in plan.map.tiles]) * plan.tiles_per_metre
     if not (depths.any() and plan.rules.floor):
         return
     surfaces = np.where(depths > 0, depths + [tile.height * plan.tiles_per_metre for tile in plan.map.tiles], np.nan)

@@ -56,7 +56,7 @@ def write_atlases(export: Export, picture: Picture, folder: Path) -> list[Atlas]
 def _columns(picture: Picture, tileset: Tileset) -> int:
     if tileset.kind in (SHADOW, BLEND):
         return MASKS
-    layout = tileset.art.layout if tileset.art and tileset.keys else picture.sheet.layout
+    layout = picture.layout_of(tileset)
     return min(len(layout.grid[0]), tileset.length)
 
 

@@ -49,10 +49,11 @@ def _add_light(scene: Document, assembly: Assembly) -> None:
 
 
 def _add_overview(scene: Document, assembly: Assembly) -> None:
-    left, top, width, depth = (cells * assembly.size for cells in assembly.map.region)
-    distance, pitch = 1.1 * max(width, 1.3 * depth) + 3 * assembly.size, math.radians(55)
-    south = top + 0.55 * depth + distance * math.cos(pitch)
-    position = call("Vector3", left + width / 2, distance * math.sin(pitch), south)
+    east, south, _ = np.multiply(assembly.stretch, assembly.size).tolist()
+    left, top, width, depth = np.multiply(assembly.map.region, (east, south, east, south)).tolist()
+    distance, pitch = 1.1 * max(abs(width), 1.3 * abs(depth)) + 3 * assembly.size, math.radians(55)
+    back = top + 0.55 * depth + distance * math.cos(pitch)
+    position = call("Vector3", left + width / 2, distance * math.sin(pitch), back)
     scene.node(
         "Camera", "Camera3D", position=position, rotation=call("Vector3", -pitch, 0, 0), fov=45.0, far=4 * distance
     )

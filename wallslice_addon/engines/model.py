@@ -132,8 +132,7 @@ def _shared_nodes(assembly: Assembly, pieces: Sequence[Shared]) -> list[Node]:
     nodes: dict[str, Node] = {}
     for surface, placements in pieces:
         slot = split_measure(placements.key.slot)[0]
-        cols, rows = (each.tolist() for each in assembly.map.cells_of(placements.places))
-        for col, row, matrix in zip(cols, rows, placements.matrices(assembly.map)):
+        for (col, row), matrix in zip(assembly.map.cell_list(placements.places), placements.matrices(assembly.map)):
             name = unused(f"{slot}_{col}_{row}", nodes)
             nodes[name] = Node(name, surface, matrix, PIECES, mesh_name=slot)
     return [Node(PIECES), *nodes.values()] if nodes else []

@@ -35,7 +35,7 @@ def wanted_places(export: Export, picture: Picture) -> dict[str, Shelved]:
         key = f"{tileset.kind} {shows}"
         if key in wanted:
             key += f" {ids[tileset.tile]}"
-        layout = tileset.art.layout if tileset.art and tileset.keys else picture.sheet.layout
+        layout = picture.layout_of(tileset)
         masks = np.unique(joins[picture.standing.tileset == index])
         wanted[key] = place._replace(
             length=tileset.length,

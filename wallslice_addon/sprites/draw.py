@@ -44,8 +44,8 @@ class _Strips:
     """
 
     def __init__(self, layer: Layer, tilesets: Mapping[int, Tileset], frame: Frame) -> None:
-        self._frame, self._shift = frame, -0.5 * layer.is_dual
-        self._corner = frame.map_corner(len(layer.tileset) - layer.is_dual)
+        self._frame, self._shift = frame, -0.5 if layer.is_dual else 0
+        self._corner = frame.map_corner(len(layer.tileset) - 1 if layer.is_dual else len(layer.tileset))
         places = np.flatnonzero(layer.tileset != NONE)
         self._index = np.zeros(layer.tileset.shape, np.int32)
         stacks, count = [] if len(places) else [np.zeros((0, 1, frame.tile, 4), np.uint8)], 1

@@ -48,7 +48,7 @@ class Programme(NamedTuple):
         return list(dict.fromkeys(each.shot for recipe in every for each in (*recipe.shown, *recipe.surroundings)))
 
 
-class Finisher(NamedTuple):
+class SetMaker(NamedTuple):
     film: Developed
     cutouts: Mapping[Shot, Cutout]
     frame: Frame

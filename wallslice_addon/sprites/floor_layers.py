@@ -22,11 +22,11 @@ from .variants import vary
 _AT_POINTS = (1, 0, 2, 3)  # for corners a to d, which of the cells round a point is there
 
 
-def floor_layers(plan: Plan, level: Plan, tilesets: dict[int, Tileset]) -> list[Layer]:
+def floor_layers(plan: Plan, plan_3d: Plan, tilesets: dict[int, Tileset]) -> list[Layer]:
     """One layer, and more only where a single wall stands on several floors."""
     under_walls = plan.ground_seen.copy()
     layers = [Layer.of("Floor", plan.map.floors)]
-    vary(layers[0], "floor", level, tilesets)
+    vary(layers[0], "floor", plan_3d, tilesets)
     while len(bare := np.flatnonzero((under_walls != NONE).any(1))):
         if layers[-1].tileset.ravel()[plan.walls[bare[0]]] != NONE:
             layers.append(Layer.of(f"Floor {len(layers) + 1}", np.full_like(layers[0].tileset, NONE)))

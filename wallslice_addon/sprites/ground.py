@@ -9,10 +9,9 @@ from itertools import pairwise
 import numpy as np
 
 from ..core.color import Image, paste, to_bytes
-from ..core.grids import around, pack_bits
 from ..geometry.nine_slice import footprint
 from ..styles.style import Profile
-from ..tiling.shapes import piece_set, reduced
+from ..tiling.shapes import masks_of, piece_set
 from .layout import Key
 from .layouts import DUAL16
 from .projection import Frame
@@ -44,7 +43,7 @@ def shadows(profile: Profile, frame: Frame, is_pixel_art: bool) -> Image:
     found = np.zeros((MASKS, *points.shape[:2], 4), np.uint8)
     for mask in range(1, MASKS):
         walls, _ = DUAL16.example(Key(mask))
-        masks = reduced(pack_bits(around(np.pad(walls, 1, "edge"), False)))[1:-1, 1:-1]
+        masks = masks_of(walls)
         distance = np.full(points.shape[:2], np.inf)
         for row, col in np.argwhere(walls).tolist():
             outline = np.array(footprint(piece_set(profile.family).shape(int(masks[row, col])), profile))

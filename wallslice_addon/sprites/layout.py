@@ -115,7 +115,8 @@ class Layout:
         flat = Frame(tile, 0, VIEWS[view].is_iso)
         if spare or self.tile_objection(tile) or view not in self.views or (flat.is_iso and tile % 4):
             return None
-        frames = (flat._replace(overhang=(cells - 1) * flat.depth) for cells in (*self.heights, *[3, 4] * flat.is_iso))
+        heights = (*self.heights, 3, 4) if flat.is_iso else self.heights  # a diamond is only half as deep
+        frames = (flat._replace(overhang=(cells - 1) * flat.depth) for cells in heights)
         return next((frame for frame in frames if len(image) == len(self.grid) * frame.height), None)
 
     def unpack(self, image: Image, frame: Frame) -> np.ndarray:

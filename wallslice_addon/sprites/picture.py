@@ -16,6 +16,7 @@ from ..tiling.plan import Plan, make_plan
 from .fittings import BUILT
 from .floor_layers import blend_layers, floor_layers, shadow_layer
 from .layers import Layer
+from .layout import Layout
 from .pixel_agents import greyed
 from .prop_layer import add_props
 from .sheet import Recolor, Sheet, WallSet, entry_name
@@ -40,12 +41,16 @@ class Picture:
     dual: list[Layer]  # the walls of a dual layout, one layer for each group that joins
     notes: list[str]
 
+    def layout_of(self, tileset: Tileset) -> Layout:
+        """A type of wall may have another than the sheet's."""
+        return tileset.art.layout if tileset.art and tileset.keys else self.sheet.layout
 
-def compose(level: Plan, sheet: Sheet, walls: Recolor, read_image: ImageReader) -> Picture:
-    """`level` is the plan in 3D, which says where props stand."""
-    sheet, tile_map = sheet.with_whole_tiles(), level.map
+
+def compose(plan_3d: Plan, sheet: Sheet, walls: Recolor, read_image: ImageReader) -> Picture:
+    """`plan_3d` is the plan in 3D, which says where props stand."""
+    sheet, tile_map = sheet.with_whole_tiles(), plan_3d.map
     arts = _arts(tile_map, sheet)
-    plan = make_plan(tile_map, _profiles(tile_map, arts, sheet), level.rules)
+    plan = make_plan(tile_map, _profiles(tile_map, arts, sheet), plan_3d.rules)
     made = (
         tileset_of(index, tile, Colorist(sheet, art, walls.under(tile)), read_image)
         for index, (tile, art) in enumerate(zip(tile_map.tiles, arts))
@@ -53,9 +58,9 @@ def compose(level: Plan, sheet: Sheet, walls: Recolor, read_image: ImageReader) 
     tilesets = {index: tileset for index, tileset in enumerate(made) if tileset}
     notes = _missing(tile_map, sheet, tilesets)
 
-    standing, dual = standing_layers(plan, level, sheet, tilesets)
-    notes += add_props(level, sheet, standing, tilesets)
-    floors = floor_layers(plan, level, tilesets) if plan.rules.floor else []
+    standing, dual = standing_layers(plan, plan_3d, sheet, tilesets)
+    notes += add_props(plan_3d, sheet, standing, tilesets)
+    floors = floor_layers(plan, plan_3d, tilesets) if plan.rules.floor else []
     floors += blend_layers(plan, sheet, tilesets) if floors else []
     if floors and any(each.shadows is not None for each in arts):
         floors.append(shadow_layer(plan, [each.shadows for each in arts], sheet.frame, tilesets))

@@ -16,7 +16,7 @@ from .sheet import Baking, Sheet, WallSet
 BAKING = Baking(layout=EDGE16.name, cap_rows=8, outline=True, grey=True)
 # The game's own walls are 198 and 255, and the colour of its default office leaves little of a grey below 180.
 WALL_GREYS = (180, 255)
-FLOOR_GREY = 160  # about the mean of the game's own floors
+GAME_FLOOR_GREY = 160  # about the mean of the game's own floors
 _MAX_SHIFT = 0.5  # of lightness, at a brightness of 100
 _MAX_GAIN = 2  # at a contrast of 100
 
@@ -57,7 +57,7 @@ def greyed(art: WallSet) -> WallSet:
 
     def floor(layers: Mapping[str, Image]) -> Mapping[str, Image]:
         light = lightness(layers[COLOR])
-        return {**layers, COLOR: with_rgb(layers[COLOR], FLOOR_GREY + 255 * (light - light.mean())[..., None])}
+        return {**layers, COLOR: with_rgb(layers[COLOR], GAME_FLOOR_GREY + 255 * (light - light.mean())[..., None])}
 
     return replace(
         art,

@@ -29,23 +29,23 @@ class Prop(NamedTuple):
     stances: Stances
 
 
-def _props_of(level: Plan) -> Iterator[Prop]:
-    for tile, places in marker_groups(level.map) if dressing.marker_props(level.map) else ():
+def _props_of(plan_3d: Plan) -> Iterator[Prop]:
+    for tile, places in marker_groups(plan_3d.map) if dressing.marker_props(plan_3d.map) else ():
         if tile.prop and not tile.sprite:
-            yield Prop(tile.prop, places, marker_stances(level, tile, places))
-    yield from (Prop(each.rule.name, each.places, each.stances) for each in dressing.dressed(level))
+            yield Prop(tile.prop, places, marker_stances(plan_3d, tile, places))
+    yield from (Prop(each.rule.name, each.places, each.stances) for each in dressing.dressed(plan_3d))
 
 
-def add_props(level: Plan, sheet: Sheet, standing: Layer, tilesets: dict[int, Tileset]) -> list[str]:
+def add_props(plan_3d: Plan, sheet: Sheet, standing: Layer, tilesets: dict[int, Tileset]) -> list[str]:
     """Each takes the nearest quarter turn, in the middle of its cell or by the wall behind it. Returns notes."""
     notes, numbers = [], dict[str, int]()
-    for name, places, (shifts, angles) in _props_of(level):
+    for name, places, (shifts, angles) in _props_of(plan_3d):
         slot = prop_slot(name)
         art = next((each for each in sheet.sets if each.numbers_of(slot)), sheet.sets[0])
         if not (tileset := prop_tileset(label_of(name), slot, Colorist(sheet, art, Finish()))):
             notes += [f"the sheet has no {label_of(name)}; bake it for this map"] if len(places) else []
             continue
-        index = numbers.setdefault(slot, free_index(level.map, tilesets))
+        index = numbers.setdefault(slot, free_index(plan_3d.map, tilesets))
         tilesets[index] = tileset
         turns = np.rint(angles / (np.pi / 2)).astype(int) % 4
         is_by_wall = (shifts[:, :2] * BEHIND[turns] * (1, -1)).sum(1) > _NEAR_WALL

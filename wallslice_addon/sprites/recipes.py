@@ -12,10 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.color import overlap
-from ..core.grids import around, pack_bits
 from ..kits.floor import FLOOR
 from ..styles.style import Profile
-from ..tiling.shapes import HALVES, Corner, E, N, S, W, by_sides_alone, neighbourhood, piece_set, reduced
+from ..tiling.shapes import HALVES, Corner, E, N, S, W, by_sides_alone, masks_of, neighbourhood, piece_set
 from .film import AIR, Views
 from .fittings import IN_WALLS, Fitting
 from .layout import Key, Layout
@@ -82,7 +81,7 @@ def _quarters(layout: Layout, maker: Maker, key: Key) -> list[_Quarter]:
     """The quarters of a tiny map that has this key in the middle, from the furthest."""
     walls, kept = layout.example(key)
     size = len(walls)
-    masks = reduced(pack_bits(around(np.pad(walls, 1, "edge"), False)))[1:-1, 1:-1]
+    masks = masks_of(walls)
     pieces, keys = piece_set(maker.profile.kit_family), neighbourhood(masks, kept)
     if not layout.has_diagonals:
         keys = by_sides_alone(keys, maker.profile.inset > 0)

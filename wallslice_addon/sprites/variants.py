@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..assembly import dressing
-from ..assembly.rules import dice
+from ..assembly.chance import dice
 from ..maps.tilemap import NONE
 from ..tiling.plan import Plan
 from .layers import Layer
@@ -28,11 +28,11 @@ def choose_variants(
     return np.where(named == NONE, by_chance, named)
 
 
-def vary(layer: Layer, kind: str, level: Plan, tilesets: dict[int, Tileset]) -> None:
+def vary(layer: Layer, kind: str, plan_3d: Plan, tilesets: dict[int, Tileset]) -> None:
     for index, tileset in tilesets.items():
         if tileset.kind == kind and len(tileset.variants) > 1:
             places = np.flatnonzero(layer.tileset == index)
-            variants = choose_variants(level, places, np.full(len(places), index), tileset.variants)
+            variants = choose_variants(plan_3d, places, np.full(len(places), index), tileset.variants)
             layer.number.ravel()[places] += (variants * (tileset.length // len(tileset.variants))).astype(np.int16)
 
 

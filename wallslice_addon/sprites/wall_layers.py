@@ -20,21 +20,21 @@ from .tilesets import (
 from .variants import vary
 
 
-def standing_layers(plan: Plan, level: Plan, sheet: Sheet, tilesets: dict[int, Tileset]) -> tuple[Layer, list[Layer]]:
+def standing_layers(plan: Plan, plan_3d: Plan, sheet: Sheet, tilesets: dict[int, Tileset]) -> tuple[Layer, list[Layer]]:
     tile_map = plan.map
     elsewhere = ("floor", "wall") if sheet.layout.is_dual else ("floor",)
     stands = [n if n in tilesets and tile.kind not in elsewhere else NONE for n, tile in enumerate(tile_map.tiles)]
     standing = Layer.of("Walls", tile_map.per_cell(stands, np.int16))
     fitted = np.flatnonzero(tile_map.where(*OPENINGS))
     standing.number.ravel()[fitted] = turns_at(plan, fitted)
-    if level.heights:
-        np.copyto(standing.number, level.heights.turns, where=tile_map.where(STAIRS), casting="unsafe")
+    if plan_3d.heights:
+        np.copyto(standing.number, plan_3d.heights.turns, where=tile_map.where(STAIRS), casting="unsafe")
     square = np.zeros(tile_map.cells.shape, np.uint8)
     square.ravel()[plan.walls] = (plan.corners != Corner.CUT) @ CORNER_BITS
     if sheet.layout.is_dual:
         return standing, list(_dual_layers(plan, square, tilesets, has_own_ground(sheet)))
     _choose_walls(standing, plan.walls, plan.masks, square, tilesets)
-    vary(standing, "wall", level, tilesets)
+    vary(standing, "wall", plan_3d, tilesets)
     return standing, []
 
 

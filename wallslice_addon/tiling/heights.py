@@ -10,6 +10,7 @@ from ..maps.tilemap import NONE, TileMap
 
 LEVEL = 1e-4  # heights nearer than this are the same
 _NORTH, _WEST, _SOUTH, _EAST = range(4)  # the way up after this many quarter turns
+UPHILL = np.array([(0, -1), (-1, 0), (0, 1), (1, 0)])  # the same as steps of (col, row)
 
 
 class Heights(NamedTuple):

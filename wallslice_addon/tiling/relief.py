@@ -10,9 +10,8 @@ import numpy as np
 from ..core.grids import around
 from ..maps.tilemap import Cell, Region, TileMap
 from ..styles.style import Profile
-from .heights import heights_of
+from .heights import UPHILL, heights_of
 
-_UPHILL = np.array([(0, -1), (-1, 0), (0, 1), (1, 0)])  # by the turns of stairs, as (col, row)
 _MARGIN = 1e-3
 
 
@@ -36,7 +35,7 @@ class Relief:
     def of(cls, tile_map: TileMap, profiles: Mapping[str, Profile]) -> "Relief":
         size = profiles[""].size
         low, rise, turns = heights_of(tile_map, 1 / size)
-        water = tile_map.per_cell([tile.water / size * (tile.kind == "floor") for tile in tile_map.tiles])
+        water = tile_map.per_cell([tile.water / size if tile.kind == "floor" else 0 for tile in tile_map.tiles])
         ground = low + rise / 2 + water
         ground = np.where(tile_map.where("wall"), np.fmax.reduce(around(ground, np.nan)), ground)
         tops = tile_map.per_cell([profiles.get(tile.style, profiles[""]).rise for tile in tile_map.tiles])
@@ -53,7 +52,7 @@ class Relief:
         """Of the top of each cell, at a point (col, row) that is in it or on its edge."""
         inside = self.region.holds(*cells.T)
         at = tuple((cells[inside] - self.region[:2]).T[::-1])
-        uphill = ((points - cells - 0.5)[inside] * _UPHILL[self.turns[at]]).sum(1)
+        uphill = ((points - cells - 0.5)[inside] * UPHILL[self.turns[at]]).sum(1)
         found = np.zeros(len(cells))
         found[inside] = self.ground[at] + uphill * self.rise[at]
         if with_walls:

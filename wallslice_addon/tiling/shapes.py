@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..core.grids import around, pack_bits
 from ..styles.style import Family
 
 N, NE, E, SE, S, SW, W, NW = (1 << bit for bit in range(8))
@@ -49,6 +50,11 @@ class PieceSet(NamedTuple):
 
     def shape(self, mask: int, kept: int = 0) -> Shape:
         return tuple(map(Corner, self.corners[neighbourhood(mask, kept)]))
+
+
+def masks_of(walls: np.ndarray) -> np.ndarray:
+    """Of a grid of booleans, whose walls run on past its edges."""
+    return reduced(pack_bits(around(np.pad(walls, 1, "edge"), False)))[1:-1, 1:-1]
 
 
 def neighbourhood(mask: np.ndarray | int, kept: np.ndarray | int) -> np.ndarray:

@@ -37,7 +37,7 @@ _BLURRED = 32
 _APART = 4  # tiles between pieces, so that Ambient Occlusion does not see the next
 
 
-class Dressed(NamedTuple):
+class Surfaced(NamedTuple):
     surface: Surface
     materials: dict[int, Material | None]  # by the numbers of its faces
 
@@ -55,7 +55,7 @@ class Baker:
         self._pitch = level.pitch if level else portrait.assembly.size / portrait.unit
         self._to_world = (world_matrix(level.root) if level else Matrix()) @ Matrix.Scale(self._pitch, 4)
 
-    def level(self, surfaces: Sequence[Surface], to_tiles: np.ndarray) -> list[Dressed]:
+    def level(self, surfaces: Sequence[Surface], to_tiles: np.ndarray) -> list[Surfaced]:
         """Of the assembly's surfaces, all at once, so that they share their images."""
         used = [np.flatnonzero(np.bincount(each.materials)).tolist() for each in surfaces]
         materials = {number: self._portrait.material(number) for number in sorted({n for some in used for n in some})}
@@ -76,7 +76,7 @@ class Baker:
                 each.materials[(each.materials == number) & is_in_place] = apart
             materials[number] = self._on_pieces(reading, surfaces, number)
             materials[apart] = self._in_place(reading, surfaces, apart, to_tiles)
-        return [Dressed(origins.untraced(each), materials) for each in surfaces]
+        return [Surfaced(origins.untraced(each), materials) for each in surfaces]
 
     def is_needed(self, materials: Sequence[Material | None], mesh: Any) -> bool:
         """For a prop's materials on its mesh or curve."""
@@ -86,7 +86,7 @@ class Baker:
             layers = Layers(main, frozenset(mesh.uv_layers.keys()) - {main}, mesh.color_attributes.default_color_name)
         return any(self._reading(each, layers) for each in materials)
 
-    def prop(self, subject: Object, surface: Surface, shown: Sequence[Material | None]) -> Dressed:
+    def prop(self, subject: Object, surface: Surface, shown: Sequence[Material | None]) -> Surfaced:
         """`surface` is what the object shows, in its own space."""
         surface = _own_triangles(origins.with_coordinates(surface, surface.points, subject.data))
         materials, layers, world = dict(enumerate(shown)), _layers_of([surface]), world_matrix(subject)
@@ -106,7 +106,7 @@ class Baker:
             canvas = Canvas(part, world if reading.reach >= Reach.HEIGHT else scale, atlas)
             materials[number] = self._material(reading, fingerprints.unnumbered(subject.name), canvas)
             surface.uvs[corners_of(faces)] = atlas.uvs
-        return Dressed(origins.untraced(surface), materials)
+        return Surfaced(origins.untraced(surface), materials)
 
     def _reading(self, material: Material | None, layers: Layers) -> MaterialChannels | None:
         """None if the format holds the material as it is."""

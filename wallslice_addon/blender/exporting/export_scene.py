@@ -18,7 +18,7 @@ from ..levels.shown import Portrait
 from ..lights import light_in_metres
 from ..members import members_of
 from ..scratch import Scratch, still_copy
-from .export_baking import Baker, Dressed
+from .export_baking import Baker, Surfaced
 from .export_materials import Materials, drop_our_properties
 from .export_names import Distinct
 from .origins import untraced
@@ -47,7 +47,7 @@ class ExportScene:
         self.scene: Scene = bpy.data.scenes.new("WallSlice")
         self._portrait, self._materials, self._baker = portrait, materials, baker
         self._copies: dict[Hashable, Any] = {}
-        self._dressed: dict[Surface, Dressed] = {}
+        self._surfaced: dict[Surface, Surfaced] = {}
         self._surfaces: dict[int, Any] = {}  # a mesh, or a collection that holds it
         self._nodes: list[tuple[ID, str]] = []  # with the names that they should have
         self._others: list[tuple[ID, str]] = []
@@ -55,7 +55,7 @@ class ExportScene:
     def add(self, nodes: Sequence[Node], shares_by_collections: bool, to_tiles: np.ndarray) -> None:
         """Blender's USD writer shares a mesh only between instances of a collection."""
         drawn = list(dict.fromkeys(node.surface for node in nodes if node.surface and node.is_drawn))
-        self._dressed = dict(zip(drawn, self._baker.level(drawn, to_tiles)))
+        self._surfaced = dict(zip(drawn, self._baker.level(drawn, to_tiles)))
         uses = Counter(id(node.surface) for node in nodes)
         made: dict[str, tuple[Object, Matrix]] = {}
         for node in nodes:
@@ -114,8 +114,8 @@ class ExportScene:
         assert node.surface
         if id(node.surface) not in self._surfaces:
             name = node.mesh_name or node.name
-            surface, materials = self._dressed[node.surface] if node.is_drawn else (untraced(node.surface), {})
-            mesh = self._mesh(name, Dressed(surface.scaled(self._portrait.assembly.size), materials))
+            surface, materials = self._surfaced[node.surface] if node.is_drawn else (untraced(node.surface), {})
+            mesh = self._mesh(name, Surfaced(surface.scaled(self._portrait.assembly.size), materials))
             self._surfaces[id(node.surface)] = mesh
             self._others.append((mesh, name))
             if as_collection:
@@ -123,8 +123,8 @@ class ExportScene:
                 self._others.append((_new_object(name, mesh, holder), name))
         return self._surfaces[id(node.surface)]
 
-    def _mesh(self, name: str, dressed: Dressed) -> Mesh:
-        return meshes.mesh_of(name, dressed.surface, lambda n: self._materials.copy_of(dressed.materials.get(n)))
+    def _mesh(self, name: str, surfaced: Surfaced) -> Mesh:
+        return meshes.mesh_of(name, surfaced.surface, lambda n: self._materials.copy_of(surfaced.materials.get(n)))
 
     def _must_be_baked(self, prop: Object) -> bool:
         return prop.type in meshes.SOLIDS and self._baker.is_needed(meshes.shown_materials(prop), prop.data)
@@ -169,11 +169,11 @@ class ExportScene:
         """Props that come out alike share a mesh."""
         surface, shown = meshes.triangles_of(seen), list(seen.materials)
         surface = replace(surface, materials=np.minimum(surface.materials, len(shown) - 1))
-        dressed = self._baker.prop(original, surface, shown)
-        shape = fingerprints.of_values(fingerprints.of_surface(dressed.surface), *dressed.surface.attributes.values())
-        key = (shape, *dressed.materials.values())
+        surfaced = self._baker.prop(original, surface, shown)
+        shape = fingerprints.of_values(fingerprints.of_surface(surfaced.surface), *surfaced.surface.attributes.values())
+        key = (shape, *surfaced.materials.values())
         if key not in self._copies:
-            self._copies[key] = self._mesh(original.name, dressed)
+            self._copies[key] = self._mesh(original.name, surfaced)
             self._others.append((self._copies[key], original.name))
         return self._copies[key]
 

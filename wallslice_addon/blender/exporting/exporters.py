@@ -7,7 +7,7 @@ import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 import bpy
@@ -22,7 +22,7 @@ from ..levels.shown import Portrait
 from ..materials import note_images
 from ..scratch import inside, scratch
 from .export_baking import Baker
-from .export_fit import FBX, GLTF, PLAIN, USD
+from .export_fit import FBX, GLTF, PLAIN, USD, Fit
 from .export_materials import Materials, TextureFiles
 from .export_meshes import allow_tangents, whiten_unpainted
 from .export_scene import ExportScene
@@ -36,17 +36,25 @@ _USD = {
     "author_blender_name": False,
     "use_instancing": True,
 }
-# By suffix: the operator, its options, and whether it needs the textures as files.
-_FORMATS: dict[str, tuple[str, dict[str, Any], bool]] = {
-    ".glb": ("export_scene.gltf", _GLTF | {"export_format": "GLB"}, False),
-    ".gltf": ("export_scene.gltf", _GLTF | {"export_format": "GLTF_SEPARATE", "export_keep_originals": True}, True),
-    ".fbx": ("export_scene.fbx", {"path_mode": "RELATIVE", "bake_anim": False, "mesh_smooth_type": "FACE"}, True),
-    ".obj": ("wm.obj_export", {"path_mode": "RELATIVE"}, True),
-    ".usdc": ("wm.usd_export", _USD, True),
-    ".usda": ("wm.usd_export", _USD, True),
-    ".usd": ("wm.usd_export", _USD, True),
+
+
+class _Writer(NamedTuple):
+    operator: str
+    options: dict[str, Any]
+    fit: Fit
+    needs_files: bool = True  # of the textures
+    shares_by_collections: bool = False  # it knows copies of a mesh only as instances of a collection
+
+
+_WRITERS = {
+    ".glb": _Writer("export_scene.gltf", _GLTF | {"export_format": "GLB"}, GLTF, needs_files=False),
+    ".gltf": _Writer(
+        "export_scene.gltf", _GLTF | {"export_format": "GLTF_SEPARATE", "export_keep_originals": True}, GLTF
+    ),
+    ".fbx": _Writer("export_scene.fbx", {"path_mode": "RELATIVE", "bake_anim": False, "mesh_smooth_type": "FACE"}, FBX),
+    ".obj": _Writer("wm.obj_export", {"path_mode": "RELATIVE"}, PLAIN),
+    **dict.fromkeys((".usdc", ".usda", ".usd"), _Writer("wm.usd_export", _USD, USD, shares_by_collections=True)),
 }
-_FITS = {"export_scene.gltf": GLTF, "wm.usd_export": USD, "export_scene.fbx": FBX}
 
 
 def save_model(
@@ -65,8 +73,7 @@ def save_model(
     folder `crisp` within it. A part is not stretched with the level, since whatever places it does that.
     `axes` is the 3 x 3 matrix by which the assembly's surfaces have been transformed, if they have.
     """
-    operator, defaults, needs_files = _FORMATS[path.suffix.lower()]
-    fit = _FITS.get(operator, PLAIN)
+    operator, defaults, fit, needs_files, shares_by_collections = _WRITERS[path.suffix.lower()]
     surfaces = {id(node.surface): node.surface for node in nodes if node.surface and node.is_drawn}
     for number in sorted({n for each in surfaces.values() for n in np.flatnonzero(np.bincount(each.materials))}):
         portrait.material(number)  # outside the scratch, so that the next file of this export finds them made
@@ -77,7 +84,7 @@ def save_model(
     with _writing(path), scratch() as work:
         materials = Materials(portrait, (files._replace(prefix="") if is_embedded else files) if needs_files else None)
         made = ExportScene(portrait, materials, Baker(portrait, fit))
-        made.add(nodes, defaults is _USD, to_tiles=np.eye(3) if axes is None else np.linalg.inv(axes))
+        made.add(nodes, shares_by_collections, to_tiles=np.eye(3) if axes is None else np.linalg.inv(axes))
         for copy, mesh in made.mesh_objects():
             if materials.need_tangents:
                 allow_tangents(copy, mesh)

@@ -16,7 +16,7 @@ from ..names import FLOOR
 from ..ownership import Holding
 from .finishes import Finisher
 from .instancing import tile_key
-from .part_storage import key_in, sector_of
+from .part_storage import key_in, sector_of, without_sector
 from .parts import Parts
 from .scopes import Scope
 
@@ -26,25 +26,27 @@ def floors_in(held: Mapping[str, Holding]) -> dict[str, Holding]:
 
 
 def floor_swaps(held: Mapping[str, Holding]) -> dict[str, Material]:
-    """The materials that the artist has put in place of ours since the floor was laid, by tile."""
+    """The materials that the artist has put in place of ours since the floor was laid, by tile and sector."""
     swaps: dict[str, Material] = {}
-    for floor in floors_in(held).values():
+    for key, floor in floors_in(held).items():
         shown = meshes.shown_materials(floor.block)
         laid_with = zip(floor.details.get("tiles", "").split(","), floor.materials, shown)
-        swaps |= {key: now for key, before, now in laid_with if now and now != before}
+        swaps |= {key_in(sector_of(key), tile): now for tile, before, now in laid_with if now and now != before}
     return swaps
 
 
 def lay_floors(scope: Scope, parts: Parts, finisher: Finisher, pitch: float, swaps: Mapping[str, Material]) -> None:
-    """`swaps` are the artist's materials by tile."""
+    """`swaps` are the artist's materials. One that names no sector is from before the level was divided."""
     assembly, kits = scope.near.assembly, scope.near.kits.values()
     by_name = {material_name(material): material for kit in kits for material in kit.materials()}
     bare = replace(assembly, areas=())
     for sector, share in ({sector_of(key): bare for key in floors_in(parts.held)} | scope.sectors).items():
         surface, tiles = meshes.compact_materials(laid(share, np.arange(len(assembly.map.tiles))))
         key = key_in(sector, FLOOR)
+        own = {without_sector(each): swap for each, swap in swaps.items() if sector_of(each) == sector}
+        own = {each: swap for each, swap in swaps.items() if not sector_of(each)} | own
         if key in parts.held:
-            parts.set_aside += _hidden_by_models(assembly, parts.held[key], swaps)
+            parts.set_aside += _hidden_by_models(assembly, parts.held[key], own)
             _release_if_spent(key, parts, has_tiles=bool(tiles))
         if not tiles and key not in parts.held:
             continue
@@ -55,7 +57,7 @@ def lay_floors(scope: Scope, parts: Parts, finisher: Finisher, pitch: float, swa
         keys = [tile_key(assembly.map, tile) for tile in tiles]
         named = map(assembly.floor_material, tiles)
         ours = [finisher.material(by_name.get(name), finish) for name, finish in named]
-        _cover(holding, keys, [swaps.get(each, material) for each, material in zip(keys, ours)])
+        _cover(holding, keys, [own.get(each, material) for each, material in zip(keys, ours)])
 
 
 def _release_if_spent(key: str, parts: Parts, has_tiles: bool) -> None:

@@ -133,10 +133,8 @@ class LampKeeper:
 
     def adopt(self, duplicates: Sequence[Duplicate]) -> None:
         """The lamp that was duplicated with a marker is that marker's, and as edited as its original was."""
-        parts, cells = self._parts, {each.cell for each in duplicates}
-        for key, marker in present(parts.held).items():
-            if cell_of(marker) not in cells:
-                continue
+        parts, objects = self._parts, {each.object for each in duplicates}
+        for key, marker in [(key, each) for key, each in parts.held.items() if each.block in objects]:
             light = next((each for each in marker.block.children if is_lamp(each)), None)
             if light and LAMP + key not in parts.held:
                 marker.details["is_lit"] = True

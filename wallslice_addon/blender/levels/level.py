@@ -8,6 +8,7 @@ from typing import Any, Self
 import bpy
 from bpy.types import Material, Mesh, Object, Scene
 
+from ...assembly.rules import marker_groups
 from ...assembly.sectors import WHOLE, fitting_side
 from ...core.formats import Format
 from ...core.settings import names_file
@@ -26,10 +27,11 @@ from .carrying import Porter
 from .finishes import Finisher, refuse_too_many_finishes
 from .lamp_objects import LampKeeper
 from .map_storage import map_fingerprint, parse_tiles, read_stored_map, stored_map
+from .marker_clouds import cloudy
 from .marker_edits import MarkerEdits, cell_of, marker_edits, present
 from .marker_objects import Shown, recipe_of, shown_by
 from .markers import MarkerKeeper, refuse_too_many_turned
-from .part_storage import read_parts, store_parts, stored_part, stored_parts
+from .part_storage import read_parts, sector_of, store_parts, stored_part, stored_parts
 from .parts import Parts, is_undisturbed, is_worked_into, root_of
 from .scopes import Scope
 
@@ -170,7 +172,7 @@ class Level:
 
     @property
     def floor_materials(self) -> dict[str, Material]:
-        """The artist's own, by tile."""
+        """The artist's own, by tile and sector."""
         return {key: material for key, material in self.data["floor_materials"].items() if material}
 
     @property
@@ -208,8 +210,10 @@ class Level:
         self.writable()
         refuse_too_many_finishes(blueprint.map, self.built_map)
         side = fitting_side(blueprint.assembly)
-        if side != self.sector_side and is_worked_into(self.held):  # other sectors could not show that work
-            side = self.sector_side
+        if side != self.sector_side and (
+            is_worked_into(self.root, self.held) or any(map(sector_of, self.floor_materials))
+        ):
+            side = self.sector_side  # other sectors could not show that work
         return self._bring_about(Scope(blueprint, blueprint, side), is_retyped, kept, errand)
 
     def edit(self, blueprint: Blueprint) -> list[str]:
@@ -222,9 +226,12 @@ class Level:
         data = self.writable()
         if not self.sector_side or (blueprint.rules, blueprint.map.style) != (self.rules, data["style"]):
             return None
-        refuse_too_many_finishes(blueprint.map, self.built_map)
-        scope = Scope.of_edit(blueprint, self.built_map, self.sector_side, data["last_rank"])
+        built = self.built_map
+        refuse_too_many_finishes(blueprint.map, built)
+        scope = Scope.of_edit(blueprint, built, self.map, self.sector_side, data["last_rank"])
         if not scope or bpy.context.mode == "EDIT_MESH" or not is_undisturbed(self.root, data):
+            return None
+        if cloudy(marker_groups(built)) != cloudy(scope.markers):
             return None
         if scope.near.lacks_extras() or data["built_from"] != self._ingredients(scope.near):
             return None
@@ -244,7 +251,7 @@ class Level:
             for kit in kits.values():
                 kit.put_on_shelf()
             parts = self.parts(kits.values(), scope.sector_names)
-            parts.mend()
+            parts.mend(is_whole=not scope.region)
             edits = self._marker_edits(parts.held, parts.census) if "cells" in data else MarkerEdits(blueprint.map, [])
             finisher = Finisher(read_holdings(data["finishes"]), scope.near.roles)
             swaps = self.floor_materials | flooring.floor_swaps(parts.held)

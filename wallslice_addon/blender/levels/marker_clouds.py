@@ -25,6 +25,10 @@ def is_cloud(markers: Markers) -> bool:
     return len(markers.places) > MAX_OBJECTS and not stances.is_turned(markers.tile)
 
 
+def cloudy(markers: Iterable[Markers]) -> set[Tile]:
+    return {each.tile for each in markers if is_cloud(each)}
+
+
 @dataclass(frozen=True)
 class Clouds:
     """Lives for one rebuild."""

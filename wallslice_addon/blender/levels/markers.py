@@ -136,7 +136,8 @@ class MarkerKeeper:
         for tile, places in self._markers:
             markers = by_glyph[tile.glyph]
             if is_cloud(Markers(tile, places)):
-                stays = {key: cell_of(each) for key, each in markers.items() if is_worked_on(key, self._parts)}
+                stays = {key: cell_of(each) for key, each in markers.items()}
+                stays = {k: at for k, at in stays.items() if not self._scope.holds(at) or is_worked_on(k, self._parts)}
                 taken = {cell for key, cell in stays.items() if not markers[key].details["is_away"]}
                 stays = {key: at for key, at in stays.items() if not (markers[key].details["is_away"] and at in taken)}
                 homes |= {key: cell for key, cell in stays.items() if self._entry_at(cell) == tile}

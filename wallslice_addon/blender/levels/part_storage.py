@@ -19,6 +19,10 @@ def sector_of(key: str) -> str:
     return key.partition(_IN)[2]
 
 
+def without_sector(key: str) -> str:
+    return key.partition(_IN)[0]
+
+
 def _shelves(data: Mapping[str, Any], sectors: Sequence[str] | None) -> Iterator[tuple[str, Any]]:
     divided = data.get("sectors", {})
     for sector in [WHOLE, *divided] if sectors is None else sectors:

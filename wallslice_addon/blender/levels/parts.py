@@ -6,12 +6,13 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Collection, Mesh, Object
+from bpy.types import Collection, Mesh, Object, Scene
 from mathutils import Matrix
 
 from ...geometry.surface import Surface
 from .. import fingerprints, meshes
 from ..access import current_scene, custom, mesh_in
+from ..fingerprints import unnumbered
 from ..names import CARRIER, LAMP, SCAFFOLDING
 from ..ownership import (
     OWNER,
@@ -58,12 +59,13 @@ class Parts:
             self._data_prints[part.data] = fingerprints.of_data(part)
         return self._data_prints[part.data]
 
-    def mend(self) -> None:
-        """Makes good what everyday editing does to a level."""
+    def mend(self, is_whole: bool) -> None:
+        """Makes good what everyday editing does to a level. `is_whole`: these are the parts of all its sectors."""
         self._bring_back_root()
         self._hide_parent_lines()
         self._copy_borrowed()
-        self._take_back_applied_transform()
+        if is_whole:  # a few parts may have been moved by hand
+            self._take_back_applied_transform()
         self.hand_up_strays()
 
     def _bring_back_root(self) -> None:
@@ -217,10 +219,18 @@ def is_undisturbed(root: Object, data: Mapping[str, Any]) -> bool:
     return bool(first and root_of(first.block) == root and is_in_place(first))
 
 
-def is_worked_into(held: Holdings) -> bool:
-    """Whether the artist has changed the level's own walls or floor."""
-    built = (each for key, each in held.items() if key.startswith(SCAFFOLDING))
-    return any(each.is_touched() or ("put" in each.details and not is_in_place(each)) for each in built)
+def is_worked_into(root: Object, held: Holdings) -> bool:
+    """Whether the artist has changed, renamed, filed away or made use of the level's own walls or floor."""
+    built = [each for key, each in held.items() if key.startswith(SCAFFOLDING)]
+    placed = [each for each in built if "put" in each.details and each.block.users_collection]
+    if any(each.is_touched() for each in built) or not all(map(is_in_place, placed)):
+        return True
+    if any(unnumbered(each.block.name) != unnumbered(each.block.data.name) for each in placed):
+        return True
+    find_users: Any = bpy.data.user_map
+    users = set().union(*find_users(subset=[each.block for each in built]).values())
+    users -= {root, *root.users_collection, *(each.block for each in built)}
+    return any(not isinstance(each, Scene) for each in users)
 
 
 def is_in_place(holding: Holding) -> bool:

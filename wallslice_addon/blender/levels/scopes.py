@@ -27,13 +27,14 @@ class Scope:
     last_rank: float = ALL_LIT
 
     @classmethod
-    def of_edit(cls, whole: Blueprint, before: TileMap, side: int, last_rank: float) -> "Scope | None":
-        """None if more has changed than some cells."""
+    def of_edit(cls, whole: Blueprint, before: TileMap, shown: TileMap, side: int, last_rank: float) -> "Scope | None":
+        """None if more has changed than some cells. `shown` is `before` with the markers as they now stand."""
         after, rules = whole.map, whole.rules
         is_raised = has_heights(after)
         if (before.region, before.tiles, has_heights(before)) != (after.region, after.tiles, is_raised):
             return None
-        changed = changed_box(before, after) or Region(*after.origin, 1, 1)
+        boxes = [box for each in (after, shown) if (box := changed_box(before, each))]
+        changed = union(boxes or [Region(*after.origin, 1, 1)])
         region = whole_sectors(union([surroundings(each, rules, changed) for each in (before, after)]), side)
         near_map = after.cropped(surroundings(after, rules, region))
         near = replace(whole, map=near_map, stands_for=region, is_of_raised_level=is_raised)

@@ -44,6 +44,7 @@ from .level import Level, set_aside_notes
 from .marker_edits import cell_of, present
 from .marker_objects import Shown, Stance, children_of, own_basis, shown_by
 from .markers import is_renamed
+from .part_storage import sector_of
 from .parts import root_of
 
 _BEFORE_ID = "\0"  # which no name can hold
@@ -150,7 +151,7 @@ def portray_level(level: Level) -> Portrait:
         blueprint.assembly,
         placements=set_apart(blueprint.assembly.placements, [placements for placements, _ in edited]),
         edited={placements.key: asset for placements, asset in edited},
-        edited_floors=_edited_floors(level, held),
+        edited_floors=_edited_floors(level, held, any(map(sector_of, swaps))),
         floor_materials=flooring.swapped_floors(blueprint.map, swaps),
         stretch=(1.0, 1.0, 1.0) if is_even else tuple((scale / even).round(6).tolist()),
     )
@@ -180,12 +181,13 @@ def _finished_model(shown: Object, to_tiles: np.ndarray) -> Model:
     return model_of(shown, to_tiles)._replace(is_finished=True)
 
 
-def _edited_floors(level: Level, held: Mapping[str, Holding]) -> list[Model]:
-    """The floors of all sectors as they are seen, if the artist has changed any."""
+def _edited_floors(level: Level, held: Mapping[str, Holding], has_own_materials: bool) -> list[Model]:
+    """The floors of all sectors as they are seen, if the artist has changed any, or given one its own materials."""
     floors = [each for each in flooring.floors_in(held).values() if "tiles" in each.details]
     matrices = [np.array(from_root(level.root, each.block)) for each in floors]
     is_moved = not all(np.allclose(matrix, np.eye(4), atol=1e-5) for matrix in matrices)
-    if not (is_moved or any(each.block.hide_render or each.block.modifiers or each.is_reshaped() for each in floors)):
+    is_changed = any(each.block.hide_render or each.block.modifiers or each.is_reshaped() for each in floors)
+    if not (is_moved or is_changed or has_own_materials):
         return []
     return [_floor_model(each.block, matrix / level.pitch) for each, matrix in zip(floors, matrices)]
 

@@ -11,7 +11,7 @@ from ...core import png
 from ...core.color import Image
 from ...sprites.drawing import UNLIT, Drawing
 from ...sprites.film import COLOR, FORM, NORMAL, Film, layers_to_render
-from ...sprites.finishing import Finisher, Programme
+from ...sprites.finishing import Programme, SetMaker
 from ...sprites.fittings import BUILT, fittings_named
 from ...sprites.layout import Layout
 from ...sprites.layouts import BLOB47, LAYOUTS, refuse_unfit
@@ -118,7 +118,8 @@ def _bake_set(
     subject: _Subject, baking: Baking, painter: Painter, frame: Frame, start: float, share: float
 ) -> Generator[float, None, WallSet]:
     programme, fine = subject.programme, frame.times(baking.fineness)
-    layers = [*layers_to_render(painter, [programme.shading]), *[NORMAL] * baking.normals, *baking.overlays()]
+    normals = [NORMAL] if baking.normals else []
+    layers = [*layers_to_render(painter, [programme.shading]), *normals, *baking.overlays()]
     layers, shots = list(dict.fromkeys(layers)), programme.shots()
     samples = fine.tile * fine.height * (subject.samples + len(layers) - 1)
     at_once = max(min(_SAMPLES_PER_STEP // samples, _MAX_WIDTH // (fine.tile + 1)), 1)
@@ -131,7 +132,7 @@ def _bake_set(
             strip = _Strip(drawn, shots[first : first + at_once], fine.tile, Swatches(drawn.swatches(), swatches))
             cutouts |= strip.cutouts(film.add({each: strip.render(each, baking, subject) for each in layers}))
     developed = film.developed(swatches, painter, frame.tile)
-    return Finisher(developed, cutouts, frame, baking, painter.palette).wall_set(programme)
+    return SetMaker(developed, cutouts, frame, baking, painter.palette).wall_set(programme)
 
 
 class _Box(NamedTuple):

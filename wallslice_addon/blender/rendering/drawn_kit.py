@@ -219,10 +219,12 @@ class DrawnKit:
         is_hung = turns >= fittings.BY_WALL and hangs(slot.removeprefix(f"{OWN}_"))
         width, _, height = np.maximum(np.ptp(points, axis=0), 1e-6)
         scale = min(_PROP_TILES_A_METRE / tiles_per_metre(self.style), _WIDEST_PROP / max(width, high[1] - low[1]))
-        room = (_HUNG[1] - _HUNG[0]) * wall if is_hung else wall if self._layout.drawn_height else _TALLEST_PROP
-        upward = min(scale * _PROP_SQUASH, room / height)
-        north = 0.5 + is_hung * (self.style.inset + self.style.taper / 2) - (0 if is_hung else scale * high[1])
-        lift = _HUNG[1] * wall - upward * high[2] if is_hung else -upward * low[2]
+        if is_hung:
+            upward = min(scale * _PROP_SQUASH, (_HUNG[1] - _HUNG[0]) * wall / height)
+            north, lift = 0.5 + self.style.inset + self.style.taper / 2, _HUNG[1] * wall - upward * high[2]
+        else:
+            upward = min(scale * _PROP_SQUASH, (wall if self._layout.drawn_height else _TALLEST_PROP) / height)
+            north, lift = 0.5 - scale * high[1], -upward * low[2]
         place = Vector((0, north if turns >= fittings.BY_WALL else 0, lift)) * size
         mesh.transform(Matrix.Translation(place) @ Matrix.Diagonal((scale, scale, upward, 1)))
         return Figure([mesh], turns % fittings.BY_WALL)

@@ -9,11 +9,12 @@ import numpy as np
 from bpy.types import Object, Scene
 from mathutils import Vector
 
-from ...assembly.outlook import LOOKS, best_look, eye_height
+from ...assembly.outlook import LOOKS, UNTURNED, best_look, eye_height
 from ...core.errors import WallSliceError
 from ...maps.kinds import WALKABLE
 from ...maps.tilemap import Cell, TileMap
 from ...sprites.rendering import UNSET, Rendering
+from ...tiling.reach import is_spawn
 from .. import studio
 from ..levels.level import Level
 from ..levels.marker_edits import cell_of, present
@@ -42,7 +43,8 @@ def standpoint(portrait: Portrait, wanted: str) -> Standpoint:
     names = (wanted,) if wanted else _STARTS
     found = [each for each, _ in markers if each.name in names]
     found += [each for each, tile in markers if tile.name in names or tile.glyph in names]
-    found += [] if wanted else [each for each, _ in markers]
+    if not wanted:
+        found = [*(each for each, tile in markers if is_spawn(tile)), *found, *(each for each, _ in markers)]
     if found:
         return Standpoint(found[0].place, found[0].cell, found[0].angle)
     if not wanted:
@@ -84,7 +86,7 @@ class Eye:
         place.z = max(floor, place.z) if place.z > 0 else floor  # the artist may have lifted the marker
         place.z += eye_height(wall * portrait.unit) / portrait.unit
         self._camera.location = place
-        is_aimed = rendering.turn != UNSET or abs(stand.turn) > 1e-4
+        is_aimed = rendering.turn != UNSET or abs(stand.turn) > UNTURNED
         self.turns = turns_of(rendering, stand.turn if is_aimed else _deepest_view(scene, place))
         lens.lens, lens.clip_start, lens.clip_end = _LENS, abs(tile[0]) / 100, 2 * diagonal + wall
         usual = rendering.resolution, round(rendering.resolution * _ASPECT)

@@ -73,8 +73,7 @@ class _Stage:
         self._layers = layers_to_render(self._painter, [each.shading for each in self._kits.values()])
         self._as_baked = replace(blueprint, has_diagonals=layout.has_diagonals, has_variants=False)
         self._known = {key: swatch for each in self._kits.values() for key, swatch in each.swatches().items()}
-        assembly = portrait.assembly
-        self._is_edited = bool(assembly.edited or assembly.edited_floors or assembly.floor_materials)
+        self._is_edited = portrait.assembly.is_edited
         self._level = portrait.level if self._is_edited else None
         self._level = self._level or private_level(replace(self._as_baked, scale=1.0), portrait.unit)
         if portrait.level and not self._is_edited:
@@ -176,9 +175,9 @@ class _Stage:
 
     def _shots(self, placements: Placements, drawn: DrawnKit) -> Iterator[tuple[Shot, np.ndarray]]:
         plan, slot = self._portrait.assembly.plan, placements.key.slot
-        choices = {FLOOR.name: drawn.floor_choices()}.get(slot) or (
-            drawn.wall_choices() if slot in drawn.kit.pieces() else []
-        )
+        choices = drawn.wall_choices() if slot in drawn.kit.pieces() else []
+        if slot == FLOOR.name:
+            choices = drawn.floor_choices()
         variants = choose_variants(plan, placements.places, placements.tiles, choices or [("", 1)])
         is_open = np.take([tile.open for tile in plan.map.tiles], placements.tiles)
         for _, which in groups((variants * 4 + placements.turns) * 2 + is_open):

@@ -82,16 +82,16 @@ def _sun(frame: Matrix, towards: Vector, color: Color, strength: float, width: f
     return Fixture(frame @ towards.to_track_quat("Z", "Y").to_matrix().to_4x4(), settings)
 
 
-def set_stage(scene: Scene, pieces: dict[str, Fixture]) -> list[str]:
+def set_stage(scene: Scene, fixtures: dict[str, Fixture]) -> list[str]:
     """Returns the names of those that were left alone, because the artist has changed them."""
     held, changed = _held(scene), []
-    for name, piece in pieces.items():
+    for name, fixture in fixtures.items():
         if name in held and held[name]["made"] != _fingerprint(held[name]["block"]):
             changed.append(held[name]["block"].name)
             continue
         subject = held[name]["block"] if name in held else _new(name, scene)
-        subject.location, subject.rotation_euler = piece.matrix.translation, piece.matrix.to_euler()
-        for setting, value in piece.settings.items():
+        subject.location, subject.rotation_euler = fixture.matrix.translation, fixture.matrix.to_euler()
+        for setting, value in fixture.settings.items():
             setattr(subject.data, setting, value)
         held[name] = {"block": subject, "made": _fingerprint(subject)}
     put(custom(scene), {STAGE: held})
