@@ -72,7 +72,7 @@ class Layout:
 
     def objection(self, profile: Profile) -> str:
         """Why this layout cannot show a kit; empty if it can."""
-        return ""
+        return "a tapered wall also depends on its diagonals" if profile.taper and not self.has_diagonals else ""
 
     def tile_objection(self, tile: int) -> str:
         """Why its tiles cannot be this many pixels wide; empty if they can."""

@@ -1,6 +1,5 @@
 """Sixteen sprites by the four sides, in the order that Pixel Agents reads."""
 
-from ...styles.style import Profile
 from ..layout import Layout
 
 
@@ -13,9 +12,6 @@ class Edge16(Layout):
     style = "blocks"
     tile_px = 16
     settings = ("cap_rows",)
-
-    def objection(self, profile: Profile) -> str:
-        return "a tapered wall also depends on its diagonals" if profile.taper else ""
 
 
 EDGE16 = Edge16()
