@@ -23,7 +23,7 @@ class Export:
     name: str  # safe as the name of a file or a node
     assembly: Assembly
     request: Request
-    save_model: Callable[..., None]  # (nodes, path, the exporter's options, folder of textures)
+    save_model: Callable[..., None]  # (nodes, path, the exporter's options), then keywords such as `textures`
     bake: Callable[[Baking], Sheet]  # given the settings to use where the user has named none
     picture: Callable[[], Picture]
     library: Library  # of tilesets, which other levels may share
