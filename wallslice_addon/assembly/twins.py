@@ -7,13 +7,16 @@ from typing import Any
 import numpy as np
 
 from ..maps import regions
+from ..maps.kinds import KINDS
 from ..maps.regions import Motion, contents, places_of, reframed
 from ..maps.tilemap import NONE, SIDES, Region, Tile, TileMap
 from .entities import type_name
 from .stances import follows_walls
 
 _DIGITS = 5
-_STANDING = ("marker", "door", "window")  # stairs take their heights from their two ends
+_STANDING = tuple(
+    name for name, kind in KINDS.items() if "floor" in kind.settings
+)  # stairs take their heights from their two ends
 
 
 @lru_cache(1024)

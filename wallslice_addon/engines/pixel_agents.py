@@ -53,7 +53,8 @@ def write(export: Export, folder: Path) -> None:
     _write_image(folder / "walls" / "wall_0.png", EDGE16.pack(_wall_sprites(walls)))
 
     shown = np.where(tile_map.floors != NONE, tile_map.floors, tile_map.cells)
-    shown = np.where(tile_map.where("window"), tile_map.first("wall"), shown).ravel().tolist()
+    blocking = [kind for kind in ON_FLOOR if kind not in WALKABLE]
+    shown = np.where(tile_map.where(*blocking), tile_map.first("wall"), shown).ravel().tolist()
     theirs = game_values(tile_map)
     ours = _number_floors(tile_map, [index for index in sorted(set(shown)) if index not in theirs])
     for glyph, value in ours.items():

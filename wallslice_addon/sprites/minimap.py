@@ -10,6 +10,7 @@ from ..core.grids import groups
 from ..core.settings import Settings, setting
 from ..geometry.nine_slice import footprint
 from ..kits.materials import WATER
+from ..maps.kinds import ON_FLOOR, WALKABLE
 from ..maps.tilemap import NONE, Tile
 from ..styles.style import Style
 from ..tiling.plan import Plan
@@ -42,7 +43,7 @@ def minimap(plan: Plan, tile_px: int) -> Image:
     points, corners = frame.ground.on_ground(frame.spots()), frame.corners()
     cells = tile_map.cells.ravel()
     floors = tile_map.floors.ravel() if plan.rules.floor else np.full(len(cells), NONE)
-    is_covered = tile_map.where("door", "window", "stairs").ravel()
+    is_covered = tile_map.where(*(kind for kind in ON_FLOOR if kind != "marker")).ravel()
     squares = np.empty((len(cells), frame.tile, frame.tile), np.uint32)
     squares[:] = np.where(is_covered, colors[cells], colors[floors])[:, None, None]
     markers, dot = np.flatnonzero(tile_map.where("marker")), np.linalg.norm(points, axis=-1) < _MARKER_RADIUS
@@ -67,7 +68,8 @@ def _color(tile: Tile, style: Style) -> Image:
     if tile.kind == "void":
         return _clear()
     own = {"wall": style.side_color, "door": style.door_color, "window": _WINDOW, "marker": _MARKER}
-    base = WATER.color if tile.water else own.get(tile.kind, style.floor_color)
+    usual = style.floor_color if tile.kind in WALKABLE else style.side_color
+    base = WATER.color if tile.water else own.get(tile.kind, usual)
     color = recolor(to_bytes(np.append(rgb(base), 255)), tile.color, tile.tint)[:3].astype(float)
     if tile.look.finish.overlay:
         color = rgb(tile.overlay_color)
