@@ -13,12 +13,13 @@ from ..geometry.weld import Triangles, weld
 from ..kits import floor
 from ..kits.art import Asset, Model
 from ..kits.terrain import STAIRS
+from ..maps.kinds import FIXTURES
 from ..maps.tilemap import NONE
 from ..styles.style import Profile
 from ..tiling.openings import OPENINGS
 from ..tiling.plan import Plan
 from ..tiling.shapes import HALVES, Corner
-from .assembly import Assembly
+from .assembly import Assembly, Placements
 from .doors import opening_solids
 from .merge import merged
 from .obstacles import obstacles
@@ -67,14 +68,19 @@ def hulls(assembly: Assembly) -> Iterator[Surface]:
             yield from (hull.moved(corner) for hull in _wall_hulls(plan, which[members], plan.profiles[style]))
     yield from prop_hulls(assembly)
     yield from opening_solids(plan)
+    yield from _placed_colliders(assembly, [each for each in assembly.placements if each.key.slot in FIXTURES])
     if not plan.rules.floor:
         return
     yield from (hull.moved(corner) for hull in _floor_hulls(plan))
-    for placements in (each for each in assembly.joinable if not each.is_on_grid and each.key.slot.startswith(STAIRS)):
-        collider = assembly.asset(placements.key).collider()
-        assert collider
-        for matrix in placements.matrices(plan.map):
-            yield collider.surface.transformed(matrix[:3, :3].T).moved(matrix[:3, 3])
+    stairs = [each for each in assembly.joinable if not each.is_on_grid and each.key.slot.startswith(STAIRS)]
+    yield from _placed_colliders(assembly, stairs)
+
+
+def _placed_colliders(assembly: Assembly, chosen: list[Placements]) -> Iterator[Surface]:
+    for placements in chosen:
+        if collider := assembly.asset(placements.key).collider():
+            for matrix in placements.matrices(assembly.map):
+                yield collider.surface.transformed(matrix[:3, :3].T).moved(matrix[:3, 3])
 
 
 def _floor_hulls(plan: Plan) -> Iterator[Surface]:

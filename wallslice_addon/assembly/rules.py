@@ -11,6 +11,7 @@ from ..art.design import FIRST
 from ..core.grids import groups
 from ..kits.art import Asset, KitArt, generated_art
 from ..kits.door import leaf_slot_for
+from ..maps.kinds import FIXTURES
 from ..maps.regions import mask_of
 from ..maps.tilemap import NONE, Look, Region, Tile, TileMap
 from ..tiling.heights import has_heights
@@ -21,12 +22,14 @@ from .assembly import Assembly, AssetKey, Markers, Placements
 from .chance import dice
 from .doors import DOORS, WINDOWS, leaf_placements, made_to_measure
 from .entities import refuse_many
+from .fixtures import fixture_rule
 from .floors import FLOORS, GROUND, floor_areas
 from .rule import Batch, ExtraRule, Rule
 from .sectors import surroundings
 from .walls import WALLS
 
 RULES = {"wall": WALLS, "floor": FLOORS, "door": DOORS, "window": WINDOWS}  # by the kind of tile
+RULES |= {kind: fixture_rule(kind) for kind in FIXTURES}
 EXTRA_RULES = (
     ExtraRule(lambda tile_map, rules: has_heights(tile_map), terrain.stairs),
     ExtraRule(lambda tile_map, rules: has_heights(tile_map), terrain.banks),

@@ -12,6 +12,10 @@ import numpy as np
 
 from ..geometry.nine_slice import footprint
 from ..geometry.plain_openings import RIDGE
+from ..geometry.solids import footprint as octagon_round
+from ..geometry.surface import TURNS
+from ..kits.slots import slots_of
+from ..maps.kinds import FIXTURES
 from ..sprites.fittings import SHUT_DOOR, WINDOW
 from ..sprites.projection import VIEWS
 from ..sprites.sheet import Sheet
@@ -46,6 +50,8 @@ def solids(sheet: Sheet, tileset: Tileset) -> Iterator[Solid]:
         if name in (SHUT_DOOR, WINDOW):
             outline = _southwards(footprint(RIDGE[turns:] + RIDGE[:turns], art.profile))
             yield Solid(number, outline, _leaf_occluder(outline, turns, shift) if name == SHUT_DOOR else None)
+        elif name in FIXTURES and (collider := slots_of(art.profile.family)[name].collider(art.profile)):
+            yield Solid(number, _southwards(octagon_round(collider.surface.points @ TURNS[turns]).tolist()), None)
     for place, key in enumerate(tileset.keys):
         mask = art.layout.from_own_bits(key.mask)
         outline = _southwards(footprint(piece_set(art.profile.family).shape(mask, key.kept), art.profile))

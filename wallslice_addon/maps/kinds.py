@@ -14,6 +14,7 @@ class Kind(NamedTuple):
     is_walkable: bool = False
     stands_on_floor: bool = False
     joins_all_walls: bool = False
+    is_fixture: bool = False  # it is one piece, from the slot that has its name, and needs no rule of its own
 
 
 KINDS = {
@@ -35,4 +36,5 @@ KINDS = {
     "void": Kind(" ~", "X"),
 }
 WALKABLE = tuple(name for name, kind in KINDS.items() if kind.is_walkable)
+FIXTURES = tuple(name for name, kind in KINDS.items() if kind.is_fixture)
 ON_FLOOR = tuple(name for name, kind in KINDS.items() if kind.stands_on_floor)

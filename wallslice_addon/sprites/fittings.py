@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
+from ..maps.kinds import FIXTURES
 from ..maps.tilemap import SIDES, Tile
 
 DOOR, SHUT_DOOR, WINDOW, STAIRS = "door", "shut_door", "window", "stairs"
 IN_WALLS = (DOOR, SHUT_DOOR, WINDOW)
-BUILT = (*IN_WALLS, STAIRS)  # the other fittings are props, named by their slots
+BUILT = (*IN_WALLS, STAIRS, *FIXTURES)  # the other fittings are props, named by their slots
 BY_WALL = 4  # added to the turns of a prop that has its back to a wall
 _WAYS = ("west-east", "north-south")
 _FACINGS = (*SIDES[2:], *SIDES[:2])
@@ -33,7 +34,7 @@ def fitting_in(members: Mapping[str, Any]) -> Fitting:
 
 def fittings_named(names: Iterable[str]) -> list[Fitting]:
     """Each in all its turns."""
-    counts = {name: len(_WAYS) if name in IN_WALLS else len(SIDES) if name == STAIRS else 2 * BY_WALL for name in names}
+    counts = {name: len(SIDES) if name == STAIRS else len(_WAYS) if name in BUILT else 2 * BY_WALL for name in names}
     return [Fitting(name, turns) for name, count in counts.items() for turns in range(count)]
 
 

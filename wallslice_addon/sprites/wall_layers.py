@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..core.grids import groups, pack_bits
+from ..maps.kinds import FIXTURES
 from ..maps.tilemap import NONE
 from ..tiling.openings import OPENINGS, turns_at
 from ..tiling.plan import Plan
@@ -25,7 +26,7 @@ def standing_layers(plan: Plan, plan_3d: Plan, sheet: Sheet, tilesets: dict[int,
     elsewhere = ("floor", "wall") if sheet.layout.is_dual else ("floor",)
     stands = [n if n in tilesets and tile.kind not in elsewhere else NONE for n, tile in enumerate(tile_map.tiles)]
     standing = Layer.of("Walls", tile_map.per_cell(stands, np.int16))
-    fitted = np.flatnonzero(tile_map.where(*OPENINGS))
+    fitted = np.flatnonzero(tile_map.where(*OPENINGS, *FIXTURES))
     standing.number.ravel()[fitted] = turns_at(plan, fitted)
     if plan_3d.heights:
         np.copyto(standing.number, plan_3d.heights.turns, where=tile_map.where(STAIRS), casting="unsafe")

@@ -8,11 +8,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ..core.grids import around, rectangles
+from ..maps.kinds import FIXTURES
 from ..maps.tilemap import TileMap
 from .apertures import Aperture, door_aperture, roomiest, wall_above, window_aperture
 from .plan import Plan
 
 OPENINGS = ("door", "window")  # the kinds of tile
+_PULLS = {"wall": 2, "window": 2} | dict.fromkeys(("door", *FIXTURES), 1)
 LONGEST = 6  # cells in one door; a longer run is shared out among several
 
 
@@ -58,10 +60,10 @@ def step_widths(plan: Plan, turn: int) -> np.ndarray:
 
 
 def turns_at(plan: Plan, places: np.ndarray) -> np.ndarray:
-    """An opening follows the walls beside it, and failing those the doors."""
+    """An opening follows the walls beside it, and failing those the doors and fixtures."""
     if not len(places):
         return np.zeros(0, np.uint8)
-    pull = plan.map.per_cell([{"wall": 2, "window": 2, "door": 1}.get(t.kind, 0) for t in plan.map.tiles], np.uint8)
+    pull = plan.map.per_cell([_PULLS.get(tile.kind, 0) for tile in plan.map.tiles], np.uint8)
     cells = np.divmod(places, plan.map.width)
     north, east, south, west = (each[cells] for each in around(pull, 2 * plan.rules.outside_is_wall)[::2])
     return (north + south > east + west).astype(np.uint8)

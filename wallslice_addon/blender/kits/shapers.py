@@ -25,6 +25,7 @@ from ...kits.modelled import Modeller, Variant, depends_on_slice, modeller_of, r
 from ...kits.own_doors import DoorMaker, OwnDoor, OwnLeaf, refitted
 from ...kits.slot import Slot
 from ...kits.walls import wall_slots
+from ...maps.kinds import FIXTURES
 from ...styles.materials import FRONT, OUTLINED
 from ...styles.ramps import RAMP
 from ...styles.style import Style
@@ -94,6 +95,8 @@ class Shaper:
             return list(map(self._like_the_walls, self._opening(slot, _USUAL_OPENINGS.get(slot.name, name), measure)))
         if name in EXTRAS:
             return self._extra(slot, name, measure)
+        if slot.name in FIXTURES:
+            return [self._fixture(slot)]
         if slot.name in self._walls and self._blocks and self._style.kit_family == "sliced":
             blocks = self._blocks[:1] if slot.name == "solid" else self._blocks
             return [self._sliced(slot, block) for block in blocks]
@@ -119,6 +122,18 @@ class Shaper:
             return slot.editable(self._style, mapped_for(slot, faces))
 
         return PieceOrder("", 1, profile_text(self._style), [self._ours[name] for name in slot.materials], make, True)
+
+    def _fixture(self, slot: Slot) -> PieceOrder:
+        """A modelled kit has its plain shape too, in each material's own colour."""
+        if not self._style.is_modelled:
+            return self._plain(slot)
+
+        def make() -> Surface:
+            plain = slot.editable(self._style, Mapped())
+            numbers = np.array([sketch.MATERIALS.index(name) for name in slot.materials])
+            return replace(plain, materials=numbers[plain.materials])
+
+        return self._ordered([Variant("", 1, make)], slot.materials, [], profile_text(self._style))[0]
 
     def _extra(self, slot: Slot, name: str, measure: float) -> list[PieceOrder]:
         if own := self._sources.get(name):

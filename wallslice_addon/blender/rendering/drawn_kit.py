@@ -23,6 +23,7 @@ from ...kits.editions import Edition, Purpose, edition_of
 from ...kits.floor import FLOOR, GROUND_NAMES
 from ...kits.materials import has_modelled_floor, material_specs
 from ...kits.props import OWN, tiles_per_metre
+from ...maps.kinds import FIXTURES
 from ...sprites import fittings
 from ...sprites.drawing import PAINTED, PIXEL, UNLIT, Drawing, grain
 from ...sprites.layout import Layout
@@ -182,6 +183,8 @@ class DrawnKit:
             return Figure([self._mesh(self._survey[name][variant])], 0, self.squash)
         if name in _GATES:
             return self._opening(name, turns)
+        if name in FIXTURES:
+            return Figure([self._mesh(self._survey[name][0])], turns, self.squash)
         if name == fittings.STAIRS:
             return self._sketched(_stairs(self.style.rise * self.squash, turns))
         if name.startswith(OWN):
