@@ -38,7 +38,7 @@ def tree_of(rows, **options):
 
 
 def test_all_but_the_greyboxes_are_modelled():
-    assert MODELLED == ["brick", "garden", "office", "rock", "ship"]
+    assert set(PRESETS) - set(MODELLED) == {"blocks", "greys", "keep"}
 
 
 @pytest.mark.slow
