@@ -1,4 +1,4 @@
-"""Times WallSlice: `python benchmarks/run.py [targets] [sweep] [memory]`, by default all three.
+"""Times WallSlice: `python benchmarks/run.py [targets] [sweep] [memory] [limits]`, by default the first three.
 
 Each row runs in a process of its own, so its peak memory is its own. Prints Markdown.
 """
@@ -20,6 +20,7 @@ WALLSLICE = [sys.executable, "-m", "wallslice_addon"]
 
 import editing  # noqa: E402
 import inputs  # noqa: E402
+import limits  # noqa: E402
 import outputs  # noqa: E402
 from timing import Target, timed  # noqa: E402
 
@@ -192,6 +193,11 @@ def main(parts: list[str]) -> None:
         seconds, peak = in_own_process(build_time, "noise", 2048)
         print(f"\nAt the cell limit, 2048×2048 noise builds in {seconds:.2f} s and {peak:.0f} MB.")
         print("After 20 rebuilds and bakes: {:.0f} MB. After 100 more: {:.0f} MB.".format(*in_own_process(growth)[0]))
+    if "limits" in parts:
+        print("\n| At the limit | A quarter | The limit | Ratio | Peak MB |\n|---|--:|--:|--:|--:|")
+        for work, *call in limits.ROWS:
+            (quarter, _), (whole, peak) = (in_own_process(*call, side) for side in (0.5, 1))
+            print(f"| {work} | {quarter:.1f} s | {whole:.1f} s | {whole / quarter:.1f}× | {peak:.0f} |", flush=True)
 
 
 if __name__ == "__main__":

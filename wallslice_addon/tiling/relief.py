@@ -8,9 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.grids import around
+from ..maps.kinds import FIXTURES
 from ..maps.tilemap import Cell, Region, TileMap
 from ..styles.style import Profile
 from .heights import UPHILL, heights_of
+from .openings import OPENINGS
 
 _MARGIN = 1e-3
 
@@ -39,7 +41,7 @@ class Relief:
         ground = low + rise / 2 + water
         ground = np.where(tile_map.where("wall"), np.fmax.reduce(around(ground, np.nan)), ground)
         tops = tile_map.per_cell([profiles.get(tile.style, profiles[""]).rise for tile in tile_map.tiles])
-        tops = np.where(tile_map.where("wall", "door", "window"), tops, np.nan)
+        tops = np.where(tile_map.where("wall", *OPENINGS, *FIXTURES), tops, np.nan)
         return cls(tile_map.region, np.nan_to_num(ground), rise, turns, tops)
 
     @cached_property

@@ -35,14 +35,14 @@ _TO_FILL = Vector((0.7, -0.55, 0.45)).normalized()  # it reaches the walls that 
 _SKY, _FILL = 2.2, 1.3
 
 
-class Fixture(NamedTuple):
+class Gear(NamedTuple):
     """A camera or a sun as it should be."""
 
     matrix: Matrix
     settings: dict[str, Any]  # of its data
 
 
-def stage_for(portrait: Portrait, scene: Scene) -> dict[str, Fixture]:
+def stage_for(portrait: Portrait, scene: Scene) -> dict[str, Gear]:
     """By name. Call it inside a scratch."""
     level = portrait.level
     assert level
@@ -63,7 +63,7 @@ def stage_for(portrait: Portrait, scene: Scene) -> dict[str, Fixture]:
     above = to_world @ Matrix.Translation((box[0, 0], box[1, 1], 2 * box[1, 2])) @ Matrix.Rotation(turn, 4, "Z")
     mood = NIGHT if found.lamps else DAY
     return {
-        CAMERA: Fixture(to_world @ camera.matrix_basis, {name: getattr(lens, name) for name in _LENS}),
+        CAMERA: Gear(to_world @ camera.matrix_basis, {name: getattr(lens, name) for name in _LENS}),
         "Level Sun": _sun(above, TO_SUN, mood.sun, mood.strength, mood.softness, not is_roofed),
         "Level Sky": _sun(above, _OVERHEAD, mood.sky, _SKY, _SKY_WIDTH, not is_roofed),
         "Level Fill": _sun(above, _TO_FILL, mood.sky, _FILL, 0, False),
@@ -76,22 +76,22 @@ def _shape_of(scene: Scene) -> str:
     return "x".join(str(max(round(_LONGER_SIDE * side / max(sides)), 16)) for side in sides)
 
 
-def _sun(frame: Matrix, towards: Vector, color: Color, strength: float, width: float, casts: bool) -> Fixture:
+def _sun(frame: Matrix, towards: Vector, color: Color, strength: float, width: float, casts: bool) -> Gear:
     settings = {"color": color, "energy": strength, "angle": math.radians(width), "use_shadow": casts}
     settings["specular_factor"] = float(casts)
-    return Fixture(frame @ towards.to_track_quat("Z", "Y").to_matrix().to_4x4(), settings)
+    return Gear(frame @ towards.to_track_quat("Z", "Y").to_matrix().to_4x4(), settings)
 
 
-def set_stage(scene: Scene, fixtures: dict[str, Fixture]) -> list[str]:
+def set_stage(scene: Scene, all_gear: dict[str, Gear]) -> list[str]:
     """Returns the names of those that were left alone, because the artist has changed them."""
     held, changed = _held(scene), []
-    for name, fixture in fixtures.items():
+    for name, gear in all_gear.items():
         if name in held and held[name]["made"] != _fingerprint(held[name]["block"]):
             changed.append(held[name]["block"].name)
             continue
         subject = held[name]["block"] if name in held else _new(name, scene)
-        subject.location, subject.rotation_euler = fixture.matrix.translation, fixture.matrix.to_euler()
-        for setting, value in fixture.settings.items():
+        subject.location, subject.rotation_euler = gear.matrix.translation, gear.matrix.to_euler()
+        for setting, value in gear.settings.items():
             setattr(subject.data, setting, value)
         held[name] = {"block": subject, "made": _fingerprint(subject)}
     put(custom(scene), {STAGE: held})
