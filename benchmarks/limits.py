@@ -18,8 +18,8 @@ def triangles(suffix: str, share: float) -> float:
     return timed(lambda: api.build(path, f"a{suffix}"), 1)
 
 
-def chunks(suffix: str, share: float) -> float:
-    path = inputs.write_map("noise", round(128 * share))
+def chunks(suffix: str, count: int, share: float) -> float:
+    path = inputs.write_map("noise", 2 * int(math.isqrt(count) * share))
     return timed(lambda: api.build(path, f"a{suffix}", chunk=2), 1)
 
 
@@ -46,9 +46,11 @@ def render(share: float) -> float:
 
 ROWS: list[tuple[Any, ...]] = [
     *((f"8,000,000 triangles to `{suffix}`", triangles, suffix) for suffix in (".glb", ".fbx")),
-    *((f"4,096 chunks to `{suffix}`", chunks, suffix) for suffix in (".gltf", ".fbx", ".obj", ".usdc")),
-    *((f"25,000 props to `{suffix}`", markers, suffix, 25_000) for suffix in (".fbx", ".obj")),
-    ("10,000 props to `.usdc`", markers, ".usdc", 10_000),
+    ("16,384 chunks to `.glb`", chunks, ".glb", 16_384),
+    ("2,048 chunks to `.gltf`", chunks, ".gltf", 2048),
+    *((f"4,096 chunks to `{suffix}`", chunks, suffix, 4096) for suffix in (".fbx", ".obj", ".usdc")),
+    ("100,000 props to `.glb`", markers, ".glb", 100_000),
+    *((f"10,000 props to `{suffix}`", markers, suffix, 10_000) for suffix in (".fbx", ".obj", ".usdc")),
     *((f"47 sprites of 1,024 px, `{style}`", bake, style) for style in ("blocks", "rock")),
     ("`draw`, 16,384 px a side", draw),
     ("`render`, 16,384 px wide", render),

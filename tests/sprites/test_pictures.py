@@ -268,3 +268,10 @@ def test_a_contact_sheet_shrinks_and_names_each_picture(blender):
 def test_an_option_that_cannot_apply_is_refused(capsys, options, words):
     assert main(["render", "sample:tour", "-o", "a.png", *options.split()]) == 2
     assert words in capsys.readouterr().err and not list(Path().iterdir())
+
+
+def test_a_render_may_be_larger_than_any_file_that_is_read(blender, monkeypatch):
+    level = api.import_map("sample:tour").level
+    monkeypatch.setattr("wallslice_addon.core.files.MAX_BYTES", 4000)
+    api.render(level, "large.png", resolution=96)
+    assert pixels("large.png").shape[1] == 96

@@ -94,7 +94,7 @@ def _stored_pixels(image: bpy.types.Image) -> Image:
 
 
 def read_render(path: Path, is_color: bool) -> Image:
-    """From an OpenEXR file, whose values are the scene's own, times their alpha."""
+    """From a file of any size. The values in OpenEXR are the scene's own, times their alpha."""
     image = bpy.data.images.load(str(path))
     try:
         color_space(image).is_data = True
@@ -102,5 +102,7 @@ def read_render(path: Path, is_color: bool) -> Image:
         floats = floats_of(image)
     finally:
         bpy.data.images.remove(image)
-    floats[..., :3] /= np.maximum(floats[..., 3:], 1e-6)
-    return _as_bytes(floats, is_linear=is_color)
+    is_raw = path.suffix == ".exr"
+    if is_raw:
+        floats[..., :3] /= np.maximum(floats[..., 3:], 1e-6)
+    return _as_bytes(floats, is_linear=is_color and is_raw)

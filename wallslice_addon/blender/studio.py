@@ -17,7 +17,7 @@ from ..core.files import not_recording
 from ..sprites.projection import NUDGE, Projection
 from ..sprites.shading import AMBIENT, TO_SUN
 from . import compat
-from .images import read_image, read_render
+from .images import read_render
 from .materials import set_value
 from .node_graphs import add_node
 from .rendering.matte import Matte, Unlit
@@ -148,7 +148,7 @@ def render_pixels(scene: Scene, is_color: bool = True) -> Image:
             raise WallSliceError(f"Blender could not render into {path.parent.parent}: {str(error).strip()}") from None
         if path.stat().st_size < 4 * scene.render.resolution_x * scene.render.resolution_y:
             raise WallSliceError(f"{path.parent.parent}: has no room for the render; nothing was changed")
-        return read_image(path) if is_viewed else read_render(path, is_color)
+        return read_render(path, is_color)
 
 
 def crisp(image: Image) -> Image:

@@ -20,7 +20,7 @@ from ...engines.model import Node
 from .. import compat
 from ..levels.shown import Portrait
 from ..materials import note_images
-from ..scratch import inside, scratch
+from ..scratch import inside, naming_many, scratch
 from .export_baking import Baker
 from .export_fit import FBX, GLTF, PLAIN, USD, Fit
 from .export_materials import Materials, TextureFiles
@@ -84,7 +84,8 @@ def save_model(
     with _writing(path), scratch() as work:
         materials = Materials(portrait, (files._replace(prefix="") if is_embedded else files) if needs_files else None)
         made = ExportScene(portrait, materials, Baker(portrait, fit))
-        made.add(nodes, shares_by_collections, to_tiles=np.eye(3) if axes is None else np.linalg.inv(axes))
+        with naming_many():
+            made.add(nodes, shares_by_collections, to_tiles=np.eye(3) if axes is None else np.linalg.inv(axes))
         for copy, mesh in made.mesh_objects():
             if materials.need_tangents:
                 allow_tangents(copy, mesh)

@@ -18,8 +18,8 @@ from . import chunks, fbx, gltf, usda
 from .record import Copies
 
 _ADDERS = {".glb": gltf.add, ".gltf": gltf.add, ".fbx": fbx.add, ".usda": usda.add}
-# Of the nodes that Blender writes itself: pieces or anything in USD, chunks, and other things.
-_MAX_OBJECTS, _MAX_CHUNKS, _MAX_OTHERS = 10_000, 4096, 25_000
+# Of the nodes that Blender writes itself. Past these, its time grows much faster than their number.
+_MAX_OBJECTS, _MAX_CHUNKS, _MAX_GLTF_CHUNKS = 10_000, 4096, 2048
 _ORIGINALS = 2  # Blender's USD writer makes an instance only of a mesh that is used twice
 _LONGEST_NAME = 63  # bytes; Blender 4 cuts a longer one short
 _IN_PLACE = np.eye(4)
@@ -58,9 +58,10 @@ def _refuse_too_many(nodes: Sequence[Node], suffix: str) -> None:
     remedy = "write .usda or .glb" if suffix.startswith(".usd") else "leave out --instances"
     if suffix not in _ADDERS:
         refuse_many(pieces, f"nodes in a {suffix} file", f"{remedy}, or use --detail plain", _MAX_OBJECTS)
-    refuse_many(squares, f"chunks in a {suffix} file", "write .glb, or give a larger --chunk", _MAX_CHUNKS)
-    others, limit = len(nodes) - pieces - squares, _MAX_OBJECTS if suffix.startswith(".usd") else _MAX_OTHERS
-    refuse_many(others, f"markers, props and hulls in one {suffix} file", "split the map", limit)
+    most_chunks = _MAX_GLTF_CHUNKS if suffix == ".gltf" else _MAX_CHUNKS
+    refuse_many(squares, f"chunks in a {suffix} file", "write .glb, or give a larger --chunk", most_chunks)
+    others = len(nodes) - pieces - squares
+    refuse_many(others, f"markers, props and hulls in one {suffix} file", "split the map", _MAX_OBJECTS)
 
 
 def _free_names(nodes: Sequence[Node]) -> set[str]:
