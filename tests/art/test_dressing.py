@@ -26,7 +26,8 @@ from wallslice_addon.assembly.obstacles import obstacles
 from wallslice_addon.assembly.rules import assemble
 from wallslice_addon.blender.levels.level import Level
 from wallslice_addon.core.grids import components
-from wallslice_addon.maps.tilemap import Tile, TileMap
+from wallslice_addon.maps.tile import Tile
+from wallslice_addon.maps.tilemap import TileMap
 from wallslice_addon.styles.style import load_style, save_style
 from wallslice_addon.tiling.plan import Rules, make_plan
 

@@ -21,7 +21,8 @@ from wallslice_addon.assembly.doors import leaves
 from wallslice_addon.assembly.rules import assemble
 from wallslice_addon.core.grids import STEPS
 from wallslice_addon.geometry.weld import Triangles
-from wallslice_addon.maps.tilemap import Tile, TileMap
+from wallslice_addon.maps.tile import Tile
+from wallslice_addon.maps.tilemap import TileMap
 from wallslice_addon.styles.style import Profile
 from wallslice_addon.tiling.openings import doorways
 from wallslice_addon.tiling.passages import Body, legal_moves

@@ -10,7 +10,7 @@ import pytest
 from support import ROOT, run, tree
 
 from wallslice_addon.cli import main
-from wallslice_addon.maps.tilemap import Tile
+from wallslice_addon.maps.tile import Tile
 from wallslice_addon.styles.style import Style
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

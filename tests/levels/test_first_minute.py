@@ -11,7 +11,7 @@ from support import ROOT, census, scene_triangles
 
 from wallslice_addon import api
 from wallslice_addon.blender.kits.thumbnails import thumbnail
-from wallslice_addon.maps.tilemap import Tile
+from wallslice_addon.maps.tile import Tile
 from wallslice_addon.styles.style import PRESETS
 
 

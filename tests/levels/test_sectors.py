@@ -17,10 +17,11 @@ from support import write_map
 from wallslice_addon import api
 from wallslice_addon.assembly import assistance, lamps, sectors
 from wallslice_addon.assembly.rules import assemble
-from wallslice_addon.blender.levels import marker_clouds, scopes
+from wallslice_addon.blender.levels import building, marker_clouds, scopes
 from wallslice_addon.blender.levels.level import Level
 from wallslice_addon.maps import strokes
-from wallslice_addon.maps.tilemap import Region, Tile, TileMap
+from wallslice_addon.maps.tile import Tile
+from wallslice_addon.maps.tilemap import Region, TileMap
 from wallslice_addon.styles.style import load_style
 from wallslice_addon.tiling.plan import Rules, make_plan
 
@@ -48,13 +49,13 @@ def small_sectors(monkeypatch):
 @pytest.fixture
 def partial_edits(monkeypatch):
     """Whether each edit has kept to some sectors."""
-    found, scope_of_edit = [], Level._scope_of_edit
+    found, scope_of_edit = [], building.scope_of_edit
 
     def noted(level, blueprint):
         found.append(scope := scope_of_edit(level, blueprint))
         return scope
 
-    monkeypatch.setattr(Level, "_scope_of_edit", noted)
+    monkeypatch.setattr(building, "scope_of_edit", noted)
     return found
 
 

@@ -13,7 +13,8 @@ from wallslice_addon.blender.levels.finishes import MAX_FINISHES, refuse_too_man
 from wallslice_addon.blender.scratch import free_name, naming_many
 from wallslice_addon.core.errors import WallSliceError
 from wallslice_addon.kits.modelled import Modeller, modeller_of
-from wallslice_addon.maps.tilemap import Tile, TileMap
+from wallslice_addon.maps.tile import Tile
+from wallslice_addon.maps.tilemap import TileMap
 from wallslice_addon.styles.style import load_style
 
 pytestmark = pytest.mark.usefixtures("blender")

@@ -13,7 +13,8 @@ from wallslice_addon.assembly import twins
 from wallslice_addon.assembly.assistance import assisted, count_waiting
 from wallslice_addon.maps import regions, strokes
 from wallslice_addon.maps.regions import Motion
-from wallslice_addon.maps.tilemap import Region, Tile, TileMap
+from wallslice_addon.maps.tile import Tile
+from wallslice_addon.maps.tilemap import Region, TileMap
 from wallslice_addon.styles.style import Profile
 from wallslice_addon.tiling.relief import Relief
 

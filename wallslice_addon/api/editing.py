@@ -24,7 +24,8 @@ from ..maps import strokes
 from ..maps.kinds import KINDS
 from ..maps.reader import is_foreign
 from ..maps.reading import Reading
-from ..maps.tilemap import MAX_CELLS, Cell, Tile, TileMap
+from ..maps.tile import Tile
+from ..maps.tilemap import MAX_CELLS, Cell, TileMap
 from ..maps.writer import write_map
 from ..styles.style import preset_name
 from ..tiling.plan import Rules

@@ -13,7 +13,8 @@ from ..blender.levels.level import Level, set_aside_notes
 from ..core.errors import WallSliceError
 from ..kits.props import label_of
 from ..maps import strokes
-from ..maps.tilemap import SIDES, Cell, Tile, TileMap
+from ..maps.tile import SIDES, Tile
+from ..maps.tilemap import Cell, TileMap
 from ..styles.dressing import FLOOR, WALL
 from ..tiling.plan import Plan
 from .editing import set_map

@@ -8,7 +8,8 @@ import numpy as np
 
 from ..geometry.surface import TURNS, Polygon, Surface
 from ..kits.art import Asset, KitArt, Model
-from ..maps.tilemap import Cell, Finish, Look, Tile, TileMap
+from ..maps.tile import Finish, Look, Tile
+from ..maps.tilemap import Cell, TileMap
 from ..tiling.plan import Plan
 from .lights import Light
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from ..maps.regions import changed_box, mask_of, reframed, within
-from ..maps.tilemap import NONE, Region, Tile, TileMap
+from ..maps.tile import Tile
+from ..maps.tilemap import NONE, Region, TileMap
 from ..tiling.heights import heights_of
 from .twins import names_its_floor, standing_on, with_twin
 

@@ -6,7 +6,8 @@ from collections.abc import Container, Iterable, Mapping
 
 from ..core.errors import WallSliceError
 from ..core.files import file_name
-from ..maps.tilemap import Cell, Tile
+from ..maps.tile import Tile
+from ..maps.tilemap import Cell
 from .assembly import Assembly, Entity, upright_poses
 from .stances import marker_stances
 

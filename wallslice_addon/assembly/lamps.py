@@ -7,7 +7,8 @@ import numpy as np
 
 from ..art.props import PROPS
 from ..kits.props import box_of, tiles_per_metre
-from ..maps.tilemap import Cell, Tile
+from ..maps.tile import Tile
+from ..maps.tilemap import Cell
 from ..styles.dressing import WALL, WARM, PropRule
 from ..tiling.plan import Plan
 from .assembly import Assembly

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..geometry.solids import footprint
 from ..kits.props import box_of, prop_surface
-from ..maps.tilemap import Tile
+from ..maps.tile import Tile
 from .assembly import Assembly
 from .dressing import colliding_places
 from .entities import marker_entities

@@ -13,7 +13,8 @@ from ..kits.art import Asset, KitArt, generated_art
 from ..kits.door import leaf_slot_for
 from ..maps.kinds import FIXTURES
 from ..maps.regions import mask_of
-from ..maps.tilemap import NONE, Look, Region, Tile, TileMap
+from ..maps.tile import Look, Tile
+from ..maps.tilemap import NONE, Region, TileMap
 from ..tiling.heights import has_heights
 from ..tiling.openings import has_openings
 from ..tiling.plan import Plan, Rules, make_plan

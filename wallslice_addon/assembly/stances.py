@@ -6,7 +6,7 @@ import numpy as np
 
 from ..art.props import PROPS
 from ..kits.props import box_of, tiles_per_metre
-from ..maps.tilemap import SIDES, Tile
+from ..maps.tile import SIDES, Tile
 from ..styles.style import Profile, Style
 from ..tiling.plan import Plan
 from .chance import rolled

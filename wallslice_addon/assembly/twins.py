@@ -9,7 +9,8 @@ import numpy as np
 from ..maps import regions
 from ..maps.kinds import KINDS
 from ..maps.regions import Motion, contents, places_of, reframed
-from ..maps.tilemap import NONE, SIDES, Region, Tile, TileMap
+from ..maps.tile import SIDES, Tile
+from ..maps.tilemap import NONE, Region, TileMap
 from .entities import type_name
 from .stances import follows_walls
 

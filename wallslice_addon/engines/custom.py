@@ -13,7 +13,8 @@ from ..core.files import write_json
 from ..core.formats import Format
 from ..core.tables import table_in
 from ..kits.props import label_of
-from ..maps.tilemap import NONE, Tile
+from ..maps.tile import Tile
+from ..maps.tilemap import NONE
 from ..sprites.layout import DIRECTIONS
 from ..styles.style import Profile, style_name
 from ..tiling.openings import Opening, doorways, windows

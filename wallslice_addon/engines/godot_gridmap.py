@@ -18,7 +18,7 @@ from ..geometry.weld import Triangles, weld
 from ..kits import floor
 from ..kits.extras import EXTRAS, split_measure
 from ..kits.slot import Collider
-from ..maps.tilemap import Tile
+from ..maps.tile import Tile
 from ..tiling.shapes import CORNER_NAMES, HALVES
 from .export import Export, stable_ids
 from .godot_doors import add_doors, is_leaf

@@ -13,7 +13,8 @@ from ..core.errors import WallSliceError
 from ..core.files import write_text
 from ..geometry.surface import Surface
 from ..kits.slot import Collider
-from ..maps.tilemap import Tile, TileMap
+from ..maps.tile import Tile
+from ..maps.tilemap import TileMap
 from .export import Export
 
 _MAX_CELLS_A_SIDE = 16383  # cells are 16-bit numbers, and the ground's grid is twice as fine

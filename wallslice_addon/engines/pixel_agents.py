@@ -23,7 +23,8 @@ from ..maps.pixel_agents import (
     tile_colors,
     tile_values,
 )
-from ..maps.tilemap import NONE, Finish, Tile, TileMap
+from ..maps.tile import Finish, Tile
+from ..maps.tilemap import NONE, TileMap
 from ..sprites.film import COLOR
 from ..sprites.layouts import EDGE16
 from ..sprites.pixel_agents import BAKING, greyed, is_body, nearest_color, with_game_corners

@@ -5,7 +5,7 @@ import zlib
 import numpy as np
 
 from ..maps.kinds import KINDS
-from ..maps.tilemap import Tile
+from ..maps.tile import Tile
 from ..sprites.picture import Picture
 from ..sprites.sheet import Recolor
 from ..sprites.tilesets import BLEND, PROP, SHADOW, Tileset

@@ -15,7 +15,8 @@ from .ids import Symbol, in_legend, kind_named, refuse_unknown_walls, tile_map_o
 from .lines import Line, dedented
 from .reading import Asked, FoundMap
 from .spaces import floor_spaces
-from .tilemap import MAX_TILES, Tile, is_glyph, refuse_too_many
+from .tile import Tile, is_glyph
+from .tilemap import MAX_TILES, refuse_too_many
 
 EMPTY = " "
 _NO_TILE = "-1"  # as Tiled writes an empty cell

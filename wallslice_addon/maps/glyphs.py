@@ -9,7 +9,8 @@ from .legend import Legend
 from .lines import Line
 from .reading import Asked, FoundMap
 from .spaces import floor_spaces
-from .tilemap import MAX_TILES, Tile, TileMap, is_glyph, refuse_too_many
+from .tile import Tile, is_glyph
+from .tilemap import MAX_TILES, TileMap, refuse_too_many
 
 SPACE = ord(" ")
 _STRAY = 5  # how many times fewer than the outline's cells

@@ -16,7 +16,8 @@ from ..core.tables import table_in, table_text
 from ..core.wording import listed
 from .kinds import KINDS
 from .legend import Legend
-from .tilemap import MAX_TILES, Tile, TileMap, refuse_too_many, spare_glyphs
+from .tile import Tile, spare_glyphs
+from .tilemap import MAX_TILES, TileMap, refuse_too_many
 
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _KIND_WORDS = {

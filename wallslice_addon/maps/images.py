@@ -11,7 +11,8 @@ from ..core.wording import listed
 from .ids import Symbol, in_legend, tile_map_of
 from .png_check import checked
 from .reading import Asked, FoundMap
-from .tilemap import Tile, refuse_too_many
+from .tile import Tile
+from .tilemap import refuse_too_many
 
 MAX_COLORS = 256
 _CLEAR = 1 << 24  # beyond every colour

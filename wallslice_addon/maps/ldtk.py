@@ -15,7 +15,8 @@ from .ldtk_project import Contents, GridLayer, GridValue, Project, contents_of, 
 from .objects import MapObject, with_objects
 from .reading import Asked, FoundMap, level_index
 from .spaces import floor_spaces
-from .tilemap import MAX_TILES, Tile
+from .tile import Tile
+from .tilemap import MAX_TILES
 
 _EMPTY = Symbol(Tile(kind="floor", id="empty"), ("0", "."))
 _VOID = Symbol(Tile(kind="void", id=" "))

@@ -16,7 +16,8 @@ from ..core.records import relative
 from ..core.settings import names_file, refuse_unknown
 from ..styles.style import preset_name
 from .kinds import KINDS
-from .tilemap import MAX_CELLS, Cell, Tile, TileMap
+from .tile import Tile
+from .tilemap import MAX_CELLS, Cell, TileMap
 
 SUFFIX = ".legend.toml"
 MAP_FORMAT = Format()  # of legend files and JSON maps

@@ -14,7 +14,8 @@ from ..core.tables import table_text
 from ..core.wording import listed, printable
 from .ids import Symbol, in_legend, kind_named, refuse_too_many_tiles
 from .legend import Legend
-from .tilemap import MAX_CELLS, MAX_SHIFT, Tile
+from .tile import MAX_SHIFT, Tile
+from .tilemap import MAX_CELLS
 
 MAX_OBJECTS = 100_000
 MAX_COVERED = 64 * MAX_CELLS  # cells, of all objects together

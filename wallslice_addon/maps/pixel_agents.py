@@ -10,7 +10,8 @@ import numpy as np
 
 from ..core.errors import WallSliceError
 from ..core.formats import Document
-from .tilemap import Tile, TileMap, refuse_too_many
+from .tile import Tile
+from .tilemap import TileMap, refuse_too_many
 
 WALL, VOID = 0, 255
 BUNDLED_FLOORS = 9  # higher values are floors that have been added to the game

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from . import strokes
-from .tilemap import Tile, TileMap
+from .tile import Tile
+from .tilemap import TileMap
 
 _ROOM = (12, 9)
 # Brushes that are more than a bare kind of tile.

@@ -10,7 +10,8 @@ import numpy as np
 from ..core.grids import components
 from .kinds import KINDS, ON_FLOOR
 from .regions import cells_in, grown, places_of
-from .tilemap import NONE, Cell, Tile, TileMap
+from .tile import Tile
+from .tilemap import NONE, Cell, TileMap
 
 _BRUSH, _INSIDE = 1, 2  # what a stroke does to a cell; the inside of a room gets floor
 # Given a grid of those with room for the stroke, the stroke's points in it and the map's grid, marks in place.

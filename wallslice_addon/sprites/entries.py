@@ -7,7 +7,8 @@ import numpy as np
 
 from ..core.color import Image
 from ..maps.pixel_agents import game_values
-from ..maps.tilemap import NONE, Finish, Tile, TileMap
+from ..maps.tile import Finish, Tile
+from ..maps.tilemap import NONE, TileMap
 from ..styles.patterns import OVERLAYS
 from .film import COLOR, GREY
 from .fittings import BUILT, names_for_tile

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from ..maps.kinds import FIXTURES
-from ..maps.tilemap import SIDES, Tile
+from ..maps.tile import SIDES, Tile
 
 DOOR, SHUT_DOOR, WINDOW, STAIRS = "door", "shut_door", "window", "stairs"
 IN_WALLS = (DOOR, SHUT_DOOR, WINDOW)

@@ -11,7 +11,8 @@ from ..core.settings import Settings, setting
 from ..geometry.nine_slice import footprint
 from ..kits.materials import WATER
 from ..maps.kinds import ON_FLOOR, WALKABLE
-from ..maps.tilemap import NONE, Tile
+from ..maps.tile import Tile
+from ..maps.tilemap import NONE
 from ..styles.style import Style
 from ..tiling.plan import Plan
 from ..tiling.shapes import Corner

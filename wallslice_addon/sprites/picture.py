@@ -9,7 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..maps.pixel_agents import game_values
-from ..maps.tilemap import Finish, Tile, TileMap
+from ..maps.tile import Finish, Tile
+from ..maps.tilemap import TileMap
 from ..styles.style import Profile, style_name
 from ..tiling.heights import has_heights
 from ..tiling.plan import Plan, make_plan

@@ -9,7 +9,7 @@ from ..assembly import dressing
 from ..assembly.rules import marker_groups
 from ..assembly.stances import BEHIND, Stances, marker_stances
 from ..kits.props import label_of, prop_slot
-from ..maps.tilemap import Finish
+from ..maps.tile import Finish
 from ..tiling.plan import Plan
 from .fittings import BY_WALL
 from .layers import Layer, free_index

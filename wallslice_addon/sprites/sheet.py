@@ -12,7 +12,7 @@ from ..core.errors import WallSliceError
 from ..core.formats import Format
 from ..core.settings import Settings, setting
 from ..maps.kinds import KINDS
-from ..maps.tilemap import Finish, Tile
+from ..maps.tile import Finish, Tile
 from ..styles.patterns import OVERLAYS
 from ..styles.style import Profile, style_key, style_name
 from .drawing import Drawing

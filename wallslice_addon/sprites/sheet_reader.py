@@ -15,7 +15,7 @@ import numpy as np
 from ..core.color import Image, rgb
 from ..core.errors import InputError, WallSliceError
 from ..core.files import note_input, read_text
-from ..maps.tilemap import Finish, Tile
+from ..maps.tile import Finish, Tile
 from ..styles.style import Profile
 from ..tiling.shapes import CORNER_NAMES
 from .atlas import crop

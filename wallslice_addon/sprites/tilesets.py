@@ -9,7 +9,8 @@ import numpy as np
 
 from ..core.color import Image, multiply, paint_over, paste, recolor, resized, rgb, with_rgb
 from ..kits.materials import WATER
-from ..maps.tilemap import NONE, Finish, Tile
+from ..maps.tile import Finish, Tile
+from ..maps.tilemap import NONE
 from . import ground, palettes
 from .film import NORMAL
 from .fittings import Fitting, names_for_tile

@@ -12,7 +12,8 @@ from ..core.grids import STEPS, around, groups, pack_bits
 from ..core.settings import Settings, setting
 from ..maps.kinds import KINDS
 from ..maps.regions import mask_of
-from ..maps.tilemap import NONE, Look, Region, Tile, TileMap
+from ..maps.tile import Look, Tile
+from ..maps.tilemap import NONE, Region, TileMap
 from ..styles.style import Profile
 from .apertures import Aperture
 from .heights import Heights, has_heights, heights_of

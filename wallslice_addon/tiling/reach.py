@@ -6,7 +6,7 @@ import numpy as np
 
 from ..core.grids import roots
 from ..maps.kinds import WALKABLE
-from ..maps.tilemap import Tile
+from ..maps.tile import Tile
 from .passages import Body, legal_moves
 from .plan import Plan
 from .shapes import SE, SW, S, W

@@ -12,7 +12,7 @@ from ..blender.kits.thumbnails import SIZE, thumbnail
 from ..blender.levels.level import Level
 from ..core.color import Image
 from ..core.errors import WallSliceError
-from ..maps.tilemap import Tile
+from ..maps.tile import Tile
 from . import state
 
 _FOLDER = Path(__file__).with_name("pictures")

@@ -20,7 +20,7 @@ from ..blender.names import WEIGHT
 from ..core.errors import WallSliceError
 from ..engines.model import Meshing
 from ..maps.kinds import KINDS
-from ..maps.tilemap import Tile, entries_of
+from ..maps.tile import Tile, entries_of
 from ..sprites.sheet import Baking
 from ..styles.style import PRESETS, Style
 from ..tiling.passages import Body

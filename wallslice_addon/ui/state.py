@@ -16,7 +16,7 @@ from ..blender.kits import workshop
 from ..blender.kits.kit import Kit
 from ..blender.levels.level import Level
 from ..core.errors import WallSliceError
-from ..maps.tilemap import Tile, entries_of
+from ..maps.tile import Tile, entries_of
 
 _BRUSH = "brush"  # in a level's data
 # Why the last change in the sidebar was refused. A property has no way to report.

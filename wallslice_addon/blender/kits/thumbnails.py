@@ -20,7 +20,8 @@ from ...kits.art import KitArt, generated_art
 from ...kits.materials import material_specs
 from ...kits.props import is_own, prop_slot
 from ...maps.kinds import KINDS
-from ...maps.tilemap import Tile, TileMap
+from ...maps.tile import Tile
+from ...maps.tilemap import TileMap
 from ...tiling.plan import Rules, make_plan
 from .. import images, materials
 from ..colors import srgb

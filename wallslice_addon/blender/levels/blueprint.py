@@ -11,7 +11,8 @@ from ...assembly.dressing import marker_props, prop_names
 from ...assembly.rules import assemble, has_extras, needed_extras
 from ...kits.art import KitArt
 from ...kits.props import is_own, prop_slot
-from ...maps.tilemap import Region, Tile, TileMap
+from ...maps.tile import Tile
+from ...maps.tilemap import Region, TileMap
 from ...styles.style import DEFAULT_STYLE
 from ...tiling.openings import has_openings
 from ...tiling.plan import Plan, Rules, make_plan

@@ -11,7 +11,8 @@ from mathutils import Matrix
 from ...assembly.entities import new_id
 from ...assembly.stances import follows_walls, marker_stances
 from ...maps.regions import Motion, contents, places_of
-from ...maps.tilemap import SIDES, Cell, Region, TileMap
+from ...maps.tile import SIDES
+from ...maps.tilemap import Cell, Region, TileMap
 from ...tiling.plan import Plan
 from ..access import custom
 from ..names import LAMP, MARKER

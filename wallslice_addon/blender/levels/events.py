@@ -17,7 +17,8 @@ from ..ownership import OWNER, Census
 from ..scratch import busy, is_busy
 from ..stored import blend_folder
 from . import relocation, removal
-from .level import UNFINISHED, Level
+from .building import UNFINISHED
+from .level import Level
 from .parts import root_of
 
 _units: dict[int, float] = {}  # of each scene, when it was last seen

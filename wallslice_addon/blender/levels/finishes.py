@@ -14,7 +14,8 @@ from bpy.types import Material
 from ...assembly.entities import refuse_many
 from ...core.color import Image, paint_over, recolor, resized, to_bytes
 from ...core.settings import HSBC_RANGES
-from ...maps.tilemap import Finish, TileMap
+from ...maps.tile import Finish
+from ...maps.tilemap import TileMap
 from ...styles.noise import SIZE
 from ...styles.patterns import texture
 from .. import fingerprints, images, shaders

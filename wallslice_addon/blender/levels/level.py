@@ -8,35 +8,32 @@ from typing import Any, Self
 import bpy
 from bpy.types import Material, Mesh, Object, Scene
 
-from ...assembly.rules import marker_groups
 from ...assembly.sectors import WHOLE, fitting_side
 from ...core.formats import Format
 from ...core.settings import names_file
-from ...maps.tilemap import Cell, Finish, Region, Tile, TileMap
+from ...maps.tile import Finish, Tile
+from ...maps.tilemap import Cell, Region, TileMap
 from ...tiling.plan import Rules
 from .. import fingerprints
 from ..access import Properties, current_scene, custom, mesh_in, put, unit_of
 from ..kits.kit import Kit
-from ..names import CARRIER, KIT, LEVEL, SPARE_MAPS
-from ..ownership import OWNER, Census, Holdings, discard, read_holdings, stored_holdings, take_names
-from ..scratch import busy, free_name, naming_many, new_object
+from ..names import CARRIER, KIT, LEVEL
+from ..ownership import OWNER, Census, Holdings
+from ..scratch import free_name, new_object
 from ..stored import blend_folder, is_linked, is_readable, read_document, writable_document
-from . import flooring, instancing, level_upgrades
+from . import building, level_upgrades
 from .blueprint import Blueprint, kits_for
 from .carrying import Porter
-from .finishes import Finisher, refuse_too_many_finishes
-from .lamp_objects import LampKeeper
+from .finishes import refuse_too_many_finishes
 from .map_storage import map_fingerprint, parse_tiles, read_stored_map, stored_map
-from .marker_clouds import cloudy
-from .marker_edits import MarkerEdits, cell_of, marker_edits, present
+from .marker_edits import MarkerEdits, marker_edits
 from .marker_objects import Shown, recipe_of, shown_by
-from .markers import MarkerKeeper, refuse_too_many_turned
-from .part_storage import read_parts, sector_of, store_parts, stored_part, stored_parts
-from .parts import Parts, is_undisturbed, is_worked_into, root_of
+from .markers import refuse_too_many_turned
+from .part_storage import read_parts, stored_part, stored_parts
+from .parts import Parts, root_of
 from .scopes import Scope
 
 LEVEL_FORMAT = Format((level_upgrades.level_from_1,))
-UNFINISHED = "unfinished"  # what a level was built from if one of its meshes was in Edit Mode
 KEPT_MEASURES = ("size", "height", "slice", "round")  # when a level changes its style
 
 
@@ -78,9 +75,8 @@ class Level:
         as_found = {"unpainted": map_fingerprint(blueprint.map), "home": blend_folder(), "unit": unit_of(scene)}
         custom(root)[LEVEL] = LEVEL_FORMAT.stamped(empty | as_found)
         level = cls(root)
-        level._bring_about(
-            Scope(blueprint, blueprint, fitting_side(blueprint.assembly) if sector_side is None else sector_side)
-        )
+        side = fitting_side(blueprint.assembly) if sector_side is None else sector_side
+        building.bring_about(level, Scope(blueprint, blueprint, side))
         return level
 
     @property
@@ -114,12 +110,12 @@ class Level:
     def map(self) -> TileMap:
         """With the markers that the artist has deleted or duplicated since it was built."""
         has_markers = any(tile.kind == "marker" for tile in self.tiles)
-        return self._marker_edits(read_parts(self.data, [WHOLE]), Census()).map if has_markers else self.built_map
+        return self.marker_edits(read_parts(self.data, [WHOLE]), Census()).map if has_markers else self.built_map
 
-    def _marker_edits(self, held: Holdings, census: Census) -> MarkerEdits:
-        return marker_edits(self.built_map, self.root, held, census, self._cells("marker_cells"), self.pitch)
+    def marker_edits(self, held: Holdings, census: Census) -> MarkerEdits:
+        return marker_edits(self.built_map, self.root, held, census, self.stored_cells("marker_cells"), self.pitch)
 
-    def _cells(self, name: str) -> list[Cell]:
+    def stored_cells(self, name: str) -> list[Cell]:
         return [(col, row) for col, row in json.loads(self.data.get(name, "[]"))]
 
     @property
@@ -209,103 +205,14 @@ class Level:
         """
         self.writable()
         refuse_too_many_finishes(blueprint.map, self.built_map)
-        side = fitting_side(blueprint.assembly)
-        if side != self.sector_side and (
-            is_worked_into(self.root, self.held) or any(map(sector_of, self.floor_materials))
-        ):
-            side = self.sector_side  # other sectors could not show that work
-        return self._bring_about(Scope(blueprint, blueprint, side), is_retyped, kept, errand)
+        return building.bring_about(self, building.scope_of_all(self, blueprint), is_retyped, kept, errand)
 
     def edit(self, blueprint: Blueprint) -> list[str]:
         """As `build`, but of a large level it visits only the sectors round the cells that differ."""
-        scope = self._scope_of_edit(blueprint)
-        return self._bring_about(scope) if scope else self.build(blueprint)
+        scope = building.scope_of_edit(self, blueprint)
+        return building.bring_about(self, scope) if scope else self.build(blueprint)
 
-    def _scope_of_edit(self, blueprint: Blueprint) -> Scope | None:
-        """None if anything outside those sectors may have to change too."""
-        data = self.writable()
-        if not self.sector_side or (blueprint.rules, blueprint.map.style) != (self.rules, data["style"]):
-            return None
-        built = self.built_map
-        refuse_too_many_finishes(blueprint.map, built)
-        scope = Scope.of_edit(blueprint, built, self.map, self.sector_side, data["last_rank"])
-        if not scope or bpy.context.mode == "EDIT_MESH" or not is_undisturbed(self.root, data):
-            return None
-        if cloudy(marker_groups(built)) != cloudy(scope.markers):
-            return None
-        if scope.near.lacks_extras() or data["built_from"] != self._ingredients(scope.near):
-            return None
-        return scope if scope.keeps_other_lamps(self._cells("lamp_cells")) else None
-
-    def _bring_about(
-        self,
-        scope: Scope,
-        is_retyped: bool = False,
-        kept: Cell | None = None,
-        errand: Callable[[Porter], None] | None = None,
-    ) -> list[str]:
-        refuse_too_many_turned(scope.markers)
-        data, blueprint = self.writable(), scope.whole
-        with busy(), naming_many():
-            kits = self.kits | dict(blueprint.kits)
-            for kit in kits.values():
-                kit.put_on_shelf()
-            parts = self.parts(kits.values(), scope.sector_names)
-            parts.mend(is_whole=not scope.region)
-            edits = self._marker_edits(parts.held, parts.census) if "cells" in data else MarkerEdits(blueprint.map, [])
-            finisher = Finisher(read_holdings(data["finishes"]), scope.near.roles)
-            swaps = self.floor_materials | flooring.floor_swaps(parts.held)
-            models, unit = self.models(blueprint.map.tiles), self.unit
-            pitch = scope.near.assembly.size / unit
-
-            instancing.show_placements(scope, parts, finisher, pitch)
-            flooring.lay_floors(scope, parts, finisher, pitch, swaps)
-            lamps = LampKeeper(parts, self._cells("lit_cells"), scope)
-            keeper = MarkerKeeper(parts, scope, scope.near.with_props(models), pitch)
-            if errand:
-                errand(Porter(parts, keeper, lamps, blueprint.plan, self.pitch))
-            keeper.keep_up(edits.map, edits.duplicates, is_retyped)
-            lamps.adopt(edits.duplicates)
-            if is_retyped:
-                lamps.follow_text(edits.map, blueprint.map)
-            lamps.keep_up(pitch, unit, kept)
-
-            put(
-                data,
-                {"lit_cells": json.dumps(sorted(lamps.lit)), "floor_materials": swaps, "unit": unit, "pitch": pitch},
-            )
-            put(data, {"kits": [{"style": style, "kit": kit.collection} for style, kit in kits.items()]})
-            put(data, {"models": [{"name": name, "model": model} for name, model in models.items()]})
-            return self._store(scope, parts, finisher)
-
-    def _store(self, scope: Scope, parts: Parts, finisher: Finisher) -> list[str]:
-        """Returns what was set aside."""
-        data, aside = self.writable(), list(dict.fromkeys(parts.set_aside))
-        store_parts(data, parts.held, scope.sector_names)  # first, so that it no longer uses the old materials
-        if not scope.region:  # or other sectors may still show them
-            aside += discard(finisher.take_unwanted(), self.root)
-            is_waiting = bpy.context.mode == "EDIT_MESH" and any(
-                each.block.mode == "EDIT" for each in parts.held.values()
-            )
-            data["built_from"] = UNFINISHED if is_waiting else self._ingredients(scope.whole, parts.census)
-        take_names(finisher.held)
-        stored = stored_map(scope.whole.map)
-        put(data, stored | {"rules": json.dumps(vars(scope.whole.rules)), "finishes": stored_holdings(finisher.held)})
-        put(data, {"sector_side": scope.side, "last_rank": scope.new_last_rank()})
-        data["lamp_cells"] = json.dumps(scope.lamp_cells(self._cells("lamp_cells")))
-        data["marker_cells"] = json.dumps([cell_of(each) for each in present(parts.held).values()])
-        data["set_aside"] = json.dumps([name for name in self.set_aside + aside if name not in parts.restored])
-        self._keep_spare(stored)
-        self.point_to_props(None)
-        return aside
-
-    def _keep_spare(self, stored: dict[str, Any]) -> None:
-        """The scene has a copy of the map, in case the root is removed from the file altogether."""
-        if scene := self.scene:
-            others = [each.to_dict() for each in custom(scene).get(SPARE_MAPS, ()) if each["root"] != self.root]
-            put(custom(scene), {SPARE_MAPS: [*others, stored | {"root": self.root, "name": self.name}]})
-
-    def _ingredients(self, blueprint: Blueprint, census: Census | None = None) -> str:
+    def ingredients(self, blueprint: Blueprint, census: Census | None = None) -> str:
         """A fingerprint of all that the level's objects were copied from, and so do not follow by themselves."""
         is_finished = any(tile.look.finish != Finish() for tile in blueprint.map.tiles)
         pieces = [each for kit in blueprint.pieces.values() for variants in kit.values() for each in variants]
@@ -339,7 +246,7 @@ class Level:
         if "built_from" not in self.data or not kits.keys() >= set(tile_map.styles):
             return False  # it has just been upgraded, or a kit has been deleted: the next edit sees to both
         blueprint = Blueprint(self.name, tile_map, {style: kits[style] for style in tile_map.styles}, self.rules)
-        return self.data["built_from"] != self._ingredients(blueprint)
+        return self.data["built_from"] != self.ingredients(blueprint)
 
     def rebuild(self) -> list[str]:
         return self.build(self.blueprint())

@@ -13,7 +13,8 @@ from bpy.types import Collection, Material, Mesh, Object
 from ...assembly.entities import marker_name, new_id
 from ...core.formats import Document
 from ...kits.first_door import FIRST_FITTINGS
-from ...maps.tilemap import Finish, TileMap
+from ...maps.tile import Finish
+from ...maps.tilemap import TileMap
 from .. import fingerprints, materials, meshes
 from ..access import custom, mesh_in, put
 from ..details import Details

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from ...maps.tilemap import Tile, TileMap
+from ...maps.tile import Tile
+from ...maps.tilemap import TileMap
 from .. import fingerprints
 
 

@@ -9,7 +9,8 @@ from mathutils import Matrix
 from ...assembly import stances
 from ...assembly.assembly import Markers
 from ...geometry.surface import Surface
-from ...maps.tilemap import Cell, Tile
+from ...maps.tile import Tile
+from ...maps.tilemap import Cell
 from ..names import CHILD, CLOUD
 from ..ownership import Holding
 from .instancing import tile_key

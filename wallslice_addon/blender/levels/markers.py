@@ -12,7 +12,8 @@ from ...assembly.entities import marker_name, new_id, refuse_many, type_name
 from ...assembly.tracking import track
 from ...assembly.twins import are_twins
 from ...core.remembering import remembered
-from ...maps.tilemap import Cell, Tile, TileMap
+from ...maps.tile import Tile
+from ...maps.tilemap import Cell, TileMap
 from .. import fingerprints
 from ..access import custom
 from ..fingerprints import unnumbered

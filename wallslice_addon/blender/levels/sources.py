@@ -18,7 +18,8 @@ from ...maps.ids import with_glyphs_of
 from ...maps.legend import Legend, legend_beside
 from ...maps.reader import MapFile, parse_map, read_map
 from ...maps.reading import Reading
-from ...maps.tilemap import MAX_TILES, Cell, Tile, TileMap
+from ...maps.tile import Tile
+from ...maps.tilemap import MAX_TILES, Cell, TileMap
 from ...maps.writer import map_document
 from ..access import put
 from ..images import decode_png

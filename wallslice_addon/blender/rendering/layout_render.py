@@ -14,7 +14,7 @@ from ...core.grids import groups
 from ...geometry.surface import Surface
 from ...kits.door import DOOR, LEAF, WINDOW
 from ...kits.floor import FLOOR, GROUND_NAMES
-from ...maps.tilemap import Finish
+from ...maps.tile import Finish
 from ...sprites import edges, fittings, ground
 from ...sprites.draw import paint_layers, picture_size
 from ...sprites.drawing import FLAT, PIXEL, UNLIT

@@ -17,7 +17,8 @@ from ..kinds import KINDS, WALKABLE
 from ..objects import MapObject, plain_name, properties_text, with_objects
 from ..reading import Asked, FoundMap
 from ..regions import union
-from ..tilemap import MAX_SHIFT, Region, Tile, TileMap, spare_glyphs
+from ..tile import MAX_SHIFT, Tile, spare_glyphs
+from ..tilemap import Region, TileMap
 from . import rules
 from .canvas import NO_MARK, Canvas, Mark, Rank
 from .foreign import Palette, TileRole, map_object, role_of_shape, role_of_tile

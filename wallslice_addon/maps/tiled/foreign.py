@@ -12,7 +12,8 @@ from ..objects import MapObject, plain_name, with_objects
 from ..reading import Asked, FoundMap
 from ..regions import union
 from ..spaces import floor_spaces
-from ..tilemap import Region, Tile
+from ..tile import Tile
+from ..tilemap import Region
 from . import rules
 from .canvas import NO_MARK, Canvas, Mark, Rank
 from .model import Heading, Lattice, Sprite, Thing, TiledMap, TileLayer

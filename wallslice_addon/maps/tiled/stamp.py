@@ -19,7 +19,8 @@ from ...core.records import relative
 from ...core.wording import listed
 from .. import pixel_agents
 from ..legend import MAP_FORMAT, legend_document, parse_legend
-from ..tilemap import FIRST_IDEOGRAPH, MAX_TILES, Tile, TileMap
+from ..tile import FIRST_IDEOGRAPH, Tile
+from ..tilemap import MAX_TILES, TileMap
 from .model import TiledMap
 
 PROPERTY = "wallslice"  # of the map, a tileset, a layer or an object

@@ -9,7 +9,7 @@ from bpy.types import Context, Event
 from ... import api
 from ...assembly.twins import on_any_floor
 from ...maps.kinds import KINDS
-from ...maps.tilemap import Tile
+from ...maps.tile import Tile
 from .. import state
 from ..fields import bpy_props
 from ..operator import Action, Outcome, the_level

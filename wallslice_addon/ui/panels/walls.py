@@ -7,7 +7,7 @@ from bpy.types import Context, SpaceView3D, UILayout
 from ...blender.access import custom
 from ...blender.names import SLOT
 from ...kits import packs
-from ...maps.tilemap import Tile
+from ...maps.tile import Tile
 from ...styles.style import Profile, Style
 from .. import icons, menus, state
 from ..fields import draw_fields
