@@ -158,14 +158,18 @@ def test_a_dais_goes_under_markers_and_lifts_none_beside_it():
 @given(st.floats(0, 6.28), st.floats(0.2, 3), st.floats(-1, 8), st.floats(-1, 5), st.booleans())
 def test_a_line_of_sight_meets_what_small_steps_along_it_meet(heading, slope, col, row, with_walls):
     rows = ["#######", "#.^::.#", "#.~~..#", "#######"]
-    relief = Relief.of(drawn(rows), {"": replace(Profile(), height=3)})
+    relief = Relief(drawn(rows), {"": replace(Profile(), height=3)})
     direction = np.array([np.cos(heading), np.sin(heading), -slope])
     start = np.array([col + 0.013, row + 0.017, 0]) - direction * 4 / slope
     hit = relief.first_hit(start, direction, with_walls)
 
     def top(x, y):
         glyph = rows[int(y)][int(x)] if 0 <= x < 7 and 0 <= y < 4 else " "
-        wall = (3 if with_walls else relief.ground[int(y), int(x)]) if glyph == "#" else 0
+        wall = (
+            (3 if with_walls else relief.heights(np.array([(x, y)], int), np.array([(x, y)]), False)[0])
+            if glyph == "#"
+            else 0
+        )
         return {":": 1, "~": -1, "^": x - 2}.get(glyph, wall)
 
     points = start + np.linspace(0, 5.1 / slope, 1500)[:, None] * direction

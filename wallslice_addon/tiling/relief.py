@@ -9,12 +9,15 @@ import numpy as np
 
 from ..core.grids import around
 from ..maps.kinds import FIXTURES
-from ..maps.tilemap import Cell, Region, TileMap
+from ..maps.regions import box_round, mask_of, places_of
+from ..maps.tilemap import Cell, TileMap
 from ..styles.style import Profile
 from .heights import UPHILL, heights_of
 from .openings import OPENINGS
 
 _MARGIN = 1e-3
+_REACH = 3  # a wall stands on the floor beside it, which may be that of a marker
+_UPRIGHT = ("wall", *OPENINGS, *FIXTURES)
 
 
 class Hit(NamedTuple):
@@ -23,51 +26,69 @@ class Hit(NamedTuple):
     is_wall: bool = False
 
 
-@dataclass(frozen=True, eq=False)
-class Relief:
-    """Grids of a map's shape. Outside it, the ground lies at 0."""
+class _Columns(NamedTuple):
+    """One value for each of some cells."""
 
-    region: Region
-    ground: np.ndarray  # in the middle of each cell
+    ground: np.ndarray  # in its middle
     rise: np.ndarray  # of stairs
     turns: np.ndarray
     tops: np.ndarray  # of walls, doorways and windows; NaN elsewhere
 
-    @classmethod
-    def of(cls, tile_map: TileMap, profiles: Mapping[str, Profile]) -> "Relief":
-        size = profiles[""].size
-        low, rise, turns = heights_of(tile_map, 1 / size)
-        water = tile_map.per_cell([tile.water / size if tile.kind == "floor" else 0 for tile in tile_map.tiles])
-        ground = low + rise / 2 + water
-        ground = np.where(tile_map.where("wall"), np.fmax.reduce(around(ground, np.nan)), ground)
-        tops = tile_map.per_cell([profiles.get(tile.style, profiles[""]).rise for tile in tile_map.tiles])
-        tops = np.where(tile_map.where("wall", *OPENINGS, *FIXTURES), tops, np.nan)
-        return cls(tile_map.region, np.nan_to_num(ground), rise, turns, tops)
+
+@dataclass(frozen=True, eq=False)
+class Relief:
+    """Outside the map, the ground lies at 0. Only the cells that are asked about are worked out."""
+
+    map: TileMap
+    profiles: Mapping[str, Profile]
+
+    @cached_property
+    def _rises(self) -> list[float]:
+        return [self.profiles.get(tile.style, self.profiles[""]).rise for tile in self.map.tiles]
 
     @cached_property
     def span(self) -> tuple[float, float]:
         """Heights below and above all that there is."""
-        highest = np.fmax(self.ground + self.rise, self.tops).max()
-        return min(float((self.ground - self.rise).min()), 0) - _MARGIN, max(float(highest), 0) + _MARGIN
+        floors = [(tile.height, tile.height + tile.water) for tile in self.map.tiles if tile.kind == "floor"]
+        heights = [0, *self._rises, *np.ravel(floors) / self.profiles[""].size]
+        return min(heights) - _MARGIN, max(heights) + _MARGIN
+
+    def _round(self, cells: np.ndarray) -> TileMap:
+        """All that these depend on: a flight of stairs takes its heights from its two ends."""
+        box, margin = box_round(cells), _REACH
+        while True:
+            near = self.map.cropped(box.grown(margin + _REACH))
+            if not (near.where("stairs") & ~mask_of(near, box.grown(margin))).any():
+                return near
+            margin *= 2
+
+    def _columns(self, cells: np.ndarray) -> _Columns:
+        """They must be in the map."""
+        near, size = self._round(cells), self.profiles[""].size
+        low, rise, turns = heights_of(near, 1 / size)
+        water = near.per_cell([tile.water / size if tile.kind == "floor" else 0 for tile in near.tiles])
+        ground = low + rise / 2 + water
+        ground = np.where(near.where("wall"), np.fmax.reduce(around(ground, np.nan)), ground)
+        tops = np.where(near.where(*_UPRIGHT), near.per_cell(self._rises), np.nan)
+        places = places_of(near, cells)
+        return _Columns(*(grid.ravel()[places] for grid in (np.nan_to_num(ground), rise, turns, tops)))
 
     def heights(self, cells: np.ndarray, points: np.ndarray, with_walls: bool) -> np.ndarray:
         """Of the top of each cell, at a point (col, row) that is in it or on its edge."""
-        inside = self.region.holds(*cells.T)
-        at = tuple((cells[inside] - self.region[:2]).T[::-1])
-        uphill = ((points - cells - 0.5)[inside] * UPHILL[self.turns[at]]).sum(1)
-        found = np.zeros(len(cells))
-        found[inside] = self.ground[at] + uphill * self.rise[at]
-        if with_walls:
-            found[inside] = np.fmax(found[inside], self.tops[at])
+        found, inside = np.zeros(len(cells)), self.map.region.holds(*cells.T)
+        if inside.any():
+            ground, rise, turns, tops = self._columns(cells[inside])
+            sloping = ground + rise * ((points - cells - 0.5)[inside] * UPHILL[turns]).sum(1)
+            found[inside] = np.fmax(sloping, tops) if with_walls else sloping
         return found
 
     def is_wall(self, cell: Cell) -> bool:
-        col, row = np.subtract(cell, self.region[:2])
-        return bool(self.region.holds(*np.array(cell)) and not np.isnan(self.tops[row, col]))
+        tile = self.map.tile_at(*cell)
+        return tile is not None and tile.kind in _UPRIGHT
 
     def first_hit(self, start: np.ndarray, direction: np.ndarray, with_walls: bool) -> Hit | None:
         """The ray is in (col, row, height). None if it meets nothing on the map or just round it."""
-        box = self.region.grown(1)
+        box = self.map.region.grown(1)
         low = np.array([box.col, box.row, self.span[0]])
         high = np.array([box.col + box.width, box.row + box.height, self.span[1]])
         direction = np.where(np.abs(direction) < 1e-12, 1e-12, direction)

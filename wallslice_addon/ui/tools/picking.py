@@ -23,7 +23,6 @@ _NAVIGATION = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NDOF", "NUMPAD", "MOUSEROTAT
 _REACH = 128  # cells beyond the map; a ray near the horizon must not grow it by miles
 _FIRST_REACH = 1000  # cells from the origin, where there is no level yet
 _SOUTHWARDS = (1, -1, 1)  # from the root's axes to (col, row, height)
-_last_relief: dict[object, Relief] = {}  # arrays only; the cursor asks for it at every move
 
 
 class Ray(NamedTuple):
@@ -61,12 +60,7 @@ def grid_matrix(level: Level | None) -> Matrix:
 
 def relief_of(level: Level) -> Relief:
     profiles = {style: kit.style for style, kit in level.kits.items()} | {"": profile_of(level)}
-    sizes = tuple((style, each.size, each.rise) for style, each in profiles.items())
-    key = (level.data["cells"], level.data["tiles"], level.region, sizes)
-    if key not in _last_relief:
-        _last_relief.clear()
-        _last_relief[key] = Relief.of(level.built_map, profiles)
-    return _last_relief[key]
+    return Relief(level.built_map, profiles)
 
 
 def _holds(region: bpy.types.Region, mouse: Mouse) -> bool:
