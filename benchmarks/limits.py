@@ -41,7 +41,8 @@ def draw(share: float) -> float:
 
 
 def render(share: float) -> float:
-    return timed(lambda: api.render("sample:tour", "a.png", resolution=round(16384 * share)), 1)
+    side = round(8192 * share)
+    return timed(lambda: api.render("sample:tour", "a.png", image_size=f"{side}x{side}"), 1)
 
 
 ROWS: list[tuple[Any, ...]] = [
@@ -53,5 +54,5 @@ ROWS: list[tuple[Any, ...]] = [
     *((f"10,000 props to `{suffix}`", markers, suffix, 10_000) for suffix in (".fbx", ".obj", ".usdc")),
     *((f"47 sprites of 1,024 px, `{style}`", bake, style) for style in ("blocks", "rock")),
     ("`draw`, 16,384 px a side", draw),
-    ("`render`, 16,384 px wide", render),
+    ("`render`, 8,192 px a side", render),
 ]

@@ -275,3 +275,11 @@ def test_a_render_may_be_larger_than_any_file_that_is_read(blender, monkeypatch)
     monkeypatch.setattr("wallslice_addon.core.files.MAX_BYTES", 4000)
     api.render(level, "large.png", resolution=96)
     assert pixels("large.png").shape[1] == 96
+
+
+@pytest.mark.parametrize(
+    "size", [{"resolution": 16384}, {"image_size": "9000x9000"}, {"layout": "edge16", "tile_px": 1024}]
+)
+def test_a_render_that_would_not_fit_in_memory_is_refused(blender, size):
+    with pytest.raises(api.WallSliceError, match="the limit is 67,108,864 pixels"):
+        api.render("sample:tour", "large.png", **size)

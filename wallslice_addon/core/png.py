@@ -22,10 +22,10 @@ SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _SIZE, _HEADER_END, _PIXELS = slice(16, 24), 33, slice(41, -16)
 
 
-def refuse_huge(width: int, height: int, remedy: str) -> None:
-    if width * height > MAX_PIXELS or max(width, height) > _MAX_SIDE:
+def refuse_huge(width: int, height: int, remedy: str, limit: int = MAX_PIXELS) -> None:
+    if width * height > limit or max(width, height) > _MAX_SIDE:
         raise WallSliceError(
-            f"the image would be {width} x {height} pixels, and the limit is {MAX_PIXELS:,} pixels "
+            f"the image would be {width} x {height} pixels, and the limit is {limit:,} pixels "
             f"and {_MAX_SIDE:,} a side; {remedy}"
         )
 

@@ -15,6 +15,7 @@ EYE = "eye"
 UNSET = -1.0
 _BACKGROUNDS = ("auto", "clear", "dark")
 _SIDES = (16, 16384)
+MAX_RENDERED = 8192 * 8192  # pixels; each takes over 200 bytes while it is rendered and denoised
 _LEVEL_TILT = 90
 _WITH_LAYOUT = {"layout", "view", "background", *Drawing.specs()}
 
@@ -43,7 +44,7 @@ class Rendering(Drawing):
         if self.background not in _BACKGROUNDS and not re.fullmatch("#?[0-9A-Fa-f]{6}", self.background):
             raise UsageError(f"background must be clear, dark or a colour such as #3A3A5C, not {self.background!r:.60}")
         if size := self.fixed_size():
-            png.refuse_huge(*size, "give a smaller image_size")
+            png.refuse_huge(*size, "give a smaller image_size", MAX_RENDERED)
 
     @property
     def camera(self) -> str:

@@ -9,7 +9,7 @@ from bpy.types import Scene
 from mathutils import Euler
 
 from ...core import png
-from ...sprites.rendering import UNSET, Rendering
+from ...sprites.rendering import MAX_RENDERED, UNSET, Rendering
 from .. import studio
 from ..kits.own_kits import rise_of
 from ..levels.shown import Portrait
@@ -74,7 +74,7 @@ class Orbit:
         else:
             per_unit = rendering.tile_px / tile if rendering.tile_px else rendering.resolution / span.max()
             size, longer = np.maximum(np.rint(span * per_unit), _MIN_SIDE).astype(int).tolist(), span.max()
-        png.refuse_huge(*size, "use smaller tiles (--tile-px), or leave the size to --resolution")
+        png.refuse_huge(*size, "give a smaller --resolution or --tile-px", MAX_RENDERED)
         scene.render.resolution_x, scene.render.resolution_y = size
         lens.type = "PERSP" if is_perspective else "ORTHO"
         lens.clip_start, lens.clip_end = self._distance / 4, self._distance * 2

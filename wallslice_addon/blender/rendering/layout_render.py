@@ -9,6 +9,7 @@ from bpy.types import Material, Object, Scene
 from mathutils import Matrix
 
 from ...assembly.assembly import Placements
+from ...core import png
 from ...core.color import Image, paint_over
 from ...core.grids import groups
 from ...geometry.surface import Surface
@@ -22,7 +23,7 @@ from ...sprites.film import AIR, COLOR, FORM, NORMAL, Film, Views, layers_to_ren
 from ...sprites.floor_layers import shadow_layer
 from ...sprites.layouts import LAYOUTS, refuse_unfit
 from ...sprites.recipes import Shot
-from ...sprites.rendering import Rendering
+from ...sprites.rendering import MAX_RENDERED, Rendering
 from ...sprites.shading import Swatch
 from ...sprites.sheet import tile_for
 from ...sprites.sight import Sight
@@ -69,6 +70,7 @@ class _Stage:
             refuse_unfit(layout, blueprint.kits[style].name, blueprint.kits[style].style)
         self._frame = layout.frame(view, tile, [self._kits[style].tallest for style in blueprint.wall_styles])
         self._size = picture_size(self._frame, blueprint.map.width, blueprint.map.height)
+        png.refuse_huge(*self._size, "use smaller tiles (--tile-px), or draw it", MAX_RENDERED // rendering.fineness**2)
         self._pitch = portrait.assembly.size / portrait.unit
         self._layers = layers_to_render(self._painter, [each.shading for each in self._kits.values()])
         self._as_baked = replace(blueprint, has_diagonals=layout.has_diagonals, has_variants=False)
