@@ -125,6 +125,25 @@ def rearranging():
     assert glyphs((3, 3), (1, 1)) == "~:"
 
 
+def in_sectors():
+    """A far wall makes the level large. The stroke crosses a border between sectors, and can be undone."""
+    import_module(f"{PACKAGE}.api").paint(level(), "#", [(300, 300)])
+    view().view_location = (128, -20, 0)
+    view().update()
+    yield from run("ed.undo_push")
+    yield from run("wm.tool_set_by_id", name="wallslice.paint_tool")
+    set_brush("#")
+    yield from press("THREE", cell(128, 20))
+    yield from stroke(cell(126, 20), cell(129, 20))
+    assert level().sector_side == 128 and glyphs((125, 20), (126, 20), (129, 20)) == " ##"
+    assert any(" 128,0 " in each.name for each in bpy.data.objects)
+    yield from screenshot("sectors")
+    yield from press("Z", cell(128, 20), ctrl=True)
+    assert glyphs((126, 20)) == " " and not any(" 128,0 " in each.name for each in bpy.data.objects)
+    yield from stroke(cell(127, 22), cell(128, 22))
+    assert glyphs((127, 22), (128, 22)) == "##"
+
+
 def revise():
     Path("hall.json").write_text(json.dumps({"legend": LEGEND, "tiles": ROWS}))
     import_module(f"{PACKAGE}.api").import_map("hall.json", style="blocks", height=3)
@@ -133,6 +152,7 @@ def revise():
     yield from run("ed.undo_push")
     yield from painting()
     yield from rearranging()
+    yield from in_sectors()
 
 
 drive_window.play(revise)

@@ -11,7 +11,6 @@ from ..core.requests import Request
 from ..core.settings import Settings, setting
 from ..core.wording import listed
 from ..kits.hints import Hints
-from ..maps.generator import Generating
 from ..maps.reader import MapFile, read_map
 from ..maps.reading import Reading
 from ..maps.tilemap import TileMap
@@ -52,11 +51,13 @@ LEVEL_GROUPS = (Reading, Rules, Styling, Style)
 def groups_of(verb: str) -> tuple[type[Settings], ...]:
     if verb == "convert":
         return (Reading,)
-    if verb == "generate":
-        return (Generating,)
     if verb == "check":
         return (*LEVEL_GROUPS, Body)
     # Imported here to keep `check` quick.
+    if verb == "generate":
+        from ..maps.generator import Generating
+
+        return (Generating,)
     from ..engines.library import Sharing
     from ..engines.model import Meshing
     from ..sprites.minimap import Minimap
