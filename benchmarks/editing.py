@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import inputs
+import numpy as np
 from timing import Target, empty_file, timed
 
 from wallslice_addon import api
@@ -39,13 +40,14 @@ def _markers_time(side: int) -> float:
     return _import_time(path, runs=5)
 
 
-def _dab_time(style: str, size: int, assist: bool) -> float:
-    """Each dab turns a floor into a wall."""
+def _dab_time(style: str, size: int, assist: bool, is_busy: bool) -> float:
+    """Each dab turns a floor into a wall, anywhere on the map."""
     empty_file()
-    level = api.import_map(inputs.write_map("caves", size), style=style).level
+    path = inputs.write_busy_map(size) if is_busy else inputs.write_map("caves", size)
+    level = api.import_map(path, style=style).level
     rows, cols = (~inputs.walls_of("caves", size)).nonzero()
-    floors = zip(cols.tolist(), rows.tolist())
-    return _evaluated(lambda: api.paint(level, "#", [next(floors)], assist=assist), 9)
+    floors = iter(np.random.default_rng(size).permutation(np.stack([cols, rows], 1)).tolist())
+    return _evaluated(lambda: api.paint(level, "#", [next(floors)], assist=assist), 21)
 
 
 def _slice_time(style: str) -> float:
@@ -62,9 +64,9 @@ def markers() -> tuple[float, float]:
     return _markers_time(64), _markers_time(32)
 
 
-def dab(style: str, assist: bool = False) -> tuple[float, float]:
+def dab(style: str, assist: bool = False, is_busy: bool = False) -> tuple[float, float]:
     """With `assist`, it is the call that the brush makes in the window."""
-    return _dab_time(style, 1024, assist), _dab_time(style, 64, assist)
+    return _dab_time(style, 1024, assist, is_busy), _dab_time(style, 64, assist, is_busy)
 
 
 def build(style: str, dress: bool) -> tuple[float, float]:
@@ -84,6 +86,7 @@ TARGETS: list[Target] = [
     ("Build 256×256 caves, `brick`, dressed", "One linked object a cell", 100, build, "brick", True),
     *((f"A dab on 1024×1024, `{style}`", "A dab on 64×64", 1 / 4, dab, style) for style in ("blocks", "brick")),
     ("A dab on 1024×1024, as the brush makes it", "A dab on 64×64", 1 / 4, dab, "blocks", True),
+    ("The same with heights, doors and markers", "A dab on 64×64", 1 / 4, dab, "blocks", True, True),
     *(
         (f"A step of the slice, `{style}`", "`blocks`", 1 / 5, slice_step, style)
         for style in ("brick", "rock", "garden")

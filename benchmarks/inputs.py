@@ -56,6 +56,17 @@ def write_map(shape: str, size: int) -> Path:
     return path
 
 
+def write_busy_map(size: int) -> Path:
+    """Caves with terraces, and with a door or a marker in about one cell of 2,000."""
+    walls, luck = walls_of("caves", size), np.random.default_rng(0).random((size, size))
+    is_raised = np.indices(walls.shape)[0] // 16 % 3 == 0
+    glyphs = np.select([walls & (luck < 0.001), walls, luck < 0.0003, is_raised], ["+", "#", "@", ":"], ".")
+    legend = {"+": "door", ":": {"kind": "floor", "height": 0.5}, "@": {"kind": "marker", "name": "coin"}}
+    path = Path(f"busy{size}.json")
+    path.write_text(json.dumps({"legend": legend, "tiles": list(map("".join, glyphs))}))
+    return path
+
+
 def write_collection(levels: int) -> Path:
     boards = (np.pad(np.random.default_rng(n).random((8, 8)) < 0.4, 1, constant_values=True) for n in range(levels))
     path = Path("collection.txt")

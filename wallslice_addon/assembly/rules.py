@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -42,6 +43,7 @@ EXTRA_RULES = (
     ExtraRule(lambda tile_map, rules: rules.dress, dressing.batches),
 )
 _MAX_EXTRAS = 600
+_BATCHES: WeakKeyDictionary[Plan, list[tuple[Look, Batch]]] = WeakKeyDictionary()  # the kits ask, and then the assembly
 
 
 def assemble(plan: Plan, kits: Mapping[str, KitArt] | None = None) -> Assembly:
@@ -73,6 +75,12 @@ def needed_extras(plan: Plan) -> dict[str, tuple[str, ...]]:
 
 
 def _batches(plan: Plan) -> list[tuple[Look, Batch]]:
+    if plan not in _BATCHES:
+        _BATCHES[plan] = _find_batches(plan)
+    return _BATCHES[plan]
+
+
+def _find_batches(plan: Plan) -> list[tuple[Look, Batch]]:
     found = (batch for rule in EXTRA_RULES if rule.applies(plan.map, plan.rules) for batch in rule.batches(plan))
     by_slot: dict[str, list[Batch]] = defaultdict(list)
     for batch in found:

@@ -87,7 +87,6 @@ def _copies(tile_map: TileMap, root: Object, held: Holdings, census: Census) -> 
     glyphs = {tile.glyph for tile in tile_map.entries if tile.kind == "marker"}
     ours = {each.block for each in held.values()}
     for each in census.descendants(root) if glyphs else ():
-        if each not in ours and root_of(each) == root and each in census.placed:
-            glyph = custom(each)[OWNER].get("glyph")
-            if glyph in glyphs:
-                yield each, glyph
+        mark = None if each in ours else custom(each).get(OWNER)
+        if mark and mark.get("glyph") in glyphs and mark.get("root") == root and each in census.placed:
+            yield each, mark["glyph"]

@@ -34,7 +34,8 @@ _LOCKED = (True, True, True)
 
 def root_of(part: Object) -> Object | None:
     """The root that it was made for. It may be a copy that the root knows nothing of."""
-    return custom(part)[OWNER].get("root") if OWNER in custom(part) else None
+    mark = custom(part).get(OWNER)
+    return mark.get("root") if mark else None
 
 
 class Parts:
