@@ -15,7 +15,7 @@ EYE = "eye"
 UNSET = -1.0
 _BACKGROUNDS = ("auto", "clear", "dark")
 _SIDES = (16, 16384)
-MAX_RENDERED = 8192 * 8192  # pixels; each takes over 200 bytes while it is rendered and denoised
+MAX_RENDERED = 8192 * 8192  # pixels; each takes about 200 bytes while it is rendered and denoised
 _LEVEL_TILT = 90
 _WITH_LAYOUT = {"layout", "view", "background", *Drawing.specs()}
 
