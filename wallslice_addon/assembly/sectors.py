@@ -28,10 +28,11 @@ def fitting_side(assembly: Assembly) -> int:
     region = assembly.map.region
     if assembly.map.cells.size <= MOST_CELLS_UNDIVIDED:
         return 0
+    in_each = len(assembly.placements) + 1  # with the floor
     for side in count(LEAST_SIDE, LEAST_SIDE // 2):
         if side >= max(region.width, region.height):
             break
-        if len(sector_names(region, side)) * len(assembly.placements) <= _MOST_CARRIERS:
+        if len(sector_names(region, side)) * in_each <= _MOST_CARRIERS:
             return side
     return 0
 
