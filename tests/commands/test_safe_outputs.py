@@ -230,6 +230,15 @@ def test_an_image_in_a_kits_material_is_an_input(blender, capsys):
     assert Path.cwd().name.encode() not in unpacked(Path("out/a.blend").read_bytes())
 
 
+def test_a_blend_holds_nothing_that_lay_behind_the_path_of_a_packed_image(blender):
+    level = api.import_map("sample:tour").level
+    for packed in (each for image in blender.data.images for each in image.packed_files):
+        packed.filepath = "/" * 300 + "secret folder"
+        packed.filepath = "//textures/a.png"
+    api.build(level, "a.blend")
+    assert b"secret folder" not in unpacked(Path("a.blend").read_bytes())
+
+
 def test_a_saved_map_is_replaced_only_by_its_own_level(blender):
     write_map(ROOM)
     level = api.import_map("sample:tour").level

@@ -21,7 +21,7 @@ from ..stored import is_linked
 
 # The folder that the file says it was saved in. Opening it anywhere else counts as a move, which finds its files.
 _NOWHERE = "/" + "/".join("_" * 24)
-_BLANK = "_" * 1000  # Blender saves a path's whole buffer, with the end of any longer path that was in it
+_BLANK = "_" * 1023  # Blender saves a path's whole buffer, with whatever was in that memory before
 _UNPACKED = "//textures/"
 
 
@@ -49,10 +49,15 @@ def _named_files(folder: Path) -> Iterator[tuple[Any, str, str]]:
     for image in (each for each in bpy.data.images if each.filepath_raw and not each.library):
         if not image.packed_file:
             yield image, "filepath_raw", "//" + relative(bpy.path.abspath(image.filepath_raw), folder)
-        elif not image.filepath_raw.startswith(_UNPACKED):  # it remembers where it came from
-            yield image, "filepath_raw", _UNPACKED + bpy.path.basename(image.filepath_raw)
-        for packed in (each for each in image.packed_files if not each.filepath.startswith(_UNPACKED)):
-            yield packed, "filepath", _UNPACKED + bpy.path.basename(packed.filepath)
+        else:
+            yield image, "filepath_raw", _unpacked(image.filepath_raw)
+    for image in (each for each in bpy.data.images if not each.library):
+        yield from ((packed, "filepath", _unpacked(packed.filepath)) for packed in image.packed_files)
+
+
+def _unpacked(path: str) -> str:
+    """A packed image remembers where it came from."""
+    return path if path.startswith(_UNPACKED) else _UNPACKED + bpy.path.basename(path)
 
 
 @contextmanager
