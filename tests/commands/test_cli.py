@@ -233,3 +233,9 @@ def test_messages_spell_options_as_they_are_typed():
         "--tile-px does not apply"
         in run(command("export", "sample:tour", "--engine", "godot", "--tile-px", 8, "-o", "x")).stderr
     )
+
+
+def test_a_worker_that_cannot_start_fails_its_job_with_one_message(capsys):
+    assert main(["convert", "sample:tour", "-o", "a.json", "--resume"], launcher=["no such program"]) == 1
+    said = capsys.readouterr()
+    assert "Blender could not be started" in said.err and "1 failed" in said.out

@@ -6,12 +6,14 @@ import os
 import signal
 import sys
 import time
+from asyncio.subprocess import DEVNULL, PIPE
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TextIO
 
+from ..core.errors import describe
 from ..core.files import write_json
 from ..core.formats import Format
 from ..core.outputs import sweep, writing_file
@@ -21,6 +23,7 @@ from .jobs import Job, contact_sheet_job
 from .worker import REPLY
 
 _BAR = 30
+_PAUSE = 1  # seconds
 REPORT_FORMAT = Format()
 
 
@@ -102,19 +105,15 @@ def run_batch(
 
 async def _keep_worker(queue: Iterator[tuple[int, Job]], launcher: Sequence[str], log: _Log) -> None:
     """Feeds one worker until the queue is empty, and starts another if it dies."""
-    pipe, worker, job = asyncio.subprocess.PIPE, None, None
+    worker, job = None, None
     try:
         for index, job in queue:
             started = time.perf_counter()
-            worker = worker or await asyncio.create_subprocess_exec(
-                *launcher,
-                WORKER,
-                stdin=pipe,
-                stdout=pipe,
-                stderr=asyncio.subprocess.DEVNULL,
-                limit=2**24,
-                env=_environment(),
-            )
+            try:
+                worker = worker or await _start_worker(launcher)
+            except OSError as error:
+                log.add(index, "failed", error=f"Blender could not be started: {describe(error)}")
+                continue
             outcome = await _ask(worker, job)
             if outcome is None:
                 outcome = {"error": f"Blender crashed (exit status {await worker.wait()})"}
@@ -136,6 +135,15 @@ async def _keep_worker(queue: Iterator[tuple[int, Job]], launcher: Sequence[str]
             await worker.wait()
             sweep(job.order().folder, worker.pid)
         raise
+
+
+async def _start_worker(launcher: Sequence[str]) -> asyncio.subprocess.Process:
+    """A system that is short of memory for a moment gets a second chance."""
+    streams: dict[str, Any] = {"stdin": PIPE, "stdout": PIPE, "stderr": DEVNULL, "limit": 2**24}
+    with suppress(OSError):
+        return await asyncio.create_subprocess_exec(*launcher, WORKER, **streams, env=_environment())
+    await asyncio.sleep(_PAUSE)
+    return await asyncio.create_subprocess_exec(*launcher, WORKER, **streams, env=_environment())
 
 
 def _environment() -> dict[str, str]:
