@@ -230,13 +230,16 @@ def test_an_image_in_a_kits_material_is_an_input(blender, capsys):
     assert Path.cwd().name.encode() not in unpacked(Path("out/a.blend").read_bytes())
 
 
-def test_a_blend_holds_nothing_that_lay_behind_the_path_of_a_packed_image(blender):
-    level = api.import_map("sample:tour").level
-    for packed in (each for image in blender.data.images for each in image.packed_files):
-        packed.filepath = "/" * 300 + "secret folder"
-        packed.filepath = "//textures/a.png"
-    api.build(level, "a.blend")
-    assert b"secret folder" not in unpacked(Path("a.blend").read_bytes())
+@pytest.mark.parametrize("method", ["WRITE_LOCAL", "WRITE_ORIGINAL"])
+def test_the_paths_of_packed_images_leave_no_room_for_stray_memory_and_still_unpack(blender, method):
+    api.build("sample:tour", "out/a.blend")
+    artist.open_file("out/a.blend")
+    assert {len(each.filepath) for image in blender.data.images for each in image.packed_files} == {1023}
+    for image in blender.data.images:
+        image.unpack(method=method)
+        assert Path(blender.path.abspath(image.filepath)).is_file() and image.size[0]
+        assert method == "WRITE_ORIGINAL" or len(image.filepath) < 64
+    assert "blocks_top.png" in tree("out/textures")
 
 
 def test_a_saved_map_is_replaced_only_by_its_own_level(blender):

@@ -21,7 +21,7 @@ from ..stored import is_linked
 
 # The folder that the file says it was saved in. Opening it anywhere else counts as a move, which finds its files.
 _NOWHERE = "/" + "/".join("_" * 24)
-_BLANK = "_" * 1023  # Blender saves a path's whole buffer, with whatever was in that memory before
+_BLANK = "_" * 1023  # Blender saves a path's whole buffer, with the end of any longer path that was in it
 _UNPACKED = "//textures/"
 
 
@@ -51,13 +51,18 @@ def _named_files(folder: Path) -> Iterator[tuple[Any, str, str]]:
             yield image, "filepath_raw", "//" + relative(bpy.path.abspath(image.filepath_raw), folder)
         else:
             yield image, "filepath_raw", _unpacked(image.filepath_raw)
-    for image in (each for each in bpy.data.images if not each.library):
-        yield from ((packed, "filepath", _unpacked(packed.filepath)) for packed in image.packed_files)
+        for packed in image.packed_files:
+            yield packed, "filepath", _filling_its_buffer(bpy.path.basename(packed.filepath or image.filepath_raw))
 
 
 def _unpacked(path: str) -> str:
     """A packed image remembers where it came from."""
     return path if path.startswith(_UNPACKED) else _UNPACKED + bpy.path.basename(path)
+
+
+def _filling_its_buffer(name: str) -> str:
+    """To write a packed file, Blender copies its path into uncleared memory. Further slashes cover that."""
+    return _UNPACKED + "/" * (len(_BLANK) - len(f"{_UNPACKED}{name}".encode(errors="replace"))) + name
 
 
 @contextmanager
@@ -109,6 +114,8 @@ def resave_blend(path: Path) -> None:
                 space.region_3d.view_perspective = "CAMERA"
             elif space.type == "FILE_BROWSER" and space.params:
                 space.params.directory = b"//"
+        for packed in (each for image in bpy.data.images if not image.library for each in image.packed_files):
+            packed.filepath = _UNPACKED + bpy.path.basename(packed.filepath)  # saving the open file copies nothing
         path.unlink()  # or Blender would leave a .blend1
         with _as_file_error(path):
             bpy.ops.wm.save_as_mainfile(filepath=str(path), compress=True, relative_remap=False)
