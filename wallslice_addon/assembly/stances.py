@@ -8,11 +8,12 @@ from ..art.props import PROPS
 from ..kits.props import box_of, tiles_per_metre
 from ..maps.tile import SIDES, Tile
 from ..styles.style import Profile, Style
+from ..tiling.heights import UPHILL
 from ..tiling.plan import Plan
 from .chance import rolled
 
 # By the quarter turns of what has its back to a wall: the step to that wall, as (col, row).
-BEHIND = np.array([(0, -1), (-1, 0), (0, 1), (1, 0)])
+BEHIND = UPHILL
 CLEARANCE = 0.02  # tiles between a wall and what stands by it
 _HEADROOM = 0.12  # of a wall's height, left over what hangs on it
 _HANGS_AT = 1.6  # metres at human scale, for a user's model

@@ -15,9 +15,8 @@ from .entities import type_name
 from .stances import follows_walls
 
 _DIGITS = 5
-_STANDING = tuple(
-    name for name, kind in KINDS.items() if "floor" in kind.settings
-)  # stairs take their heights from their two ends
+# Not stairs, which take their heights from their two ends.
+_STANDING = tuple(name for name, kind in KINDS.items() if "floor" in kind.settings)
 
 
 @lru_cache(1024)

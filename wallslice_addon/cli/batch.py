@@ -10,6 +10,7 @@ from asyncio.subprocess import DEVNULL, PIPE
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -140,10 +141,11 @@ async def _keep_worker(queue: Iterator[tuple[int, Job]], launcher: Sequence[str]
 async def _start_worker(launcher: Sequence[str]) -> asyncio.subprocess.Process:
     """A system that is short of memory for a moment gets a second chance."""
     streams: dict[str, Any] = {"stdin": PIPE, "stdout": PIPE, "stderr": DEVNULL, "limit": 2**24}
+    start = partial(asyncio.create_subprocess_exec, *launcher, WORKER, **streams, env=_environment())
     with suppress(OSError):
-        return await asyncio.create_subprocess_exec(*launcher, WORKER, **streams, env=_environment())
+        return await start()
     await asyncio.sleep(_PAUSE)
-    return await asyncio.create_subprocess_exec(*launcher, WORKER, **streams, env=_environment())
+    return await start()
 
 
 def _environment() -> dict[str, str]:

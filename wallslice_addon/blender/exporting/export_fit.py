@@ -51,7 +51,8 @@ class Fit(NamedTuple):
 
 
 # FBX and OBJ have words for a mapping, but their readers ignore them or disagree.
-GLTF, USD, FBX, PLAIN = Fit(True, True, True, True), Fit(mappings=True), Fit(strength=True), Fit()
+GLTF = Fit(mappings=True, strength=True, products=True, occlusion=True)
+USD, FBX, PLAIN = Fit(mappings=True), Fit(strength=True), Fit()
 
 
 class Reach(IntEnum):

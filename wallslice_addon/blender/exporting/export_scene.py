@@ -17,7 +17,7 @@ from ..access import custom, put
 from ..levels.shown import Portrait
 from ..lights import light_in_metres
 from ..members import members_of
-from ..scratch import Scratch, still_copy
+from ..scratch import Scratch, new_object, still_copy
 from .export_baking import Baker, Surfaced
 from .export_materials import Materials, drop_our_properties
 from .export_names import Distinct
@@ -33,13 +33,6 @@ def _must_be_evaluated(prop: Object) -> bool:
     targets = (getattr(each, name) for each in prop.modifiers for name in fingerprints.object_settings(each))
     has_targets = any(targets) or any(each.type == "BOOLEAN" for each in prop.modifiers)
     return prop.type == "MESH" and (has_targets or prop.mode == "EDIT")
-
-
-def _new_object(name: str, data: ID | None, collection: Collection) -> Object:
-    """It gets its exact name later. Looking for a free one now would go through all the objects."""
-    created = bpy.data.objects.new(name, data)
-    collection.objects.link(created)
-    return created
 
 
 class ExportScene:
@@ -80,7 +73,7 @@ class ExportScene:
     def stretch(self, scale: tuple[float, float, float]) -> None:
         """Through a common parent, since a turned prop is sheared, and no node can hold that by itself."""
         tops = [each for each in self.scene.objects if not each.parent]
-        root = _new_object("Stretch", None, self.scene.collection)
+        root = new_object("Stretch", None, self.scene.collection)
         root.scale = scale
         for each in tops:
             each.parent = root
@@ -94,7 +87,7 @@ class ExportScene:
 
     def _object(self, node: Node, as_collection: bool) -> Object:
         if isinstance(node.shows, Object) and (_must_be_evaluated(node.shows) or self._must_be_baked(node.shows)):
-            return _new_object(node.name, self._as_seen(node.shows), self.scene.collection)
+            return new_object(node.name, self._as_seen(node.shows), self.scene.collection)
         if isinstance(node.shows, Object):
             copy = still_copy(node.shows, node.name, self.scene.collection)
             copy.delta_location, copy.delta_rotation_euler, copy.delta_scale = (0, 0, 0), (0, 0, 0), (1, 1, 1)
@@ -105,8 +98,8 @@ class ExportScene:
         else:
             shown = self._surface(node, as_collection)
         if not isinstance(shown, Collection):
-            return _new_object(node.name, shown, self.scene.collection)
-        empty = _new_object(node.name, None, self.scene.collection)
+            return new_object(node.name, shown, self.scene.collection)
+        empty = new_object(node.name, None, self.scene.collection)
         empty.instance_type, empty.instance_collection = "COLLECTION", shown
         return empty
 
@@ -120,7 +113,7 @@ class ExportScene:
             self._others.append((mesh, name))
             if as_collection:
                 holder = self._surfaces[id(node.surface)] = bpy.data.collections.new(name)
-                self._others.append((_new_object(name, mesh, holder), name))
+                self._others.append((new_object(name, mesh, holder), name))
         return self._surfaces[id(node.surface)]
 
     def _mesh(self, name: str, surfaced: Surfaced) -> Mesh:

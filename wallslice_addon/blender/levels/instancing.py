@@ -203,10 +203,10 @@ def make_objects(blueprint: Blueprint, parts: Parts, pitch: float, side: int) ->
     refuse_many(sum(len(each.placements.places) for each in every), "objects", "split the map first")
     for placements, _, _, key in every:
         model = parts.held[key].block
-        cells = (each.tolist() for each in tile_map.cells_of(placements.places))
+        cells = tile_map.cell_list(placements.places)
         places = (placements.origins(tile_map) * pitch).tolist()
         angles = placements.turns * np.pi / 2 + (0 if placements.angles is None else placements.angles)
-        for col, row, place, angle in zip(*cells, places, angles.tolist()):
+        for (col, row), place, angle in zip(cells, places, angles.tolist()):
             wall = model.copy()
             wall.name = f"{root.name[:24]} {placements.key.slot} {col},{row}"
             wall.parent, wall.location, wall.rotation_euler.z = root, place, angle

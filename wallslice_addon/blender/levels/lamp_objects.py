@@ -107,7 +107,7 @@ class LampKeeper:
         """The same for a region that is moved. A lamp that another lands on is set aside."""
 
         def new_cells(cells: list[Cell]) -> dict[Cell, Cell]:
-            inside = [cell for cell in cells if motion.region.holds(*np.array(cell))]
+            inside = [cell for cell in cells if motion.region.has(cell)]
             landed = [(col, row) for col, row in motion.cells(np.reshape(inside, (-1, 2))).tolist()]
             return {cell: cell for cell in cells if cell not in landed} | dict(zip(inside, landed))
 

@@ -56,21 +56,18 @@ def level_from_1(old: Document) -> Document:
     kept = {name: old[name] for name in ("shape", "tiles", "style", "origin", "rules", "kits", "brush") if name in old}
     if source and not is_painted:
         source["shift"] = old["origin"]
-    return (
-        kept
-        | cells
-        | {
-            "parts": stored_holdings(held),
-            "finishes": stored_holdings(_finishes(tile_map, kits)),
-            "floor_materials": _floor_materials(tile_map, kits, held.get(FLOOR)),
-            "marker_cells": json.dumps([each.details["cell"] for key, each in held.items() if key.startswith(MARKER)]),
-            "unpainted": EDITED if is_painted else map_fingerprint(tile_map),
-            "unit": 1.0,
-            "pitch": size,
-            "home": home,
-            **({"source": source} if source else {}),
-        }
-    )
+    return kept | {
+        **cells,
+        "parts": stored_holdings(held),
+        "finishes": stored_holdings(_finishes(tile_map, kits)),
+        "floor_materials": _floor_materials(tile_map, kits, held.get(FLOOR)),
+        "marker_cells": json.dumps([each.details["cell"] for key, each in held.items() if key.startswith(MARKER)]),
+        "unpainted": EDITED if is_painted else map_fingerprint(tile_map),
+        "unit": 1.0,
+        "pitch": size,
+        "home": home,
+        **({"source": source} if source else {}),
+    }
 
 
 def _part(part: Object, census: Census, kit_meshes: set[Any]) -> Holdings:

@@ -89,11 +89,11 @@ class MarkerKeeper:
 
     @remembered
     def _stances(self, blueprint: Blueprint, tile: Tile) -> dict[Cell, Stance]:
-        tile_map = blueprint.map
-        places = np.flatnonzero(tile_map.holding(tile_map.indices_of(tile.glyph)))
+        groups = self._markers if blueprint is self._scope.whole else blueprint.assembly.markers
+        places = next((each.places for each in groups if each.tile.glyph == tile.glyph), np.zeros(0, int))
         rows = np.column_stack(stances.marker_stances(blueprint.plan, tile, places)).tolist()
         scale = self._scope.near.prop_scale(tile, self._pitch)
-        return {at: Stance._make([*row, scale]) for at, row in zip(tile_map.cell_list(places), rows)}
+        return {at: Stance._make([*row, scale]) for at, row in zip(blueprint.map.cell_list(places), rows)}
 
     def keep_up(self, before: TileMap, duplicates: Sequence[Duplicate], is_retyped: bool) -> None:
         """`before` is the map that the objects stand for. If `is_retyped`, anything may have moved since."""

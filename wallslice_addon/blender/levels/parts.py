@@ -150,9 +150,10 @@ class Parts:
     def put(self, holding: Holding, matrix: Matrix) -> None:
         """Places a child of the root, and notes where."""
         part, put = holding.block, np.array(matrix).ravel().tolist()
-        if part.parent != self.root:  # setting it makes Blender evaluate every object again
-            part.parent, holding.details["put"] = self.root, []
-        if holding.details.get("put") != put or part.matrix_basis != matrix:
+        is_astray = part.parent != self.root
+        if is_astray:  # setting a parent, even the same, makes Blender evaluate every object again
+            part.parent = self.root
+        if is_astray or holding.details.get("put") != put or part.matrix_basis != matrix:
             part.matrix_basis, holding.details["put"] = matrix, put
             part.matrix_parent_inverse.identity()
 

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-
 from ...assembly.assembly import Assembly, Markers
 from ...assembly.lamps import MAX_LAMPS, Lamp, lamps
 from ...assembly.rules import marker_groups
@@ -75,4 +73,4 @@ class Scope:
     def new_last_rank(self) -> float:
         if self.region or len(self.lamps) < MAX_LAMPS:
             return self.last_rank
-        return float(np.max([each.rank for each in self.lamps]))
+        return max(each.rank for each in self.lamps)

@@ -103,7 +103,7 @@ def cell_at(context: Context, mouse: Mouse, level: Level | None, height: float) 
         return None
     cell = math.floor(point.x), math.floor(-point.y)
     reach = level.region.grown(_REACH) if level else Region(0, 0, 0, 0).grown(_FIRST_REACH)
-    return cell if reach.holds(*np.array(cell)) else None
+    return cell if reach.has(cell) else None
 
 
 def aim(

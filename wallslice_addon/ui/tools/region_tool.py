@@ -27,7 +27,7 @@ def _under(context: Context, event: Event) -> Hit | None:
 
 
 def _is_on(region: Region | None, hit: Hit | None) -> bool:
-    return bool(region and hit and region.holds(*np.array(hit.cell)))
+    return bool(region and hit and region.has(hit.cell))
 
 
 class _RegionAction(Action):
