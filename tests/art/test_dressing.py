@@ -526,3 +526,10 @@ def test_lamps_are_exported_alike_at_any_unit_scale(blender):
         found.append(sorted(each["intensity"] for each in lights))
     assert found[1] == pytest.approx(found[0], rel=1e-4)
     assert len(blender.data.lights) == len(lamps_of(blender))
+
+
+def test_a_lamp_whose_cycles_settings_were_changed_is_kept(blender):
+    level = api.import_map(write_map(["###", ".t."], legend={"t": {"kind": "marker", "prop": "torch"}})).level
+    blender.data.lights[0].cycles.max_bounces = 2
+    api.erase(level, [(1, 1)])
+    assert [light.cycles.max_bounces for light in blender.data.lights] == [2]

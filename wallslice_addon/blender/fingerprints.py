@@ -36,6 +36,7 @@ _ARRAYS = (bpy.types.bpy_prop_array, Vector)
 # Properties that only say how something is shown in an editor, or that change by themselves.
 _INCIDENTAL = {"rna_type", "select", "show_expanded", "is_active", "execution_time", "persistent_uid", "image_user"}
 _INCIDENTAL |= {"texture_mapping", "color_mapping", "bakes", "panels", "node_warnings", "is_override_data"}
+_NOT_OF_A_LIGHT = {*ID.bl_rna.properties.keys(), *_INCIDENTAL, "use_nodes", "node_tree"}
 
 
 def of_values(*parts: object) -> str:
@@ -104,19 +105,23 @@ def of_data(subject: Object) -> str:
     return of_values(_state(subject.data, _MAX_DEPTH, base="ID")) if subject.data else ""
 
 
-def _changes(light: Light) -> list[object]:
+def _changes(struct: Any) -> list[object]:
     """Only the settings that are not at their defaults, since each version of Blender adds some."""
     found: list[object] = []
-    for name in sorted(set(_settings(type(light).__name__, "ID")) - {"use_nodes", "node_tree", "cycles"}):
-        spec: Any = light.bl_rna.properties[name]
+    specs = struct.bl_rna.properties
+    for name in sorted(set(specs.keys()) - _NOT_OF_A_LIGHT):
+        spec = specs[name]
         default = spec.default_array if getattr(spec, "is_array", False) else getattr(spec, "default", None)
-        if (value := _plain(getattr(light, name), _MAX_DEPTH)) != _plain(default):
-            found.append((name, value))
+        if name == "cycles":
+            found += _changes(struct.cycles)
+        elif spec.type == "POINTER" or not spec.is_readonly:
+            value = _plain(getattr(struct, name), _MAX_DEPTH)
+            found += [(name, value)] if value != _plain(default) else []
     return found
 
 
 def _light_nodes(light: Light) -> object:
-    """Nothing for the two that Blender 5.1 gives to every light."""
+    """Nothing for the two that later versions of Blender give to every light."""
     tree = light.node_tree
     if not tree:
         return None
