@@ -242,6 +242,17 @@ def test_the_paths_of_packed_images_leave_no_room_for_stray_memory_and_still_unp
     assert "blocks_top.png" in tree("out/textures")
 
 
+def test_so_does_that_of_an_image_that_was_never_a_file(blender):
+    level, painted = api.import_map("sample:tour").level, blender.data.images.new("painted", 2, 2)
+    painted.pixels[0] = 0.5
+    painted.pack()
+    level.kits[""].material("top").node_tree.nodes["Image Texture"].image = painted
+    api.build(level, "a.blend")
+    artist.open_file("a.blend")
+    assert len(blender.data.images["painted"].packed_files[0].filepath) == 1023
+    assert blender.data.images["painted"].pixels[0] == pytest.approx(0.5, abs=0.01)
+
+
 def test_a_saved_map_is_replaced_only_by_its_own_level(blender):
     write_map(ROOM)
     level = api.import_map("sample:tour").level

@@ -51,6 +51,7 @@ def _named_files(folder: Path) -> Iterator[tuple[Any, str, str]]:
             yield image, "filepath_raw", "//" + relative(bpy.path.abspath(image.filepath_raw), folder)
         else:
             yield image, "filepath_raw", _unpacked(image.filepath_raw)
+    for image in (each for each in bpy.data.images if not each.library):  # one made in Blender has no path
         for packed in image.packed_files:
             yield packed, "filepath", _filling_its_buffer(bpy.path.basename(packed.filepath or image.filepath_raw))
 
