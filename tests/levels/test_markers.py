@@ -5,13 +5,15 @@ from pathlib import Path
 import artist
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from seen import assert_shows_the_scene, exported_nodes, gltf_nodes
 from support import census, write_map
 
 from wallslice_addon import api
-from wallslice_addon.assembly.tracking import track
+from wallslice_addon.assembly.tracking import TextEdit
+from wallslice_addon.maps.reader import read_map
+from wallslice_addon.maps.reading import Reading
 
 ROOM = ["#######", "#@..$.#", "#.$$$.#", "#######"]
 LEGEND = '[legend]\n"@" = { kind = "marker", name = "spawn" }\n"$" = { kind = "marker", name = "coin" }\n'
@@ -86,18 +88,25 @@ def test_inserted_columns_and_rows_take_each_marker_along(blender, level, spawn)
     )
 
 
-@given(st.integers(0, 2**32), st.integers(0, 12), st.integers(1, 6))
-def test_tracking_finds_markers_after_any_inserted_columns(seed, at, count):
-    from wallslice_addon.maps.reader import read_map
-    from wallslice_addon.maps.reading import Reading
-
-    grid = np.random.default_rng(seed).choice(list("#.$"), (8, 12), p=(0.4, 0.5, 0.1))
+@given(
+    seed=st.integers(0, 2**32),
+    odds=st.sampled_from([(0.4, 0.5, 0.1), (0.1, 0.4, 0.5), (0.03, 0.9, 0.07)]),
+    splice=st.tuples(st.integers(0, 12), st.integers(0, 8)),
+    added=st.tuples(st.integers(0, 12), st.integers(0, 3)),
+)
+@example(seed=12970, odds=(0.4, 0.5, 0.1), splice=(2, 0), added=(1, 0))  # two markers that look alike
+def test_tracking_finds_markers_after_columns_and_rows_are_inserted_or_deleted(seed, odds, splice, added):
+    small = np.random.default_rng(seed).choice(list("#.$"), (8, 12), p=odds)
+    wide = np.insert(small, np.full(added[0], splice[0]), ".", axis=1)
+    large = np.insert(wide, np.full(added[1], splice[1]), ".", axis=0)
     maps = [
         read_map(write_map(["".join(row) for row in each], legend={"$": "marker"}), Reading()).map
-        for each in (grid, np.insert(grid, [at] * count, ".", axis=1))
+        for each in (small, large)
     ]
-    old, new = ([(int(col), int(row)) for row, col in np.argwhere(each.where("marker"))] for each in maps)
-    assert track(*maps, old, new) == {(col, row): (col + count * (col >= at), row) for col, row in old}
+    # An insertion keeps the order in which markers are read.
+    old, new = ([(int(col), int(row)) for row, col in np.argwhere(each == "$")] for each in (small, large))
+    assert TextEdit(*maps).track(old, new) == dict(zip(old, new))
+    assert TextEdit(*maps[::-1]).track(new, old) == dict(zip(new, old))
 
 
 def test_it_survives_being_painted_over_and_appended(blender, level, spawn):

@@ -10,7 +10,7 @@ from bpy.types import Object
 from mathutils import Matrix, Vector
 
 from ...assembly.lamps import Lamp
-from ...assembly.tracking import carried
+from ...assembly.tracking import TextEdit
 from ...core.color import rgb
 from ...maps.regions import Motion
 from ...maps.tilemap import Cell, TileMap
@@ -101,7 +101,7 @@ class LampKeeper:
 
     def follow_text(self, before: TileMap, after: TileMap) -> None:
         """When columns or rows have been typed in or out, the artist's work moves with the walls round it."""
-        self._follow(lambda cells: carried(before, after, cells))
+        self._follow(TextEdit(before, after).carried)
 
     def follow_motion(self, motion: Motion) -> None:
         """The same for a region that is moved. A lamp that another lands on is set aside."""

@@ -9,7 +9,7 @@ import numpy as np
 from ...assembly import stances
 from ...assembly.assembly import Markers
 from ...assembly.entities import marker_name, new_id, refuse_many, type_name
-from ...assembly.tracking import track
+from ...assembly.tracking import TextEdit
 from ...assembly.twins import are_twins
 from ...core.remembering import remembered
 from ...maps.tile import Tile
@@ -134,6 +134,7 @@ class MarkerKeeper:
                 is_changed = is_changed or (not is_retyped and self._has_twin(holding, before))
                 by_glyph[tile.glyph if tile and is_changed else glyph][key] = holding
         homes: dict[str, Cell] = {}
+        edit = TextEdit(before, self._map) if is_retyped else None
         for tile, places in self._markers:
             markers = by_glyph[tile.glyph]
             if is_cloud(Markers(tile, places)):
@@ -143,7 +144,7 @@ class MarkerKeeper:
                 stays = {key: at for key, at in stays.items() if not (markers[key].details["is_away"] and at in taken)}
                 homes |= {key: cell for key, cell in stays.items() if self._entry_at(cell) == tile}
             else:
-                homes |= self._match(markers, self._map.cell_list(places), before, is_retyped)
+                homes |= self._match(markers, self._map.cell_list(places), edit)
         return homes | (self._heirs(before, homes) if is_retyped else {})
 
     def _has_twin(self, holding: Holding, before: TileMap) -> bool:
@@ -174,13 +175,9 @@ class MarkerKeeper:
                     del free[heirs[key]]
         return heirs
 
-    def _match(
-        self, markers: Mapping[str, Holding], cells: list[Cell], before: TileMap, is_retyped: bool
-    ) -> dict[str, Cell]:
+    def _match(self, markers: Mapping[str, Holding], cells: list[Cell], edit: TextEdit | None) -> dict[str, Cell]:
         here = {cell_of(each): key for key, each in markers.items() if not each.details["is_away"]}
-        moves = (
-            track(before, self._map, list(here), cells) if is_retyped else {cell: cell for cell in here.keys() & cells}
-        )
+        moves = edit.track(list(here), cells) if edit else {cell: cell for cell in here.keys() & cells}
         homes, taken = {here[old]: new for old, new in moves.items()}, set(moves.values())
         free = [cell for cell in cells if cell not in taken]
         # One that was erased comes back in its cell, or anywhere if it can only be that one or was cut from the text.
@@ -188,7 +185,7 @@ class MarkerKeeper:
             if key not in homes and free:
                 nearest = min(free, key=lambda cell: np.hypot(*np.subtract(cell, cell_of(holding))))
                 is_only = holding.details["is_alone"] and len(cells) == 1
-                if nearest == cell_of(holding) or is_only or is_retyped:
+                if nearest == cell_of(holding) or is_only or edit:
                     homes[key] = nearest
                     free.remove(nearest)
         return homes
