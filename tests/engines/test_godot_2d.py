@@ -20,7 +20,7 @@ from support import all_neighbourhoods, pixels, write_map
 from wallslice_addon import api
 from wallslice_addon.assembly.dressing import colliding_places
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("godot_2d")]  # one worker makes the game, once
 
 VIEWS = ("oblique", "iso")
 BRUSHES = {

@@ -112,6 +112,7 @@ def add_plain(sample):
 
 def start():
     bpy.context.preferences.view.smooth_view = 0
+    bpy.context.preferences.system.viewport_aa = "OFF"  # the virtual screen draws without a graphics card
     bpy.ops.extensions.package_install_files(filepath=ARCHIVE, repo="user_default", enable_on_install=True)
     yield from key("ESC")  # the splash screen
     bpy.data.batch_remove(list(bpy.data.objects))

@@ -40,8 +40,9 @@ def test_the_zip_holds_nothing_stray(archive):
     assert others == {"blender_manifest.toml", "LICENSE"}
 
 
-def test_blender_alone_builds_the_same_zip(archive, desktop):
-    done = run([desktop, "blender", "--background", "--python", ROOT / "tools/build-extension", "--", "dist"])
+def test_blender_alone_builds_the_same_zip(archive, desktop, tmp_path):
+    blender = [desktop, "blender", "--background", "--python", "tools/build-extension"]
+    done = run([*blender, "--", tmp_path / "dist"], cwd=ROOT)  # the virtual screen sees only this folder and /tmp
     assert "Success parsing" in done.stdout, done.stdout + done.stderr
     assert sorted(zipfile.ZipFile(f"dist/{archive.name}").namelist()) == sorted(zipfile.ZipFile(archive).namelist())
 
