@@ -27,12 +27,12 @@ def _essence(tile: Tile) -> Tile:
 
 
 @lru_cache(1024)
-def family_of(tile: Tile) -> Tile:
+def without_pose(tile: Tile) -> Tile:
     return replace(_essence(tile), floor="", side="auto", shift_x=0.0, shift_y=0.0, turn=0.0)
 
 
 def are_twins(one: Tile, other: Tile) -> bool:
-    return family_of(one) == family_of(other)
+    return without_pose(one) == without_pose(other)
 
 
 def on_any_floor(tile_map: TileMap, glyph: str) -> str:

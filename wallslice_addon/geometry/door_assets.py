@@ -25,7 +25,7 @@ _PAIR = 1.5  # an opening this many times as wide as a leaf of its height gets t
 _MIRROR_X, _MIRROR_Y = np.diag([-1.0, 1, 1]), np.diag([1.0, -1, 1])
 
 
-class Gap(NamedTuple):
+class Hole(NamedTuple):
     west: float
     east: float
     bottom: float
@@ -53,7 +53,7 @@ def two_sided(doorway: Surface) -> Surface:
     return Triangles.joined([Triangles.of(front), Triangles.of(front.transformed(_MIRROR_Y))]).loose()
 
 
-def opening_of(doorway: Surface) -> Gap | None:
+def opening_of(doorway: Surface) -> Hole | None:
     """The widest way through at knee height."""
     triangles = Triangles.of(doorway)
     low, high = bounds(triangles)
@@ -66,7 +66,7 @@ def opening_of(doorway: Surface) -> Gap | None:
     is_free = np.isinf(spans(triangles, 1, xs[[(first + last) // 2]], zs)[0][0])
     bottom, top = next(run for run in _runs(is_free) if run[0] <= knee < run[1])
     x, _, z = (high - low) / _RAYS
-    return Gap(low[0] + first * x, low[0] + last * x, low[2] + bottom * z, low[2] + top * z)
+    return Hole(low[0] + first * x, low[0] + last * x, low[2] + bottom * z, low[2] + top * z)
 
 
 def _runs(flags: np.ndarray) -> list[list[int]]:
@@ -123,7 +123,7 @@ def _core(foot: float, head: float, bottom: float, top: float, material: int) ->
     return Triangles.of(Surface.of(polygons))
 
 
-def filling(leaf: Surface, side: int, opening: Gap) -> list[tuple[Surface, int]]:
+def filling(leaf: Surface, side: int, opening: Hole) -> list[tuple[Surface, int]]:
     """A leaf that was not made for this opening, closed in it, or a pair; each with the side of its hinge."""
     low, high = bounds(Triangles.of(leaf))
     width, _, height = high - low

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..art.sketch import TOP
-from ..geometry.door_assets import Gap, LeafAsset, WallDepths, filling, hung, opening_of, thickened
+from ..geometry.door_assets import Hole, LeafAsset, WallDepths, filling, hung, opening_of, thickened
 from ..geometry.probing import bounds
 from ..geometry.surface import Surface
 from ..geometry.wall_assets import ends_of
@@ -63,8 +63,8 @@ class DoorMaker:
             return thickened(source(), self._style, self._relief(), TOP) if source else self._frame()
 
         @cache
-        def opening() -> Gap:
-            return (opening_of(source()) if source else None) or Gap(-usual.width / 2, usual.width / 2, 0, usual.top)
+        def opening() -> Hole:
+            return (opening_of(source()) if source else None) or Hole(-usual.width / 2, usual.width / 2, 0, usual.top)
 
         @cache
         def hanging() -> list[LeafAsset]:

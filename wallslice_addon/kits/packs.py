@@ -1,6 +1,5 @@
 """Sorts the pieces of an asset pack: a name says what one may be, and its measures whether it suits the wall."""
 
-import re
 from collections.abc import Mapping, Sequence
 from itertools import takewhile
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from ..geometry.door_assets import opening_of
 from ..geometry.floor_assets import copies_in, footprint_of
 from ..geometry.surface import Surface
 from ..geometry.wall_assets import COMPASS, Bearings, bearings_of
+from ..maps.ids import words_of
 from .hints import Hints
 
 WALL, BLOCK, FLOOR, DOORWAY, LEAF = ROLES = ("wall", "block", "floor", "doorway", "leaf")
@@ -45,10 +45,6 @@ class Sorted(NamedTuple):
     stance: Bearings  # of the first piece, which gives the scale
     taken: list[Taken]
     left_out: dict[str, str]  # why, by name
-
-
-def words_of(name: str) -> list[str]:
-    return re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
 
 
 def named_as(name: str) -> str:

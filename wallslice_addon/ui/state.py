@@ -11,7 +11,7 @@ import bpy
 from bpy.types import ID, Area, Context, Object, RegionView3D, SpaceView3D
 
 from ..api.kits import KitUser
-from ..assembly.twins import family_of
+from ..assembly.twins import without_pose
 from ..blender.kits import workshop
 from ..blender.kits.kit import Kit
 from ..blender.levels.level import Level
@@ -60,9 +60,9 @@ def brushes(level: Level) -> list[Tile]:
 def _brushes(tiles: tuple[Tile, ...], in_hand: str) -> list[Tile]:
     shown: dict[object, Tile] = {}
     for tile in entries_of(tiles):
-        first = shown.get(family_of(tile))
+        first = shown.get(without_pose(tile))
         if first is None:
-            shown[family_of(tile)] = tile
+            shown[without_pose(tile)] = tile
         elif tile.glyph == in_hand or tile == replace(first, glyph=tile.glyph, id=tile.id):
             shown[tile.glyph] = tile
     return list(shown.values())

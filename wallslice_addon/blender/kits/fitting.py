@@ -21,6 +21,7 @@ from ...geometry.weld import Triangles, weld
 from ...kits import packs
 from ...kits.hints import Hints
 from ...kits.modelled import renumbered
+from ...maps.ids import words_of
 from ...tiling.apertures import EAST, WEST
 from ..names import DOORWAY, FLOOR, HINGE, HUNG_IN, LEAF, PANEL
 from ..ownership import world_matrix
@@ -57,7 +58,7 @@ class Original:
         """If it is a doorway: the parts of each leaf that hangs in it."""
         found: list[list[Object]] = []
         for part in self._parts if len(self._parts) > 1 else ():
-            words = set(packs.words_of(part.name))
+            words = set(words_of(part.name))
             if words & _LEAF_WORDS and not words & _FRAME_WORDS and not any(part in leaf for leaf in found):
                 leaf = [each for each in family_of(part) if each in self._parts]
                 if len(leaf) < len(self._parts) and _may_hang_in(gathered(leaf).surface, self.art.surface):

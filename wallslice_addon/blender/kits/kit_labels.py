@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from bpy.types import Object
 
-from ...kits.packs import words_of
+from ...maps.ids import words_of
 from ...styles.style import Profile
 from ...tiling.shapes import piece_set
 from ..access import custom
