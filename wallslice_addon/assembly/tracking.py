@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from ..maps.tilemap import Cell, TileMap
+from ..maps.tilemap import Cell, Region, TileMap
 
 _MOST_STEPS = 4  # tried at each end of the range of shifts
 # A marker's surroundings. Text is typed a row at a time, so its own row counts for most.
@@ -70,8 +70,8 @@ class TextEdit:
         return [moves[index] for index in np.argsort(-likeness, kind="stable")]
 
     def _are_alike(self, old: np.ndarray, new: np.ndarray) -> np.ndarray:
-        was = _glyphs_at(self._old_glyphs, old - self.before.origin)
-        return was == _glyphs_at(self._new_glyphs, new - self.after.origin)
+        was = _glyphs_at(self._old_glyphs, self.before.region, old)
+        return was == _glyphs_at(self._new_glyphs, self.after.region, new)
 
     def _moved_by_splice(self, cells: np.ndarray) -> np.ndarray:
         return cells + self._growth * (cells >= self._splice)
@@ -106,11 +106,11 @@ class TextEdit:
 
     @cached_property
     def _old_glyphs(self) -> np.ndarray:
-        return _glyphs(self.before)
+        return self.before.code_points()
 
     @cached_property
     def _new_glyphs(self) -> np.ndarray:
-        return _glyphs(self.after)
+        return self.after.code_points()
 
 
 def _shifts_along(growth: int) -> set[int]:
@@ -125,14 +125,10 @@ def _take(found: dict[Cell, Cell], targets: set[Cell], best_first: list[Move]) -
             targets.remove(target)
 
 
-def _glyphs(tile_map: TileMap) -> np.ndarray:
-    return tile_map.per_cell([ord(tile.glyph) for tile in tile_map.tiles], np.int32)
-
-
-def _glyphs_at(glyphs: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-    """The offsets are columns and rows from the north-west corner. Past the edge all is blank."""
-    inside = ((offsets >= 0) & (offsets < glyphs.shape[::-1])).all(axis=-1)
-    cols, rows = offsets[inside].T
+def _glyphs_at(glyphs: np.ndarray, region: Region, cells: np.ndarray) -> np.ndarray:
+    """The glyphs fill the region. Past its edge all is blank."""
+    cols, rows = np.moveaxis(cells, -1, 0)
+    inside = region.holds(cols, rows)
     found = np.full(inside.shape, ord(" "))
-    found[inside] = glyphs[rows, cols]
+    found[inside] = glyphs[rows[inside] - region.row, cols[inside] - region.col]
     return found

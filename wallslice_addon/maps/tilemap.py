@@ -202,8 +202,12 @@ class TileMap:
     def first(self, kind: str) -> int:
         return next(index for index, tile in enumerate(self.tiles) if tile.kind == kind)
 
+    def code_points(self) -> np.ndarray:
+        """That of each cell's glyph."""
+        return self.per_cell([ord(tile.glyph) for tile in self.tiles], "<u4")
+
     def rows(self) -> list[str]:
-        text = self.per_cell([ord(tile.glyph) for tile in self.tiles], "<u4").tobytes().decode("utf-32-le")
+        text = self.code_points().tobytes().decode("utf-32-le")
         return [text[start : start + self.width] for start in range(0, len(text), self.width)]
 
     def completed(self) -> Self:
